@@ -1,0 +1,93 @@
+//! The command line: one small file a command, and no logic. Results go to standard output,
+//! messages and progress to standard error.
+
+mod check;
+mod record;
+mod trace;
+
+use std::{
+    io::{self, ErrorKind, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::{
+    level::files::{Problem, Problems, printable},
+    replay::Run,
+    units::Seed,
+};
+
+/// A night driving game: cars hunt you, and all you know of them is the headlights in your mirrors.
+#[derive(Parser)]
+#[command(name = "rearview", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+
+    Record(record::Record),
+
+    Trace(trace::Trace),
+}
+
+/// The scenario or recording that a command works on.
+#[derive(Args)]
+struct RunArgs {
+    /// A scenario (*.scenario.toml) or a recording (*.replay)
+    run: PathBuf,
+    /// Plays a scenario with this seed
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl RunArgs {
+    fn open(&self) -> Result<Run> {
+        let run = Run::open(&self.run, self.seed.map(Seed))?;
+        run.remarks
+            .iter()
+            .for_each(|remark| say(format!("note: {}: {remark}", self.run.display())));
+        Ok(run)
+    }
+}
+
+/// A failure that has been explained already, and needs only its exit status.
+#[derive(Debug, thiserror::Error)]
+#[error("failed")]
+struct Reported;
+
+/// Writes a message to standard error. If that is closed there is nobody left to tell.
+fn say(message: impl std::fmt::Display) {
+    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
+    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
+}
+
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Check(command) => command.run(),
+
+        Command::Record(command) => command.run(),
+
+        Command::Trace(command) => command.run(),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.is::<Problems>() || error.is::<Problem>() {
+        say(error);
+    } else if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
+        say(
+            "error: the output was closed before all of it was written; send it to a file to keep it all",
+        );
+    } else if !error.is::<Reported>() {
+        say(format!("error: {error:#}"));
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,39 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::{RunArgs, say};
+use crate::disk;
+
+/// Runs a scenario and writes its recording
+#[derive(Args)]
+#[command(after_help = "Example:\n  rearview record bend.scenario.toml --out bend.replay")]
+pub struct Record {
+    #[command(flatten)]
+    run: RunArgs,
+    /// The recording to write (*.replay)
+    #[arg(long)]
+    out: PathBuf,
+}
+
+impl Record {
+    pub fn run(self) -> Result<()> {
+        let over_toml =
+            self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        ensure!(
+            !over_toml,
+            "{} would be a level or a scenario; name a recording *.replay",
+            self.out.display()
+        );
+        let (text, last) = self.run.open()?.record();
+        disk::replace(&self.out, text.as_bytes())?;
+        say(format!(
+            "wrote {}: {:.2} s, {}",
+            self.out.display(),
+            last.tick.seconds(),
+            last.outcome.name()
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,289 @@
+//! Finds and loads the cars, pursuer kinds, surfaces and props that a level names.
+
+use std::{collections::BTreeMap, io::ErrorKind, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use super::{
+    Model,
+    files::{Document, FileKey, Problem, Problems, Source, built_in_names, decode, nearest},
+    spec::{CarSpec, PropSpec, PursuerSpec, Surface},
+};
+
+/// How many files may inherit from each other in a row.
+const DEEPEST_BASE: usize = 8;
+const MOST_SURFACES: usize = 200;
+const MOST_PROP_KINDS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct SurfaceId(pub u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct KindId(pub u16);
+
+#[derive(Debug)]
+pub struct PropKind {
+    pub name: String,
+    pub spec: PropSpec,
+    pub model: Option<Arc<Model>>,
+    pub car: Option<Arc<CarSpec>>,
+}
+
+#[derive(Debug)]
+pub struct SurfaceKind {
+    pub name: String,
+    pub spec: Surface,
+    pub undergrowth: Vec<KindId>,
+}
+
+/// A file that has been read.
+#[derive(Clone)]
+pub struct Open {
+    pub key: FileKey,
+    pub document: Document,
+}
+
+/// The value in one file that names another.
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub file: &'a Open,
+    pub path: &'a str,
+}
+
+impl Mention<'_> {
+    pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
+        self.file.document.problem(self.path, message)
+    }
+}
+
+impl Open {
+    pub fn at<'a>(&'a self, path: &'a str) -> Mention<'a> {
+        Mention { file: self, path }
+    }
+}
+
+pub struct Catalog<'a> {
+    pub source: &'a mut Source,
+    pub problems: Problems,
+    pub surfaces: Vec<SurfaceKind>,
+    pub kinds: Vec<PropKind>,
+    surface_ids: BTreeMap<FileKey, Option<SurfaceId>>,
+    kind_ids: BTreeMap<FileKey, Option<KindId>>,
+    cars: BTreeMap<FileKey, Option<Arc<CarSpec>>>,
+}
+
+fn is_model(name: &str) -> bool {
+    [".gltf", ".glb"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(source: &'a mut Source) -> Self {
+        let (surface_ids, kind_ids, cars) = Default::default();
+        Self {
+            source,
+            problems: Problems::default(),
+            surfaces: Vec::new(),
+            kinds: Vec::new(),
+            surface_ids,
+            kind_ids,
+            cars,
+        }
+    }
+
+    pub fn report<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    /// A file by its path from the file that mentions it.
+    pub fn file(&mut self, path: &str, by: Mention) -> Option<(FileKey, Arc<[u8]>)> {
+        let found = by.file.key.join(path).and_then(|key| match self.source.read(&key) {
+            Ok(bytes) => Ok((key, bytes)),
+            Err(error) => Err(format!("cannot read `{path}`: {error}")),
+        });
+        let help =
+            "keep the file in the level's folder, and give its path from the file that names it";
+        self.report(found.map_err(|message| by.problem(message).help(help)))
+    }
+
+    /// A plain name means `folder/name.toml` beside the level or, failing that, the built-in one.
+    fn find(&mut self, folder: &str, name: &str, by: Mention) -> Option<FileKey> {
+        if name.contains(['/', '\\', ':'])
+            || name.to_lowercase().ends_with(".toml")
+            || is_model(name)
+        {
+            return self.file(name, by).map(|(key, _)| key);
+        }
+        let path = |name: &str| format!("{folder}/{}.toml", name.trim());
+        let lower = path(&name.to_lowercase());
+        for key in [FileKey::own(&path(name)), FileKey::own(&lower), FileKey::built_in(&lower)] {
+            // A file that replaces a built-in one may still build on it.
+            if key == by.file.key {
+                continue;
+            }
+            match self.source.read(&key) {
+                Ok(_) => return Some(key),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+                Err(error) => {
+                    return self
+                        .report(Err(by.problem(format!("cannot read `{}`: {error}", path(name)))));
+                }
+            }
+        }
+        let help = format!(
+            "{} Or put your own in {lower} beside the level",
+            nearest(name, built_in_names(folder))
+        );
+        self.report(Err(by.problem(format!("there is no `{name}` among the {folder}")).help(help)))
+    }
+
+    fn document<T: JsonSchema>(
+        &mut self,
+        key: &FileKey,
+        folder: &str,
+        depth: usize,
+    ) -> Option<Open> {
+        let name = self.source.name(key);
+        let bytes = self
+            .source
+            .read(key)
+            .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")));
+        let text = self.report(bytes.and_then(|bytes| decode(&name, &bytes)))?;
+        let mut file = Open {
+            key: key.clone(),
+            document: Document::parse::<T>(&name, text, &mut self.problems)?,
+        };
+        if let Some(base) = file.document.value["base"].as_str() {
+            if depth == DEEPEST_BASE {
+                return self.report(Err(file
+                    .at("/base")
+                    .problem("these files are each other's base")
+                    .help("take one `base` out")));
+            }
+            let base = self.find(folder, base, file.at("/base"))?;
+            let base = self.document::<T>(&base, folder, depth + 1)?;
+            file.document.inherit(base.document.value);
+        }
+        Some(file)
+    }
+
+    pub fn open<T: JsonSchema + DeserializeOwned>(
+        &mut self,
+        key: &FileKey,
+        folder: &str,
+    ) -> Option<(T, Open)> {
+        let file = self.document::<T>(key, folder, 0)?;
+        Some((file.document.typed(&mut self.problems)?, file))
+    }
+
+    pub fn car(&mut self, name: &str, by: Mention) -> Option<Arc<CarSpec>> {
+        let key = self.find("cars", name, by)?;
+        self.car_file(&key)
+    }
+
+    pub fn car_file(&mut self, key: &FileKey) -> Option<Arc<CarSpec>> {
+        if !self.cars.contains_key(key) {
+            let car = self.open::<CarSpec>(key, "cars").map(|(car, file)| {
+                for (path, fault, cure) in car.faults() {
+                    self.problems.push(file.at(&path).problem(fault).help(cure));
+                }
+                Arc::new(car)
+            });
+            self.cars.insert(key.clone(), car);
+        }
+        self.cars[key].clone()
+    }
+
+    pub fn pursuer(&mut self, name: &str, by: Mention) -> Option<(PursuerSpec, Arc<CarSpec>)> {
+        let key = self.find("pursuers", name, by)?;
+        self.pursuer_file(&key)
+    }
+
+    pub fn pursuer_file(&mut self, key: &FileKey) -> Option<(PursuerSpec, Arc<CarSpec>)> {
+        let (kind, file) = self.open::<PursuerSpec>(key, "pursuers")?;
+        let car = self.car(&kind.car, file.at("/car"))?;
+        Some((kind, car))
+    }
+
+    pub fn surface(&mut self, name: &str, by: Mention) -> Option<SurfaceId> {
+        let key = self.find("surfaces", name, by)?;
+        self.surface_file(&key)
+    }
+
+    pub fn surface_file(&mut self, key: &FileKey) -> Option<SurfaceId> {
+        if !self.surface_ids.contains_key(key) {
+            let id = self.open::<Surface>(key, "surfaces").and_then(|(spec, file)| {
+                if self.surfaces.len() == MOST_SURFACES {
+                    return self.report(Err(file
+                        .at("")
+                        .problem(format!("a level may use at most {MOST_SURFACES} surfaces"))));
+                }
+                let undergrowth = self.props(&spec.undergrowth, file.at("/undergrowth"))?;
+                self.surfaces.push(SurfaceKind { name: key.stem().to_owned(), spec, undergrowth });
+                Some(SurfaceId(self.surfaces.len() as u8 - 1))
+            });
+            self.surface_ids.insert(key.clone(), id);
+        }
+        self.surface_ids[key]
+    }
+
+    pub fn props(&mut self, names: &[String], by: Mention) -> Option<Vec<KindId>> {
+        let each = |(index, name): (usize, &String)| {
+            self.prop(name, by.file.at(&format!("{}/{index}", by.path)))
+        };
+        names.iter().enumerate().map(each).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    pub fn prop(&mut self, name: &str, by: Mention) -> Option<KindId> {
+        let key = self.find("props", name, by)?;
+        if is_model(name) && !self.kind_ids.contains_key(&key) {
+            let spec = PropSpec { solid: true, ..PropSpec::default() };
+            let id = self.model(name, by).and_then(|model| {
+                self.add(
+                    PropKind { name: key.stem().to_owned(), spec, model: Some(model), car: None },
+                    by,
+                )
+            });
+            self.kind_ids.insert(key.clone(), id);
+        }
+        self.prop_file(&key)
+    }
+
+    pub fn prop_file(&mut self, key: &FileKey) -> Option<KindId> {
+        if !self.kind_ids.contains_key(key) {
+            let id = self.open::<PropSpec>(key, "props").and_then(|(spec, file)| {
+                let model =
+                    spec.model.as_ref().and_then(|path| self.model(path, file.at("/model")));
+                let car = spec.car.as_ref().and_then(|name| self.car(name, file.at("/car")));
+                self.add(PropKind { name: key.stem().to_owned(), spec, model, car }, file.at(""))
+            });
+            self.kind_ids.insert(key.clone(), id);
+        }
+        self.kind_ids[key]
+    }
+
+    fn add(&mut self, kind: PropKind, by: Mention) -> Option<KindId> {
+        if self.kinds.len() == MOST_PROP_KINDS {
+            return self.report(Err(
+                by.problem(format!("a level may use at most {MOST_PROP_KINDS} kinds of prop"))
+            ));
+        }
+        self.kinds.push(kind);
+        Some(KindId(self.kinds.len() as u16 - 1))
+    }
+
+    fn model(&mut self, path: &str, by: Mention) -> Option<Arc<Model>> {
+        let (key, bytes) = self.file(path, by)?;
+        let mut beside = |uri: &str| {
+            self.source
+                .read(&key.join(uri)?)
+                .map_err(|error| format!("cannot read `{uri}`: {error}"))
+        };
+        let model = Model::load(&bytes, &mut beside).map_err(|error| {
+            by.problem(format!("cannot use the model `{path}`: {error}"))
+                .help("export it as glTF 2.0, with its files in the level's folder")
+        });
+        self.report(model).map(Arc::new)
+    }
+}

@@ -1,0 +1,12 @@
+//! Turns users' files into typed values, or into problems that name the line and the cause.
+
+mod document;
+mod problem;
+mod shape;
+mod source;
+
+pub use document::{Document, FORMAT, Format, schema};
+pub use problem::{Problem, Problems, Severity, printable};
+pub use shape::nearest;
+pub use source::{Bundle, FileKey, Source, built_in_levels, decode, read_limited, read_text};
+pub use source::{built_in_names, portable};

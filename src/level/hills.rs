@@ -1,0 +1,66 @@
+//! The land before any road is cut into it: seeded noise, or a heightmap.
+
+use std::io::Cursor;
+
+use bevy::math::Vec2;
+use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
+use image::{ImageBuffer, ImageReader, Limits, Luma, imageops::sample_bilinear};
+use rand::RngExt;
+
+use crate::units::{Place, Seed};
+
+/// Pixels along each side of the largest heightmap or texture.
+pub const LARGEST_PICTURE: u32 = 4097;
+
+/// Decodes a PNG or JPEG, refusing an oversized one from its header.
+pub fn decode_picture(bytes: &[u8]) -> Result<image::DynamicImage, String> {
+    let mut reader = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()
+        .map_err(|error| error.to_string())?;
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) =
+        (Some(LARGEST_PICTURE), Some(LARGEST_PICTURE));
+    reader.limits(limits);
+    reader.decode().map_err(|error| match error {
+        image::ImageError::Limits(_) => format!("it is over {LARGEST_PICTURE} pixels a side"),
+        error => error.to_string(),
+    })
+}
+
+/// Heights from 0 to 1.
+pub(super) enum Hills {
+    Flat,
+    Noise(FastNoiseLite),
+    Map(ImageBuffer<Luma<f32>, Vec<f32>>, Vec2),
+}
+
+impl Hills {
+    pub fn seeded(seed: Seed, relief: f32) -> Self {
+        if relief == 0.0 {
+            return Self::Flat;
+        }
+        let mut noise = FastNoiseLite::with_seed(seed.dice("hills", 0).random());
+        noise.set_noise_type(Some(NoiseType::OpenSimplex2));
+        noise.set_fractal_type(Some(FractalType::FBm));
+        noise.set_fractal_octaves(Some(3));
+        noise.set_fractal_gain(Some(0.36));
+        // Higher hills are wider too, which keeps their slopes drivable.
+        noise.set_frequency(Some(1.0 / (320.0 + 16.0 * relief)));
+        Self::Noise(noise)
+    }
+
+    pub fn mapped(png: &[u8], size: Vec2) -> Result<Self, String> {
+        Ok(Self::Map(decode_picture(png)?.to_luma32f(), size))
+    }
+
+    pub fn at(&self, place: Place) -> f32 {
+        match self {
+            Self::Flat => 0.0,
+            Self::Noise(noise) => 0.5 + 0.5 * noise.get_noise_2d(place.x, place.y),
+            Self::Map(map, size) => {
+                let share = (place / *size + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
+                sample_bilinear(map, share.x, 1.0 - share.y).map_or(0.0, |pixel| pixel.0[0])
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Plane geometry of the outlines that levels draw round forests, patches and pools.
+
+use bevy::math::{Rect, Vec2};
+
+use super::spec::Area;
+use crate::units::Place;
+
+/// The point of the segment from `a` to `b` that is nearest to `place`.
+pub fn nearest_on_segment(a: Place, b: Place, place: Place) -> Place {
+    let span = b - a;
+    a + span * ((place - a).dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0)
+}
+
+pub fn bounds(places: impl IntoIterator<Item = Place>) -> Rect {
+    places.into_iter().fold(Rect::EMPTY, |rect, place| rect.union_point(place))
+}
+
+impl Area {
+    fn edges(&self) -> impl Iterator<Item = (Place, Place)> {
+        self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
+    }
+
+    pub fn bounds(&self) -> Rect {
+        bounds(self.0.iter().copied())
+    }
+
+    pub fn middle(&self) -> Place {
+        self.0.iter().sum::<Vec2>() / self.0.len() as f32
+    }
+
+    fn crossings(&self, north: f32) -> impl Iterator<Item = f32> {
+        self.edges()
+            .filter(move |(a, b)| (a.y <= north) != (b.y <= north))
+            .map(move |(a, b)| a.x + (b.x - a.x) * (north - a.y) / (b.y - a.y))
+    }
+
+    pub fn contains(&self, place: Place) -> bool {
+        self.crossings(place.y).filter(|east| *east < place.x).count() % 2 == 1
+    }
+
+    /// The distance to the outline: negative inside.
+    pub fn distance(&self, place: Place) -> f32 {
+        let apart = self.edges().map(|(a, b)| nearest_on_segment(a, b, place).distance(place));
+        apart.fold(f32::MAX, f32::min) * if self.contains(place) { -1.0 } else { 1.0 }
+    }
+
+    /// Visits the points of a square lattice through the origin that lie inside both this and `within`.
+    pub fn fill(&self, spacing: f32, within: Rect, mut visit: impl FnMut(Place)) {
+        let rect = self.bounds().intersect(within);
+        let steps =
+            |from: f32, to: f32| (from / spacing).ceil() as i32..(to / spacing).ceil() as i32;
+        for row in steps(rect.min.y, rect.max.y) {
+            let north = row as f32 * spacing;
+            let mut crossings: Vec<_> = self.crossings(north).collect();
+            crossings.sort_by(f32::total_cmp);
+            for span in crossings.chunks_exact(2) {
+                for column in steps(span[0].max(rect.min.x), span[1].min(rect.max.x)) {
+                    visit(Vec2::new(column as f32 * spacing, north));
+                }
+            }
+        }
+    }
+
+    /// Square metres inside both this and `within`, measured along a hundred lines.
+    pub fn size_within(&self, within: Rect) -> f32 {
+        let rect = self.bounds().intersect(within);
+        let width = |line: u8| {
+            let north = rect.min.y + rect.height() * (f32::from(line) + 0.5) / 100.0;
+            let mut crossings: Vec<_> =
+                self.crossings(north).map(|east| east.clamp(rect.min.x, rect.max.x)).collect();
+            crossings.sort_by(f32::total_cmp);
+            crossings.chunks_exact(2).map(|span| span[1] - span[0]).sum::<f32>()
+        };
+        (0..100).map(width).sum::<f32>() * rect.height() / 100.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::vec2;
+
+    use super::*;
+
+    #[test]
+    fn a_notched_outline_leaves_its_notch_out() {
+        let ell = Area(
+            [[0., 0.], [20., 0.], [20., 10.], [10., 10.], [10., 20.], [0., 20.]]
+                .map(Vec2::from)
+                .into(),
+        );
+        let everywhere = Rect::new(-99., -99., 99., 99.);
+        let mut count = 0;
+        ell.fill(1.0, everywhere, |_| count += 1);
+        assert_eq!(count, 300);
+        assert!((ell.size_within(everywhere) - 300.0).abs() < 1.0);
+        assert_eq!(ell.distance(vec2(13., 15.)), 3.0);
+        assert_eq!(ell.distance(vec2(4., 15.)), -4.0);
+    }
+}

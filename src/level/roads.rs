@@ -1,0 +1,310 @@
+//! The road network: each road's curve as evenly spaced nodes, linked wherever roads touch.
+
+use std::ops::Range;
+
+use bevy::math::{FloatExt, Vec2, cubic_splines::CubicSegment};
+use pathfinding::prelude::{astar, bfs_reach};
+use rstar::{RTree, primitives::GeomWithData};
+
+use super::{
+    SurfaceId,
+    outline::nearest_on_segment,
+    spec::{Markings, RoadEntry},
+};
+use crate::units::{Place, right_of};
+
+/// The most metres between a road's nodes.
+pub const NODE_SPACING: f32 = 4.0;
+/// The steepest that a road climbs, where cutting and banking can achieve it.
+const EASY_GRADE: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub at: Place,
+    pub height: f32,
+    pub direction: Vec2,
+    pub half_width: f32,
+    /// Metres from its road's start.
+    pub along: f32,
+    pub road: usize,
+    /// Metres to the edge of the nearest other road, if one is close.
+    pub to_junction: f32,
+    /// The next node of the same road.
+    pub next: Option<NodeId>,
+    pub previous: Option<NodeId>,
+    /// Nodes of other roads that can be driven to from here.
+    joins: Vec<NodeId>,
+    fixed_height: Option<f32>,
+}
+
+impl Node {
+    pub fn links(&self) -> impl Iterator<Item = NodeId> {
+        self.next.into_iter().chain(self.previous).chain(self.joins.iter().copied())
+    }
+
+    /// The place this many metres to the right of the centre line.
+    pub fn beside(&self, right: f32) -> Place {
+        self.at + right_of(self.direction) * right
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Road {
+    pub nodes: Range<usize>,
+    pub length: f32,
+    pub surface: SurfaceId,
+    pub markings: Markings,
+    closed: bool,
+}
+
+#[derive(Debug)]
+pub struct Roads {
+    pub roads: Vec<Road>,
+    pub nodes: Vec<Node>,
+    index: RTree<GeomWithData<[f32; 2], NodeId>>,
+}
+
+impl std::ops::Index<NodeId> for Roads {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+type Knot = (Place, Option<f32>);
+
+/// A road's points without repeats, and whether they form a loop.
+pub(super) fn knots(entry: &RoadEntry) -> (Vec<Knot>, bool) {
+    let mut knots: Vec<Knot> = entry.points.iter().map(|it| (it.place(), it.height())).collect();
+    knots.dedup_by(|a, b| a.0.distance(b.0) < 0.25);
+    let returns = knots.len() > 3 && knots[0].0.distance(knots[knots.len() - 1].0) < 0.25;
+    if returns {
+        knots.pop();
+    }
+    let closed = returns || (entry.closed && knots.len() > 2);
+    (knots, closed)
+}
+
+/// A fine polyline of the smooth curve through `knots`. The tangent at a knot leans to its longer
+/// leg, and a handle is never much longer than the shorter one, so a long straight stays straight.
+fn curve(knots: &[Knot], closed: bool) -> Vec<Knot> {
+    let count = knots.len() as isize;
+    let knot =
+        |i: isize| knots[if closed { i.rem_euclid(count) } else { i.clamp(0, count - 1) } as usize];
+    let mut line = vec![knots[0]];
+    for i in 0..count - isize::from(!closed) {
+        let [before, from, to, after] = [-1, 0, 1, 2].map(|step| knot(i + step).0);
+        let chord = from.distance(to);
+        let handle = |leg: f32| if leg > 0.0 { chord.min(1.5 * leg) / 3.0 } else { chord / 3.0 };
+        let leaving = from + (to - before).normalize_or_zero() * handle(before.distance(from));
+        let arriving = to - (after - from).normalize_or_zero() * handle(to.distance(after));
+        let segment = CubicSegment::new_bezier([from, leaving, arriving, to]);
+        let (low, high) = (knot(i).1, knot(i + 1).1);
+        let steps = chord.ceil().max(2.0) as u32;
+        line.extend((1..steps).map(|step| {
+            let at = segment.position(step as f32 / steps as f32);
+            let share = at.distance(from) / (at.distance(from) + at.distance(to));
+            (at, low.zip(high).map(|(low, high)| low.lerp(high, share)))
+        }));
+        line.push(knot(i + 1));
+    }
+    line
+}
+
+/// Evenly spaced points along a polyline, both ends included, and its length.
+fn resample(line: &[Knot]) -> (Vec<Knot>, f32) {
+    let length: f64 = line.windows(2).map(|pair| f64::from(pair[0].0.distance(pair[1].0))).sum();
+    let steps = (length / f64::from(NODE_SPACING)).ceil().max(3.0);
+    let (mut even, mut behind) = (vec![line[0]], 0.0);
+    let mut fixed = None;
+    for pair in line.windows(2) {
+        let span = f64::from(pair[0].0.distance(pair[1].0));
+        fixed = pair[1].1.or(fixed);
+        while (even.len() as f64) < steps && even.len() as f64 * length / steps <= behind + span {
+            let share = (even.len() as f64 * length / steps - behind) / span;
+            even.push((pair[0].0.lerp(pair[1].0, share as f32), fixed.take()));
+        }
+        behind += span;
+    }
+    even.push(line[line.len() - 1]);
+    (even, length as f32)
+}
+
+impl Roads {
+    /// Every entry needs two distinct points.
+    pub(super) fn lay<'a>(
+        entries: impl Iterator<Item = (&'a RoadEntry, SurfaceId, Markings)>,
+    ) -> Self {
+        let (mut roads, mut nodes) = (Vec::new(), Vec::new());
+        for (road, (entry, surface, markings)) in entries.enumerate() {
+            let (knots, closed) = knots(entry);
+            let (mut points, length) = resample(&curve(&knots, closed));
+            let spacing = length / (points.len() - 1) as f32;
+            points.truncate(points.len() - usize::from(closed));
+            let (first, count) = (nodes.len(), points.len());
+            for (i, &(at, fixed_height)) in points.iter().enumerate() {
+                let next = (closed || i + 1 < count).then_some((i + 1) % count);
+                let previous = (closed || i > 0).then_some((i + count - 1) % count);
+                let id = |i: usize| NodeId((first + i) as u32);
+                nodes.push(Node {
+                    at,
+                    height: 0.0,
+                    direction: (points[next.unwrap_or(i)].0 - points[previous.unwrap_or(i)].0)
+                        .normalize_or(Vec2::Y),
+                    half_width: entry.width / 2.0,
+                    along: i as f32 * spacing,
+                    road,
+                    to_junction: f32::MAX,
+                    next: next.map(id),
+                    previous: previous.map(id),
+                    joins: Vec::new(),
+                    fixed_height,
+                });
+            }
+            roads.push(Road { nodes: first..nodes.len(), length, surface, markings, closed });
+        }
+        let entry =
+            |(i, node): (usize, &Node)| GeomWithData::new(node.at.to_array(), NodeId(i as u32));
+        let index = RTree::bulk_load(nodes.iter().enumerate().map(entry).collect());
+        let mut network = Self { roads, nodes, index };
+        network.join();
+        network
+    }
+
+    /// Links each node to the nearest node of any other stretch that it touches.
+    fn join(&mut self) {
+        /// Enough to see past a node's own road, however tangled the level.
+        const NEIGHBOURS: usize = 64;
+        let widest = self.nodes.iter().map(|node| node.half_width).fold(0.0, f32::max);
+        for id in self.ids() {
+            let node = &self[id];
+            let road = &self.roads[node.road];
+            let reach = node.half_width + widest + 2.0 * NODE_SPACING;
+            let mut others: Vec<_> = (self.index.nearest_neighbor_iter(node.at.to_array()))
+                .map(|entry| (self[entry.data].at.distance(node.at), entry.data))
+                .take_while(|(apart, _)| *apart <= reach)
+                .take(NEIGHBOURS)
+                .filter(|&(apart, other)| {
+                    let along = (self[other].along - node.along).abs();
+                    let along = if road.closed { along.min(road.length - along) } else { along };
+                    self[other].road != node.road || along > 3.0 * apart + 3.0 * NODE_SPACING
+                })
+                .collect();
+            others.sort_by(|a, b| {
+                self[a.1].road.cmp(&self[b.1].road).then(a.0.total_cmp(&b.0)).then(a.1.cmp(&b.1))
+            });
+            others.dedup_by_key(|(_, other)| self[*other].road);
+            let (half_width, is_end) =
+                (node.half_width, node.next.is_none() || node.previous.is_none());
+            for (apart, other) in others {
+                let theirs = self[other].half_width;
+                let touches = if is_end {
+                    half_width + theirs + 2.0
+                } else {
+                    half_width.max(theirs).max(3.0)
+                };
+                let own = &mut self.nodes[id.0 as usize];
+                own.to_junction = own.to_junction.min(apart - theirs);
+                if apart <= touches && !own.joins.contains(&other) {
+                    own.joins.push(other);
+                    self.nodes[other.0 as usize].joins.push(id);
+                }
+            }
+        }
+    }
+
+    /// Gives the roads heights that follow `hills` smoothly and agree at junctions.
+    pub(super) fn grade(&mut self, hills: impl Fn(Place) -> f32) {
+        const PASSES: usize = 100;
+        /// The last passes round off the corners between fixed heights as well.
+        const FREE_PASSES: usize = 12;
+        let mut heights: Vec<_> = self
+            .nodes
+            .iter()
+            .map(|node| node.fixed_height.unwrap_or_else(|| hills(node.at)))
+            .collect();
+        for pass in 0..PASSES {
+            let height = |id: NodeId| heights[id.0 as usize];
+            let relax = |id: NodeId| {
+                let (node, own) = (&self[id], height(id));
+                if let Some(fixed) = node.fixed_height.filter(|_| pass < PASSES - FREE_PASSES) {
+                    return fixed;
+                }
+                let (mut pull, mut weight) = (0.0, 2.0);
+                for link in node.links() {
+                    let (rise, run) =
+                        (height(link) - own, self[link].at.distance(node.at).max(1.0));
+                    let stiffness =
+                        if rise.abs() > EASY_GRADE * run { 4.0 } else { 1.0 } * NODE_SPACING / run;
+                    pull += rise * stiffness;
+                    weight += stiffness * 1.25;
+                }
+                // An end has one neighbour, which would bend a steady slope level.
+                if node.fixed_height.is_some() && node.links().count() == 1 {
+                    own
+                } else {
+                    own + pull / weight
+                }
+            };
+            heights = self.ids().map(relax).collect();
+        }
+        self.nodes.iter_mut().zip(heights).for_each(|(node, height)| node.height = height);
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    pub fn nearest(&self, place: Place) -> NodeId {
+        self.index.nearest_neighbor(place.to_array()).map_or(NodeId(0), |entry| entry.data)
+    }
+
+    /// The nodes in a square, in no set order.
+    pub fn within(&self, min: Place, max: Place) -> impl Iterator<Item = NodeId> {
+        let square = rstar::AABB::from_corners(min.to_array(), max.to_array());
+        self.index.locate_in_envelope_intersecting(square).map(|entry| entry.data)
+    }
+
+    /// Metres from `place` to the road's edge near this node: negative on the road.
+    pub fn verge(&self, id: NodeId, place: Place) -> f32 {
+        let node = &self[id];
+        let ahead = (place - node.at).dot(node.direction) > 0.0;
+        let other = if ahead { node.next } else { node.previous }.map_or(node.at, |id| self[id].at);
+        nearest_on_segment(node.at, other, place).distance(place) - node.half_width
+    }
+
+    /// The cheapest way between two nodes, where entering a node costs `toll` metres extra.
+    pub fn route(
+        &self,
+        from: NodeId,
+        to: NodeId,
+        toll: impl Fn(NodeId) -> f32,
+    ) -> Option<Vec<NodeId>> {
+        let centimetres = |metres: f32| (metres * 100.0) as u32;
+        let onward = |&id: &NodeId| {
+            let toll = &toll;
+            self[id].links().map(move |link| {
+                (link, centimetres(self[id].at.distance(self[link].at) + toll(link)) + 1)
+            })
+        };
+        astar(&from, onward, |id| centimetres(self[*id].at.distance(self[to].at)), |id| *id == to)
+            .map(|(route, _)| route)
+    }
+
+    /// Every node that can be driven to, nearest first.
+    pub fn reachable(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
+        bfs_reach(from, |id| self[*id].links())
+    }
+
+    /// The direction in which the road at `from` leads to `to`.
+    pub fn way_to(&self, from: Place, to: Place) -> Vec2 {
+        let start = &self[self.nearest(from)];
+        let route = self.route(self.nearest(from), self.nearest(to), |_| 0.0).unwrap_or_default();
+        let ahead = route.get(3).map_or(to, |id| self[*id].at);
+        start.direction * (ahead - start.at).dot(start.direction).signum()
+    }
+}

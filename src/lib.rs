@@ -1,0 +1,23 @@
+//! Rearview: a night driving game in which cars hunt you, and all you know of them is the
+//! headlights in your mirrors.
+//!
+//! ```text
+//! files ─► level ─► sim ─► Snapshot + events ─► view, mirror, audio, ui
+//!                    ▲            ▲  │
+//!                 Controls        │  ▼
+//!       player, script or bot    replay
+//! ```
+
+pub mod cli;
+
+pub mod disk;
+
+pub mod level;
+
+pub mod mirror;
+
+pub mod replay;
+
+pub mod sim;
+
+pub mod units;

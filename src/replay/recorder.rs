@@ -1,0 +1,103 @@
+//! Turns a run into the lines of a recording, as it goes.
+
+use serde::{Deserialize, Serialize};
+
+use super::frame::Frame;
+use crate::{
+    level::files::Bundle,
+    sim::{self, Controls, Difficulty, Event, Sim},
+    units::{Seed, Tick},
+};
+
+/// The version of the recording format that this release writes.
+pub(super) const FORMAT: u32 = 1;
+/// Ticks between checkpoints.
+const INTERVAL: u32 = 15;
+
+/// The first line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Header {
+    pub format: u32,
+    pub simulation: u32,
+    pub seed: Seed,
+    pub difficulty: Difficulty,
+    pub level: Bundle,
+}
+
+/// Each further line: the controls since the last one, and the state that they led to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Checkpoint {
+    pub tick: Tick,
+    /// How many ticks in a row had these controls.
+    pub controls: Vec<(u16, Controls)>,
+    pub hash: String,
+    pub frame: Frame,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+    /// Marks the last line, so that a file that was cut short can be told.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub end: bool,
+}
+
+pub(super) fn hash_text(sim: &Sim) -> String {
+    format!("{:016x}", sim.hash().0)
+}
+
+#[expect(
+    clippy::expect_used,
+    reason = "these types have no map keys but strings, so JSON can hold them"
+)]
+fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data") + "\n"
+}
+
+#[derive(Debug)]
+pub struct Recorder {
+    controls: Vec<(u16, Controls)>,
+    events: Vec<Event>,
+}
+
+impl Recorder {
+    /// Starts on a run that has not been stepped, and gives the header line.
+    pub fn start(sim: &Sim) -> (Self, String) {
+        let level = sim.level();
+        let header = Header {
+            format: FORMAT,
+            simulation: sim::VERSION,
+            seed: level.seed,
+            difficulty: sim.difficulty(),
+            level: level.bundle.clone(),
+        };
+        (Self { controls: Vec::new(), events: Vec::new() }, line(&header))
+    }
+
+    /// Notes the tick that `controls` have just made, and gives a line if one is due.
+    pub fn note(&mut self, sim: &Sim, controls: Controls) -> Option<String> {
+        match self.controls.last_mut() {
+            Some((ticks, last)) if *last == controls => *ticks += 1,
+            _ => self.controls.push((1, controls)),
+        }
+        self.events.extend(sim.events());
+        sim.snapshot().tick.0.is_multiple_of(INTERVAL).then(|| self.checkpoint(sim, false))
+    }
+
+    /// The last line.
+    pub fn finish(mut self, sim: &Sim) -> String {
+        self.checkpoint(sim, true)
+    }
+
+    fn checkpoint(&mut self, sim: &Sim, end: bool) -> String {
+        let (controls, events) =
+            (std::mem::take(&mut self.controls), std::mem::take(&mut self.events));
+        line(&Checkpoint {
+            tick: sim.snapshot().tick,
+            controls,
+            hash: hash_text(sim),
+            frame: Frame::of(sim.snapshot()),
+            events,
+            end,
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! A scenario or a recording, played tick by tick.
+
+use std::{collections::VecDeque, path::Path, sync::Arc};
+
+use super::{
+    Recorder, Recording, Scenario,
+    scenario::{DriverKind, Input},
+};
+use crate::{
+    level::{Level, files::Problems},
+    sim::{Arena, Bot, Controls, Difficulty, Event, Outcome, Sim, Snapshot, Temper},
+    units::{Seed, Tick},
+};
+
+#[derive(Clone)]
+enum Plan {
+    Scripted {
+        driver: DriverKind,
+        inputs: Vec<Input>,
+    },
+    Recorded(Arc<[Controls]>),
+    /// A recording that today's simulation no longer repeats.
+    Stored(Arc<Recording>),
+}
+
+/// Anything that can be played again and again with the same result.
+#[derive(Clone)]
+pub struct Run {
+    pub arena: Arc<Arena>,
+    difficulty: Difficulty,
+    /// It may end sooner.
+    pub end: Tick,
+    plan: Plan,
+    /// What a user should be told about it.
+    pub remarks: Vec<String>,
+}
+
+impl Run {
+    /// `seed` replaces a scenario's own.
+    pub fn open(path: &Path, seed: Option<Seed>) -> Result<Self, Problems> {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            return Self::of_scenario(&Scenario::open(path)?, seed);
+        }
+        let recording = Recording::open(path)?;
+        let mut run = Self::of_controls(&recording);
+        if recording.cut_short {
+            run.remarks
+                .push(format!("the recording is cut short at {:.2} s", recording.end().seconds()));
+        }
+        if let Err(parting) = recording.verify() {
+            run.remarks.push(format!("playing from the stored snapshots, because {parting}"));
+            run.plan = Plan::Stored(Arc::new(recording));
+        }
+        Ok(run)
+    }
+
+    pub fn of_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
+        let plan =
+            Plan::Scripted { driver: scenario.file.driver, inputs: scenario.file.input.clone() };
+        Ok(Self {
+            arena: scenario.arena(seed)?,
+            difficulty: scenario.file.difficulty,
+            end: scenario.end(),
+            plan,
+            remarks: Vec::new(),
+        })
+    }
+
+    /// A recording's controls, under today's simulation.
+    pub fn of_controls(recording: &Recording) -> Self {
+        let plan = Plan::Recorded(recording.controls.as_slice().into());
+        Self {
+            arena: recording.arena.clone(),
+            difficulty: recording.difficulty,
+            end: recording.end(),
+            plan,
+            remarks: Vec::new(),
+        }
+    }
+
+    pub fn of_bot(arena: Arc<Arena>, temper: Temper, end: Tick) -> Self {
+        let driver = if temper == Temper::Blind { DriverKind::Blind } else { DriverKind::Bot };
+        Self {
+            arena,
+            difficulty: Difficulty::Normal,
+            end,
+            plan: Plan::Scripted { driver, inputs: Vec::new() },
+            remarks: Vec::new(),
+        }
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.arena.level
+    }
+
+    pub fn play(&self) -> Playback {
+        let sim = Sim::new(self.arena.clone(), self.difficulty);
+        let source = match &self.plan {
+            Plan::Scripted { driver, inputs } => Driver::Script {
+                bot: match driver {
+                    DriverKind::Script => None,
+                    DriverKind::Bot => Some(Box::new(Bot::new(Temper::Watchful))),
+                    DriverKind::Blind => Some(Box::new(Bot::new(Temper::Blind))),
+                },
+                waiting: inputs.iter().copied().collect(),
+                held: Input::default(),
+            },
+            Plan::Recorded(controls) => Driver::Controls(controls.clone()),
+            Plan::Stored(recording) => Driver::Snapshots {
+                stored: [sim.snapshot().clone()].into_iter().chain(recording.snapshots()).collect(),
+                now: sim.snapshot().clone(),
+                recording: recording.clone(),
+            },
+        };
+        Playback { sim, driver: source, end: self.end, controls: Controls::default() }
+    }
+
+    /// The snapshot at `tick`, or the last one if the run ends first.
+    pub fn at(&self, tick: Tick) -> Snapshot {
+        let mut playback = self.play();
+        while playback.snapshot().tick < tick && playback.advance() {}
+        playback.snapshot().clone()
+    }
+
+    /// Plays it through the simulation, and gives the text of its recording and the last snapshot.
+    pub fn record(&self) -> (String, Snapshot) {
+        let mut playback = match &self.plan {
+            Plan::Stored(recording) => Self::of_controls(recording).play(),
+            _ => self.play(),
+        };
+        let (mut recorder, mut text) = Recorder::start(&playback.sim);
+        while playback.advance() {
+            text.extend(recorder.note(&playback.sim, playback.controls));
+        }
+        (text + &recorder.finish(&playback.sim), playback.snapshot().clone())
+    }
+}
+
+enum Driver {
+    Script {
+        bot: Option<Box<Bot>>,
+        waiting: VecDeque<Input>,
+        held: Input,
+    },
+    Controls(Arc<[Controls]>),
+    /// `stored` starts with the last snapshot that is not after `now`.
+    Snapshots {
+        stored: VecDeque<Snapshot>,
+        now: Snapshot,
+        recording: Arc<Recording>,
+    },
+}
+
+pub struct Playback {
+    sim: Sim,
+    driver: Driver,
+    end: Tick,
+    controls: Controls,
+}
+
+impl Playback {
+    pub fn snapshot(&self) -> &Snapshot {
+        match &self.driver {
+            Driver::Snapshots { now, .. } => now,
+            _ => self.sim.snapshot(),
+        }
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        match &self.driver {
+            Driver::Snapshots { now, recording, .. } => {
+                let from = recording.events.partition_point(|event| event.tick < now.tick);
+                let rest = &recording.events[from..];
+                &rest[..rest.partition_point(|event| event.tick <= now.tick)]
+            }
+            _ => self.sim.events(),
+        }
+    }
+
+    /// The controls of the last tick.
+    pub fn controls(&self) -> Controls {
+        self.controls
+    }
+
+    /// Moves on one tick, unless the run is over.
+    pub fn advance(&mut self) -> bool {
+        let tick = self.snapshot().tick;
+        if tick >= self.end || self.snapshot().outcome != Outcome::Driving {
+            return false;
+        }
+        self.controls = match &mut self.driver {
+            Driver::Script { bot, waiting, held } => {
+                while let Some(input) =
+                    waiting.pop_front_if(|input| Tick::nearest(input.at) <= tick)
+                {
+                    *held = input.over(held);
+                }
+                held.apply(
+                    bot.as_mut()
+                        .map(|bot| bot.drive(self.sim.level(), self.sim.snapshot()))
+                        .unwrap_or_default(),
+                )
+            }
+            Driver::Controls(controls) => controls[tick.index()],
+            Driver::Snapshots { stored, now, recording } => {
+                while stored.get(1).is_some_and(|next| next.tick <= tick.next()) {
+                    stored.pop_front();
+                }
+                let (from, to) = (&stored[0], stored.get(1).unwrap_or(&stored[0]));
+                let share =
+                    (tick.next().0 - from.tick.0) as f32 / (to.tick.0 - from.tick.0).max(1) as f32;
+                *now = Snapshot { tick: tick.next(), ..from.blend(to, share) };
+                self.controls = recording.controls[tick.index()];
+                return true;
+            }
+        };
+        self.sim.step(self.controls);
+        true
+    }
+}

@@ -1,0 +1,230 @@
+//! Runs a scenario or a recording as a test, and says what failed.
+
+use std::path::Path;
+
+use image::RgbImage;
+
+use super::{
+    Expect, Photographer, Recording, Run, Scenario,
+    expect::{Miss, compare},
+};
+use crate::{
+    level::{
+        decode_picture,
+        files::{Problem, read_limited},
+    },
+    sim::Snapshot,
+    units::{Place, Tick},
+};
+
+const USUAL_TOLERANCE: f32 = 0.005;
+const LARGEST_REFERENCE: u64 = 64 << 20;
+
+/// Where each car went, the player's first, for a map.
+#[derive(Clone, Debug)]
+pub struct Trail {
+    pub label: String,
+    pub cars: Vec<Vec<Place>>,
+}
+
+impl Trail {
+    pub fn through(label: &str, snapshots: impl Iterator<Item = Snapshot>) -> Self {
+        let mut cars = Vec::new();
+        for snapshot in snapshots {
+            cars.resize(snapshot.cars.len(), Vec::new());
+            cars.iter_mut().zip(&snapshot.cars).for_each(|(places, car)| places.push(car.place()));
+        }
+        Self { label: label.to_owned(), cars }
+    }
+
+    pub fn of(label: &str, run: &Run) -> Self {
+        let mut playback = run.play();
+        let start = playback.snapshot().clone();
+        let later = std::iter::from_fn(|| {
+            ((0..15).filter(|_| playback.advance()).count() > 0)
+                .then(|| playback.snapshot().clone())
+        });
+        Self::through(label, [start].into_iter().chain(later))
+    }
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub problem: Problem,
+    /// The moment to look at.
+    pub moment: Tick,
+    /// For a picture that differs: what was drawn, and the difference.
+    pub pictures: Option<[RgbImage; 2]>,
+}
+
+impl Recording {
+    pub fn test(&self, path: &Path) -> Option<Failure> {
+        let parting = self.verify().err()?;
+        let problem = Problem::new(format!("{}:{}:1", path.display(), parting.line), &parting);
+        Some(Failure {
+            problem: problem.help("if the change is meant, `--bless` records it afresh"),
+            moment: parting.tick,
+            pictures: None,
+        })
+    }
+}
+
+/// One expectation, followed through a run.
+struct Watch<'a> {
+    expect: &'a Expect,
+    index: usize,
+    /// The ticks at which it is looked at; none for "when the run ends".
+    span: Option<[Tick; 2]>,
+    settled: bool,
+    events: u32,
+}
+
+struct Judge<'a> {
+    scenario: &'a Scenario,
+    run: &'a Run,
+    photographer: &'a dyn Photographer,
+    failures: Vec<Failure>,
+}
+
+impl Judge<'_> {
+    fn fail(&mut self, watch: &Watch, key: &str, moment: Tick, message: String) {
+        let problem =
+            self.scenario.document.problem(&format!("/expect/{}/{key}", watch.index), message);
+        self.failures.push(Failure { problem, moment, pictures: None });
+    }
+
+    fn look(&mut self, watch: &mut Watch, snapshot: &Snapshot) {
+        let (expect, now) = (watch.expect, snapshot.tick);
+        let last_chance = watch.span.is_none_or(|[_, to]| now == to);
+        let misses = expect.misses(self.run.level(), snapshot);
+        watch.settled = last_chance || misses.is_empty() == expect.within.is_some();
+        if expect.within.is_some() && !last_chance {
+            return;
+        }
+        let when = match (expect.during, expect.within) {
+            (Some([from, to]), _) => {
+                format!("from {from} s to {to} s, but at {:.2} s", now.seconds())
+            }
+            (_, Some([from, to])) => {
+                format!("at some point from {from} s to {to} s, but it never held; at {to} s")
+            }
+            _ if expect.at.is_some() => format!("at {:.2} s, but", now.seconds()),
+            _ => format!("when the run ended, at {:.2} s, but", now.seconds()),
+        };
+        for Miss { key, expected, actual } in misses {
+            self.fail(watch, &key, now, format!("expected {expected} {when} {actual}"));
+        }
+        if let Some(reference) = &expect.picture {
+            self.picture(watch, reference, snapshot);
+        }
+    }
+
+    fn picture(&mut self, watch: &Watch, name: &str, snapshot: &Snapshot) {
+        let bytes = read_limited(&self.scenario.beside(name), LARGEST_REFERENCE)
+            .map_err(|error| error.to_string());
+        let reference = bytes
+            .and_then(|bytes| decode_picture(&bytes))
+            .map_err(|error| format!("cannot read the picture `{name}`: {error}"));
+        let both = reference
+            .map(|it| it.into_rgb8())
+            .and_then(|it| Ok((self.photographer.shoot(self.run, snapshot, it.dimensions())?, it)));
+        let (actual, reference) = match both {
+            Ok(both) => both,
+            Err(message) => return self.fail(watch, "picture", snapshot.tick, message),
+        };
+        let (tolerance, (changed, difference)) =
+            (watch.expect.tolerance.unwrap_or(USUAL_TOLERANCE), compare(&reference, &actual));
+        if changed > tolerance {
+            let message = format!(
+                "expected at most {:.2}% of the picture to differ from `{name}`, but {:.2}% did",
+                tolerance * 100.0,
+                changed * 100.0
+            );
+            self.fail(watch, "picture", snapshot.tick, message);
+            self.failures
+                .last_mut()
+                .into_iter()
+                .for_each(|failure| failure.pictures = Some([actual.clone(), difference.clone()]));
+        }
+    }
+
+    fn close(&mut self, watch: &mut Watch, last: &Snapshot) {
+        let expect = watch.expect;
+        let cut_off = watch.span.is_some_and(|[_, to]| last.tick < to);
+        let (least, most) = expect.count.map_or((1.0, f64::MAX), |count| count.limits());
+        let counted = f64::from(watch.events);
+        match expect.event {
+            // More time could not have undone an open-ended count that has been reached.
+            Some(_)
+                if (least..=most).contains(&counted)
+                    && (!cut_off || (most == f64::MAX && counted > 0.0)) => {}
+            Some(event) if !cut_off || counted > most => {
+                let count = expect.count.map_or("at least 1".into(), |count| count.to_string());
+                let span = expect
+                    .within
+                    .map_or(String::new(), |[from, to]| format!(" from {from} s to {to} s"));
+                let moment = watch.span.map_or(last.tick, |[_, to]| to.min(last.tick));
+                self.fail(watch, "event", moment, format!("expected the count of `{}` events{span} to be {count}, but it was {counted}", event.name()));
+            }
+            None if watch.settled => {}
+            None if watch.span.is_none() => self.look(watch, last),
+            _ => {
+                let key = [("at", expect.at.is_some()), ("during", expect.during.is_some())]
+                    .into_iter()
+                    .find(|it| it.1)
+                    .map_or("within", |it| it.0);
+                self.fail(
+                    watch,
+                    key,
+                    last.tick,
+                    format!(
+                        "this was never reached: the run ended at {:.2} s ({})",
+                        last.tick.seconds(),
+                        last.outcome.name()
+                    ),
+                );
+            }
+        }
+    }
+}
+
+impl Scenario {
+    /// Plays `run`, which was made from this scenario, and gives every expectation that fails.
+    pub fn test(&self, run: &Run, photographer: &dyn Photographer) -> Vec<Failure> {
+        let mut watches: Vec<_> = (self.file.expect.iter().enumerate())
+            .map(|(index, expect)| {
+                let span = expect.at.map(|at| [at, at]).or(expect.during).or(expect.within);
+                Watch {
+                    expect,
+                    index,
+                    span: span.map(|span| span.map(Tick::nearest)),
+                    settled: false,
+                    events: 0,
+                }
+            })
+            .collect();
+        let mut judge = Judge { scenario: self, run, photographer, failures: Vec::new() };
+        let mut playback = run.play();
+        loop {
+            let now = playback.snapshot().tick;
+            for watch in watches.iter_mut().filter(|it| {
+                !it.settled && it.span.is_none_or(|[from, to]| (from..=to).contains(&now))
+            }) {
+                match watch.expect.event {
+                    Some(kind) => {
+                        watch.events +=
+                            playback.events().iter().filter(|event| event.kind == kind).count()
+                                as u32
+                    }
+                    None if watch.span.is_some() => judge.look(watch, playback.snapshot()),
+                    None => {}
+                }
+            }
+            if !playback.advance() {
+                break;
+            }
+        }
+        watches.iter_mut().for_each(|watch| judge.close(watch, playback.snapshot()));
+        judge.failures
+    }
+}

@@ -1,0 +1,197 @@
+//! A pursuer's attack, from the signal to the retreat. It commits to a lane when it signals, which
+//! is what lets a driver who saw the signal answer it.
+
+use rand::RngExt;
+
+use super::pilot::{CAR_LENGTH, PASSING_ROOM, closing_speed};
+use crate::{
+    level::spec::{Move, PursuerSpec},
+    sim::Signal,
+    units::{Dice, Tick, approach},
+};
+
+/// The slowest player, in m/s, who is worth attacking rather than boxing in.
+const SLOWEST_QUARRY: f32 = 7.0;
+/// Seconds that a strike may take before it is called off.
+const LONGEST_STRIKE: f32 = 4.5;
+/// Metres a second by which a committed rammer can still correct its lane.
+const RAM_CORRECTION: f32 = 0.2;
+/// Metres between lanes within which two cars are in each other's way.
+const OVERLAP: f32 = 1.65;
+
+/// The player, as seen along the pursuer's course.
+#[derive(Clone, Copy, Debug)]
+pub struct Quarry {
+    /// Metres ahead, middle to middle.
+    pub ahead: f32,
+    pub lane: f32,
+    pub speed: f32,
+    /// Metres that a car may stray from the course here.
+    pub leeway: f32,
+    /// The pursuer's own lane, and the speed that the coming bends allow it.
+    pub own_lane: f32,
+    pub limit: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Phase {
+    Stalk,
+    Warn,
+    Strike,
+    /// A swipe has drawn level, and turns in.
+    TurnIn,
+    Retreat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum News {
+    Signalled,
+    Foiled,
+}
+
+#[derive(Debug)]
+pub struct Attack {
+    phase: Phase,
+    until: Tick,
+    signal: Signal,
+    lane: f32,
+    /// Multiplies the warning and the rests.
+    mercy: f32,
+}
+
+impl Attack {
+    pub fn new(mercy: f32) -> Self {
+        Self { phase: Phase::Stalk, until: Tick(0), signal: Signal::Flash, lane: 0.0, mercy }
+    }
+
+    pub fn signal(&self) -> Option<Signal> {
+        matches!(self.phase, Phase::Warn | Phase::Strike | Phase::TurnIn).then_some(self.signal)
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.phase != Phase::Stalk
+    }
+
+    /// Whether touching the player now is the blow landing.
+    pub fn is_armed(&self) -> bool {
+        self.phase == Phase::TurnIn || (self.phase == Phase::Strike && self.signal == Signal::Flash)
+    }
+
+    fn enter(&mut self, phase: Phase, now: Tick, seconds: f32) {
+        (self.phase, self.until) = (phase, now.after(seconds));
+    }
+
+    pub fn retreat(&mut self, now: Tick) {
+        self.enter(Phase::Retreat, now, 3.0);
+    }
+
+    /// The player is out of reach. A pursuer that catches up shows itself a while before it attacks.
+    pub fn stand_down(&mut self, now: Tick) {
+        let until = if self.phase == Phase::Stalk { self.until } else { now };
+        (self.phase, self.until) = (Phase::Stalk, until.max(now.after(2.5 * self.mercy)));
+    }
+
+    /// Moves the attack on. `may_begin` is false while another pursuer has the turn.
+    pub fn advance(
+        &mut self,
+        kind: &PursuerSpec,
+        quarry: &Quarry,
+        now: Tick,
+        may_begin: bool,
+        dice: &mut Dice,
+    ) -> Option<News> {
+        let (due, gap, apart) =
+            (now >= self.until, quarry.ahead - CAR_LENGTH, (quarry.lane - quarry.own_lane).abs());
+        let ram = self.signal == Signal::Flash;
+        let blocked = !ram && gap > 0.0 && (quarry.lane - self.lane).abs() < OVERLAP;
+        let failed = match self.phase {
+            Phase::Stalk => {
+                let placed = (kind.gap * 0.5..kind.gap + 4.0).contains(&gap)
+                    && quarry.lane.abs() < quarry.leeway + 1.0;
+                if !(due
+                    && may_begin
+                    && placed
+                    && quarry.leeway > 0.0
+                    && (SLOWEST_QUARRY..quarry.limit - 2.0).contains(&quarry.speed))
+                {
+                    return None;
+                }
+                let side = if quarry.lane.abs() > 0.6 {
+                    -quarry.lane.signum()
+                } else if dice.random() {
+                    1.0
+                } else {
+                    -1.0
+                };
+                (self.signal, self.lane) = match kind.attack.moves
+                    [dice.random_range(0..kind.attack.moves.len() as u32) as usize]
+                {
+                    Move::Ram => (Signal::Flash, quarry.lane),
+                    Move::Swipe => (
+                        if side > 0.0 { Signal::Right } else { Signal::Left },
+                        quarry.lane + side * PASSING_ROOM,
+                    ),
+                };
+                self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
+                return Some(News::Signalled);
+            }
+            Phase::Warn => {
+                if due {
+                    self.enter(Phase::Strike, now, LONGEST_STRIKE);
+                }
+                false
+            }
+            Phase::Strike if ram => {
+                self.lane = approach(self.lane, quarry.lane, RAM_CORRECTION * Tick::SECONDS);
+                due || (gap < 0.0 && apart > OVERLAP)
+            }
+            Phase::Strike => {
+                if quarry.ahead < CAR_LENGTH * 0.6 {
+                    self.enter(Phase::TurnIn, now, 1.6);
+                }
+                due || blocked
+            }
+            Phase::TurnIn => due || quarry.ahead < -CAR_LENGTH * 0.4,
+            Phase::Retreat => {
+                if due || gap > kind.gap * 0.6 {
+                    let [least, most] = kind.attack.rest;
+                    self.enter(
+                        Phase::Stalk,
+                        now,
+                        (least + (most - least) * dice.random::<f32>()) * self.mercy,
+                    );
+                }
+                false
+            }
+        };
+        failed.then(|| {
+            self.lane = quarry.own_lane;
+            self.retreat(now);
+            News::Foiled
+        })
+    }
+
+    /// The lane and speed to hold. `station` is the lane, from the player's, and the gap to stalk in.
+    pub fn line(&self, quarry: &Quarry, (offset, gap): (f32, f32)) -> (f32, f32) {
+        let at_gap = |gap: f32| closing_speed(quarry.speed, quarry.ahead - CAR_LENGTH - gap);
+        let alongside = quarry.ahead < CAR_LENGTH + 0.5;
+        let clear_of = quarry.lane + PASSING_ROOM.copysign(quarry.own_lane - quarry.lane);
+        match self.phase {
+            Phase::Stalk | Phase::Retreat
+                if alongside && (quarry.own_lane - quarry.lane).abs() > 1.0 =>
+            {
+                (clear_of, at_gap(gap).max(quarry.speed - 5.0))
+            }
+            Phase::Stalk => (quarry.lane + offset, at_gap(gap).max(quarry.speed - 5.0)),
+            Phase::Retreat => (quarry.lane, at_gap(gap).max(quarry.speed - 4.0)),
+            Phase::Warn => (self.lane, at_gap(gap - 1.0)),
+            Phase::Strike if self.signal == Signal::Flash => (self.lane, quarry.speed + 8.0),
+            // It has its foot down, so a player who brakes hard sees it sail past.
+            Phase::Strike if alongside => (self.lane, quarry.speed + 3.5),
+            Phase::Strike => (self.lane, quarry.speed + 5.0),
+            Phase::TurnIn => {
+                (quarry.lane - (self.lane - quarry.lane).signum() * 0.6, quarry.speed + 0.5)
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The bot: drives any level to its goal with the player's controls. Of what is behind it, it knows
+//! only what the mirrors show.
+
+use super::{
+    course::Errand,
+    pilot::{PASSING_ROOM, Pilot, Wish},
+};
+use crate::{
+    level::Level,
+    sim::{
+        Controls, Signal, Snapshot,
+        rear_view::{BLINDING, RearView},
+    },
+    units::Tick,
+};
+
+/// The share of the grip that it uses in bends, and its speed in m/s on the straight.
+const DARING: f32 = 0.68;
+const CRUISE: f32 = 28.0;
+/// It looks in the mirrors once in this many ticks, and takes this many seconds to react.
+const GLANCE: u32 = 6;
+const REACTION: f32 = 0.35;
+/// Seconds for which it keeps up an answer after the attacker has gone from the mirrors.
+const MEMORY: f32 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Temper {
+    /// Watches the mirrors, dips them against glare, and answers attacks.
+    Watchful,
+    /// Drives just the same, with no rear view.
+    Blind,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Answer {
+    lane: f32,
+    from: Tick,
+    until: Tick,
+}
+
+pub struct Bot {
+    temper: Temper,
+    pilot: Pilot,
+    planned: Option<(Tick, crate::level::Hidden)>,
+    answer: Option<Answer>,
+    dip: bool,
+}
+
+impl Bot {
+    pub fn new(temper: Temper) -> Self {
+        Self { temper, pilot: Pilot::default(), planned: None, answer: None, dip: false }
+    }
+
+    pub fn drive(&mut self, level: &Level, snapshot: &Snapshot) -> Controls {
+        let now = snapshot.tick;
+        let astray = self.pilot.is_lost() || self.pilot.remaining() < 1.0;
+        if self.planned.is_none_or(|(when, hidden)| {
+            hidden != snapshot.hidden || (astray && now.seconds_since(when) > 1.0)
+        }) {
+            let errand = Errand { to: level.file.goal.at, stop: false, daring: DARING, shun: &[] };
+            self.pilot.plan(level, snapshot, &level.player.car, snapshot.player(), &errand);
+            self.planned = Some((now, snapshot.hidden));
+        }
+        if self.temper == Temper::Watchful
+            && now.0.is_multiple_of(GLANCE)
+            && snapshot.nearest_pursuer().is_some_and(|metres| metres < 60.0)
+        {
+            self.look_behind(level, snapshot);
+        }
+        self.answer.take_if(|answer| now > answer.until);
+        let lane =
+            self.answer.filter(|answer| now >= answer.from).map_or(0.0, |answer| answer.lane);
+        // It keeps clear of cars that it can see through the windscreen.
+        let player = snapshot.player();
+        let behind = |car: &usize| {
+            (snapshot.cars[*car].position - player.position).dot(player.forward()) < 1.0
+        };
+        let mut controls = self.pilot.drive(
+            level,
+            snapshot,
+            0,
+            &level.player.car,
+            Wish { lane, speed: CRUISE, ignore: &behind },
+        );
+        (controls.dip, controls.recover) =
+            (self.dip, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));
+        controls
+    }
+
+    fn look_behind(&mut self, level: &Level, snapshot: &Snapshot) {
+        let (view, now) = (RearView::new(level, snapshot), snapshot.tick);
+        // A dipped mirror still shows how bright the lamps in it are.
+        self.dip =
+            view.worst_dazzle() > if snapshot.dip { BLINDING / 20.0 } else { BLINDING * 0.8 };
+        for (index, pursuer) in snapshot.pursuers().iter().enumerate() {
+            let Some(signal) = pursuer.signal.filter(|_| view.makes_out(index)) else { continue };
+            let (own, theirs) =
+                (self.pilot.fix.lane, self.pilot.course.fix(pursuer.place(), &self.pilot.fix).lane);
+            let lane = match signal {
+                Signal::Flash => {
+                    own + (PASSING_ROOM + 0.4).copysign(if own.abs() > 0.8 {
+                        -own
+                    } else {
+                        own - theirs
+                    })
+                }
+                Signal::Left => own - PASSING_ROOM * 0.8,
+                Signal::Right => own + PASSING_ROOM * 0.8,
+            };
+            self.answer
+                .get_or_insert(Answer { lane, from: now.after(REACTION), until: now })
+                .until = now.after(MEMORY);
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The hands and feet that every computer driver shares: follows a course, keeps off trees and
+//! other cars, and backs out when stuck.
+
+use bevy::math::Vec2;
+
+use super::{
+    course::{Course, Errand, Fix},
+    cross_country::is_open,
+};
+use crate::{
+    level::{Level, spec::CarSpec},
+    sim::{CarState, Controls, Snapshot, car::steering_lock},
+    units::{Place, Tick, right_of},
+};
+
+/// Metres between two cars' middles, side by side, at which they pass safely.
+pub const PASSING_ROOM: f32 = 2.5;
+/// Metres between two cars' middles, in line, at which they touch.
+pub const CAR_LENGTH: f32 = 4.6;
+/// Seconds without moving after which a driver backs out.
+const STUCK_AFTER: f32 = 1.2;
+/// The slowing, in m/s², that a driver counts on when closing on something.
+const EASY_BRAKING: f32 = 3.5;
+/// The speed, in m/s, for turning round and threading past things.
+const CRAWL: f32 = 3.5;
+
+/// What the driver wants of the pilot for now.
+#[derive(Clone, Copy)]
+pub struct Wish<'a> {
+    /// Metres to the right of the course.
+    pub lane: f32,
+    pub speed: f32,
+    /// Picks the cars that the pilot should not avoid: unseen, or the driver's own business.
+    pub ignore: &'a dyn Fn(&usize) -> bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Backing {
+    until: Tick,
+    steer: f32,
+}
+
+#[derive(Debug, Default)]
+pub struct Pilot {
+    pub course: Course,
+    pub fix: Fix,
+    stalled: f32,
+    backing: Option<Backing>,
+    /// How often it has had to back out since it last got going.
+    tries: u32,
+    /// The lane and the most speed that what lies ahead leaves it, looked at now and then.
+    swerve: Option<f32>,
+    caution: f32,
+}
+
+/// The speed at which to close a gap of `metres` on something that moves at `speed`.
+pub fn closing_speed(speed: f32, metres: f32) -> f32 {
+    (speed + (metres * 0.9).min((2.0 * EASY_BRAKING * metres.max(0.0)).sqrt())).max(0.0)
+}
+
+impl Pilot {
+    pub fn plan(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        car: &CarSpec,
+        state: &CarState,
+        errand: &Errand,
+    ) {
+        self.course = Course::plan(level, snapshot, car, state, errand);
+        self.fix = self.course.fix(state.place(), &Fix::default());
+    }
+
+    /// Whether the course no longer starts from where the car is.
+    pub fn is_lost(&self) -> bool {
+        self.course.is_empty()
+            || self.fix.lane.abs() > self.fix.leeway + 5.0
+            || self.fix.along < -10.0
+    }
+
+    pub fn remaining(&self) -> f32 {
+        self.course.length() - self.fix.along
+    }
+
+    /// Drives car `me` for one tick.
+    pub fn drive(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        me: usize,
+        car: &CarSpec,
+        wish: Wish,
+    ) -> Controls {
+        let state = &snapshot.cars[me];
+        self.fix = self.course.fix(state.place(), &self.fix);
+        let speed = state.onward_speed();
+        let glancing = (snapshot.tick.index() + me).is_multiple_of(4);
+        if glancing || self.caution == 0.0 {
+            self.mind_traffic(snapshot, me, wish);
+        }
+        let reach =
+            if self.fix.leeway > 0.0 { 4.5 + 0.45 * speed.abs() } else { 3.5 + 0.3 * speed.abs() };
+        let (target, _) = self.course.ahead(&self.fix, reach, self.swerve.unwrap_or(wish.lane));
+        let travel = if speed > 6.0 {
+            crate::units::place(state.velocity).normalize().midpoint(state.facing())
+        } else {
+            state.facing()
+        };
+        let toward = target - state.place();
+        let (mut aside, ahead) = (toward.dot(right_of(travel)), toward.dot(travel));
+        if let Some(controls) = self.back_out(level, snapshot, state, car, ahead > aside.abs()) {
+            return controls;
+        }
+        let (_, limit) = self.course.ahead(&self.fix, speed.max(0.0) * 0.25, 0.0);
+        let mut wanted = wish.speed.min(limit).min(self.caution);
+        if ahead < aside.abs() * 0.6 {
+            (wanted, aside) = (wanted.min(CRAWL), toward.length_squared().copysign(aside));
+        } else if aside.abs() > ahead * 0.45 {
+            wanted = wanted.min(2.0 * CRAWL);
+        }
+        let mut bend = 2.0 * aside / toward.length_squared().max(1.0);
+        let exposed = self.fix.leeway == 0.0
+            || self.fix.lane.abs() > self.fix.leeway + 1.0
+            || speed < 2.0 * CRAWL;
+        let mut blocked = false;
+        if exposed && wanted > 0.5 {
+            match open_bend(level, snapshot, state, car, bend) {
+                Some(open) if open == bend => {}
+                Some(open) => (bend, wanted) = (open, wanted.min(1.5 * CRAWL)),
+                None => (blocked, wanted) = (true, wanted.min(CRAWL / 2.0)),
+            }
+        }
+        let understeer = (bend * speed - state.turning) * 0.1 + bend * speed * speed * 0.003;
+        let steer = (bend * car.wheels.base + if speed > 3.0 { understeer } else { 0.0 })
+            / steering_lock(car, speed);
+
+        let trying = wish.speed.min(limit) > 1.0;
+        self.stalled = if trying && (speed.abs() < 0.6 || (blocked && speed < CRAWL)) {
+            self.stalled + Tick::SECONDS
+        } else {
+            0.0
+        };
+        if speed > 2.0 * CRAWL {
+            self.tries = 0;
+        }
+        if self.stalled > STUCK_AFTER {
+            // Every third try goes the other way, and each is a little longer, to break a deadlock.
+            self.tries += 1;
+            let side = if self.tries.is_multiple_of(3) { 1.0 } else { -1.0 } * aside.signum();
+            let seconds = 1.8 + 0.4 * ((self.tries as usize + me) % 4) as f32;
+            (self.backing, self.stalled) =
+                (Some(Backing { until: snapshot.tick.after(seconds), steer: side }), 0.0);
+        }
+        pedals(state, wanted).with_steer(steer)
+    }
+
+    fn back_out(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        state: &CarState,
+        car: &CarSpec,
+        lined_up: bool,
+    ) -> Option<Controls> {
+        let backing = self.backing?;
+        let tail = state.place() - state.facing() * car.body.length * 0.4;
+        let rolling = state.onward_speed() < -1.0;
+        let boxed_in = rolling
+            && !is_open(
+                level,
+                tail,
+                tail - state.facing() * 0.8,
+                car.body.width / 2.0,
+                snapshot.hidden,
+            );
+        if snapshot.tick >= backing.until || boxed_in {
+            self.backing = None;
+            return None;
+        }
+        let pedal = if state.onward_speed() < -CRAWL { 0.1 } else { 0.7 };
+        Some(
+            Controls::default()
+                .with_brake(pedal)
+                .with_steer(backing.steer * if lined_up { 0.5 } else { 1.0 }),
+        )
+    }
+
+    /// Follows a car that is going the same way, and goes round one that is not.
+    fn mind_traffic(&mut self, snapshot: &Snapshot, me: usize, wish: Wish) {
+        let state = &snapshot.cars[me];
+        let range = 14.0 + state.speed() * 3.0;
+        (self.swerve, self.caution) = (None, f32::MAX);
+        let mut nearest = f32::MAX;
+        for (index, other) in snapshot.cars.iter().enumerate() {
+            if index == me
+                || other.position.distance_squared(state.position) > range * range
+                || (wish.ignore)(&index)
+            {
+                continue;
+            }
+            let there = self.course.fix(other.place(), &self.fix);
+            let (gap, speed) = (
+                there.along - self.fix.along,
+                crate::units::place(other.velocity).dot(there.direction),
+            );
+            // A car that lies across the road takes more of it.
+            let room = PASSING_ROOM + 1.3 * other.facing().perp_dot(there.direction).abs();
+            if gap < -CAR_LENGTH || gap > range {
+                continue;
+            }
+            let in_line = (there.lane - self.fix.lane).abs() < room - 0.6 && gap > 1.0;
+            if (there.lane - wish.lane).abs() < room
+                && (speed < CRAWL || gap < CAR_LENGTH)
+                && gap < nearest
+            {
+                let side = if gap < 2.0 * CAR_LENGTH && (there.lane - self.fix.lane).abs() > 1.0 {
+                    self.fix.lane - there.lane
+                } else if there.lane.abs() + room > there.leeway {
+                    // Two who meet head on both keep right.
+                    0.3 - there.lane
+                } else {
+                    wish.lane - there.lane + 0.3
+                };
+                (self.swerve, nearest) = (Some(there.lane + room.copysign(side)), gap);
+            }
+            if in_line {
+                let following =
+                    closing_speed(speed.max(0.0), gap - CAR_LENGTH - 1.5 - speed.max(0.0) * 0.3);
+                self.caution =
+                    self.caution.min(following.max(if speed < CRAWL { CRAWL * 0.7 } else { 0.1 }));
+            }
+        }
+    }
+}
+
+/// The bend nearest to `wanted` along which the next few metres are free of anything solid.
+fn open_bend(
+    level: &Level,
+    snapshot: &Snapshot,
+    state: &CarState,
+    car: &CarSpec,
+    wanted: f32,
+) -> Option<f32> {
+    let tightest = car.steering.lock.to_radians() / car.wheels.base;
+    let length = car.body.length / 2.0 + 0.3 + state.onward_speed().max(0.0) * 0.7;
+    let along = |bend: f32, metres: f32| -> Place {
+        let turn =
+            Vec2::from_angle(-bend.clamp(-tightest, tightest) * (metres + car.wheels.base) / 2.0);
+        state.place() + turn.rotate(state.facing()) * metres
+    };
+    let free = |bend: &f32| {
+        let (middle, end) = (
+            along(*bend, car.body.length * 0.3),
+            along(*bend, length - car.body.width / 2.0 + 0.6),
+        );
+        is_open(level, middle, end, car.body.width / 2.0 + 0.15, snapshot.hidden)
+    };
+    let near = wanted.clamp(-tightest, tightest);
+    let others = [0.05, -0.05, 0.1, -0.1, 0.17, -0.17]
+        .map(|change| near + change)
+        .into_iter()
+        .filter(|bend| bend.abs() <= tightest);
+    [wanted].into_iter().chain(others).find(free)
+}
+
+fn pedals(state: &CarState, wanted: f32) -> Controls {
+    let (controls, speed) = (Controls::default(), state.onward_speed());
+    if wanted < 0.5 && speed.abs() < 1.0 {
+        return Controls { handbrake: true, ..controls };
+    }
+    let short = wanted - speed;
+    if short < -0.4 && state.gear > 0 {
+        return controls.with_brake((-short * 0.35).min(1.0));
+    }
+    // Easing off as the tail steps out keeps a powerful car from spinning.
+    let drift =
+        state.velocity.dot(state.rotation * bevy::math::Vec3::X).abs() / speed.abs().max(8.0);
+    controls
+        .with_throttle((0.2 + short * 0.45).clamp(0.02, 1.0) * (1.6 - drift * 9.0).clamp(0.15, 1.0))
+}

@@ -1,0 +1,190 @@
+//! What the player's mirrors show, from geometry and line of sight alone. Scenarios and the bot
+//! ask this; the picture is drawn from the same poses.
+
+use bevy::{
+    math::{Quat, Vec2, Vec3, vec2},
+    transform::components::Transform,
+};
+
+use super::{CarState, Snapshot, Wear};
+use crate::{
+    level::{
+        Level,
+        spec::{Beams, CarSpec, MirrorSpec},
+    },
+    mirror::optics::{self, Glass},
+    units::ease,
+};
+
+/// Degrees that a knock folds a mirror out and down.
+const KNOCK: Vec2 = vec2(9.0, -3.0);
+/// The reflectance of the dipped glass, as a share of the silvered one's.
+pub const DIPPED: f32 = 0.04;
+/// Metres within which the player's tail lamps show a car that runs dark.
+const TAIL_LAMP_REACH: f32 = 22.0;
+/// The glare above which nothing else can be made out in any mirror.
+pub const BLINDING: f32 = 0.5;
+
+/// One of a car's mirrors, cut and aimed.
+#[derive(Clone, Debug)]
+pub struct Mounted {
+    pub glass: Glass,
+    /// In the car's own space.
+    pub pose: Transform,
+}
+
+impl Mounted {
+    /// `adjustment` is the player's own aim, in degrees right and up.
+    pub fn new(car: &CarSpec, mirror: &MirrorSpec, wear: Wear, adjustment: Vec2) -> Self {
+        let knock =
+            if wear == Wear::Askew { KNOCK * vec2(mirror.at.x.signum(), 1.0) } else { Vec2::ZERO };
+        let aim = (mirror.aim + adjustment + knock).map(f32::to_radians);
+        let towards = Quat::from_rotation_y(aim.x) * Quat::from_rotation_x(-aim.y) * Vec3::Z;
+        Self {
+            glass: Glass::shaped(
+                mirror.size,
+                mirror.radius,
+                &mirror.outline,
+                mirror.rounding * mirror.size.min_element(),
+            ),
+            pose: Transform::from_translation(mirror.at).with_rotation(optics::aim(
+                mirror.at,
+                car.body.eye,
+                towards,
+            )),
+        }
+    }
+
+    /// The point of the glass at which `eye` sees `thing`, unless the car itself is in the way.
+    /// All three are in the car's own space.
+    pub fn shows(&self, car: &CarSpec, eye: Vec3, thing: Vec3) -> Option<Vec3> {
+        let inward = |point: Vec3| self.pose.rotation.inverse() * (point - self.pose.translation);
+        let at =
+            self.glass.find(inward(eye), inward(thing)).filter(|at| self.glass.contains(*at))?;
+        let spot = self.pose.transform_point(self.glass.surface(at).0);
+        let at_depth =
+            |z: f32| spot.lerp(thing, ((z - spot.z) / (thing.z - spot.z).max(1e-3)).min(1.0));
+        let body = &car.body;
+        let clear = if spot.x.abs() < car.half_width_at(spot.y) {
+            let [foot, top] = car.rear_window();
+            let (low, high) = (at_depth(foot.z), at_depth(top.z));
+            let share = ((low.y - foot.y) / ((low.y - foot.y) + (top.y - high.y))).clamp(0.0, 1.0);
+            let through = low.y > foot.y
+                && high.y < top.y
+                && low.lerp(high, share).x.abs() < foot.lerp(top, share).x;
+            through && at_depth(body.length / 2.0).y > body.belt - 0.04
+        } else {
+            let (pillar, tail) = (at_depth(body.cabin[3]), at_depth(body.length / 2.0));
+            let outside = |point: Vec3| point.x * spot.x.signum() > car.half_width_at(point.y);
+            outside(pillar) && (outside(tail) || tail.y > body.belt)
+        };
+        clear.then_some(spot)
+    }
+}
+
+/// The player's mirrors as the car file aims them.
+pub struct RearView<'a> {
+    level: &'a Level,
+    snapshot: &'a Snapshot,
+    mirrors: Vec<Option<Mounted>>,
+}
+
+/// How brightly a car's headlamps strike a point: 1 is a dipped pair seen head on from 10 m.
+pub fn glare(car: &CarSpec, state: &CarState, at: Vec3) -> f32 {
+    let towards = at - state.to_world(Vec3::new(0.0, 0.7, -car.body.length / 2.0));
+    let power = match state.beams {
+        Beams::Dark => 0.0,
+        Beams::Dipped => 1.0,
+        Beams::Main => 8.0,
+    };
+    let aimed = ease(0.8, 0.97, towards.normalize_or_zero().dot(state.forward()));
+    power * car.lamps.power * aimed * 200.0 / (100.0 + towards.length_squared())
+}
+
+impl<'a> RearView<'a> {
+    pub fn new(level: &'a Level, snapshot: &'a Snapshot) -> Self {
+        let car = &level.player.car;
+        let mount = |(mirror, wear): (&MirrorSpec, &Wear)| {
+            (*wear != Wear::Gone).then(|| Mounted::new(car, mirror, *wear, Vec2::ZERO))
+        };
+        Self::with(level, snapshot, car.mirror.iter().zip(&snapshot.mirrors).map(mount).collect())
+    }
+
+    /// With the mirrors as the player has aimed them.
+    pub fn with(level: &'a Level, snapshot: &'a Snapshot, mirrors: Vec<Option<Mounted>>) -> Self {
+        Self { level, snapshot, mirrors }
+    }
+
+    /// Where on a mirror, in the car's own space, a point of pursuer `pursuer` (from 0) shows.
+    fn spot(&self, mirror: usize, pursuer: usize, point: Vec3) -> Option<Vec3> {
+        let (car, player) = (&self.level.player.car, self.snapshot.player());
+        let spot =
+            self.mirrors[mirror].as_ref()?.shows(car, car.body.eye, player.to_local(point))?;
+        let from = player.to_world(spot);
+        let mut others = self
+            .snapshot
+            .pursuers()
+            .iter()
+            .zip(&self.level.pursuers)
+            .enumerate()
+            .filter(|(other, _)| *other != pursuer);
+        let clear = from.distance(point) < self.snapshot.weather.visibility
+            && !others
+                .any(|(_, (state, other))| state.bulk(&other.berth.car).blocks(from, point, 0.0))
+            && self.level.is_clear(from, point, self.snapshot.hidden);
+        clear.then_some(spot)
+    }
+
+    /// Where on the glass each of a pursuer's headlamps shows, lit or not.
+    pub fn headlamps(&self, mirror: usize, pursuer: usize) -> impl Iterator<Item = Vec3> {
+        let state = &self.snapshot.pursuers()[pursuer];
+        let facing = state.forward().dot(self.snapshot.player().position - state.position) > 0.0;
+        let lamps = self.level.pursuers[pursuer].berth.car.headlamps().filter(move |_| facing);
+        lamps.filter_map(move |lamp| self.spot(mirror, pursuer, state.to_world(lamp)))
+    }
+
+    /// Whether one of a pursuer's lit headlamps is in a mirror.
+    pub fn shows_lamps(&self, mirror: usize, pursuer: usize) -> bool {
+        self.snapshot.pursuers()[pursuer].beams != Beams::Dark
+            && self.headlamps(mirror, pursuer).next().is_some()
+    }
+
+    fn is_dipped(&self, mirror: usize) -> bool {
+        self.snapshot.dip && self.level.player.car.mirror[mirror].dips
+    }
+
+    /// How much a pursuer's lamps dazzle through one mirror, from 0 to 1. Door mirrors are small,
+    /// convex and to the side, so only those that can be dipped are able to blind.
+    pub fn dazzle(&self, mirror: usize, pursuer: usize) -> f32 {
+        let share = match self.level.player.car.mirror[mirror].dips {
+            true if self.is_dipped(mirror) => DIPPED,
+            true => 1.0,
+            false => 0.1,
+        };
+        let at = self.snapshot.player().to_world(self.level.player.car.mirror[mirror].at);
+        let glare =
+            glare(&self.level.pursuers[pursuer].berth.car, &self.snapshot.pursuers()[pursuer], at)
+                * share;
+        if glare > 0.05 && self.shows_lamps(mirror, pursuer) { glare / (glare + 8.0) } else { 0.0 }
+    }
+
+    /// The worst dazzle from any pursuer in any mirror.
+    pub fn worst_dazzle(&self) -> f32 {
+        let pairs = (0..self.mirrors.len()).flat_map(|mirror| {
+            (0..self.level.pursuers.len()).map(move |pursuer| (mirror, pursuer))
+        });
+        pairs.map(|(mirror, pursuer)| self.dazzle(mirror, pursuer)).fold(0.0, f32::max)
+    }
+
+    /// Whether a driver could tell, from any mirror, where a pursuer is and what it signals.
+    pub fn makes_out(&self, pursuer: usize) -> bool {
+        let (player, state) = (self.snapshot.player(), &self.snapshot.pursuers()[pursuer]);
+        let tail_lit = (player.beams != Beams::Dark || player.braking)
+            && state.position.distance(player.position) < TAIL_LAMP_REACH;
+        let shows = |mirror: usize| {
+            (state.beams != Beams::Dark || (tail_lit && !self.is_dipped(mirror)))
+                && self.headlamps(mirror, pursuer).next().is_some()
+        };
+        (0..self.mirrors.len()).any(shows) && self.worst_dazzle() < BLINDING
+    }
+}

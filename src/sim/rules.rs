@@ -1,0 +1,162 @@
+//! How a run is won and lost, and what the level does on the way: triggers, checkpoints, weather.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Controls, EventKind, Events, Mood, Outcome, Snapshot};
+use crate::{
+    level::{Level, spec::Weather},
+    units::{Heading, Place, Tick, approach},
+};
+
+/// The player is held when slower than this, in m/s, with a hunter this few metres from the body.
+const HELD_SPEED: f32 = 2.0;
+const HELD_REACH: f32 = 4.0;
+/// The most damage that a car carries on from a checkpoint, so that a retry always has a chance.
+const CHECKPOINT_DAMAGE: f32 = 0.4;
+/// Seconds in which the weather mostly turns.
+const WEATHER_CHANGE: f32 = 8.0;
+/// Seconds of pedal with no progress after which the player is offered a way out.
+const STUCK_AFTER: f32 = 3.0;
+/// Metres from the edge of the world at which the player is told of it.
+pub const EDGE_WARNING: f32 = 15.0;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Difficulty {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+impl Difficulty {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    pub fn name(self) -> &'static str {
+        ["easy", "normal", "hard"][self as usize]
+    }
+
+    /// Multiplies the harm of an attack.
+    pub(super) fn harm(self) -> f32 {
+        [0.55, 1.0, 1.4][self as usize]
+    }
+
+    /// Multiplies the time that the player is given: warnings, rests between attacks, being held.
+    pub(super) fn mercy(self) -> f32 {
+        [1.4, 1.0, 0.8][self as usize]
+    }
+}
+
+pub(super) struct Rules {
+    fired: Vec<bool>,
+    passed: Vec<bool>,
+    forecast: Weather,
+    at_edge: bool,
+    struggling: f32,
+}
+
+impl Rules {
+    pub fn new(level: &Level) -> Self {
+        let (fired, passed) =
+            (vec![false; level.file.trigger.len()], vec![false; level.file.checkpoint.len()]);
+        Self { fired, passed, forecast: level.file.weather, at_edge: false, struggling: 0.0 }
+    }
+
+    /// Fires what is due, and returns the pursuers that it wakes.
+    pub fn triggers(
+        &mut self,
+        level: &Level,
+        snapshot: &mut Snapshot,
+        events: &mut Events,
+    ) -> Vec<usize> {
+        let (at, mut woken) = (snapshot.player().place(), Vec::new());
+        for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
+        {
+            let due = || {
+                trigger.at.is_some_and(|middle| {
+                    middle.distance_squared(at) <= trigger.radius * trigger.radius
+                }) || trigger.area.as_ref().is_some_and(|area| area.contains(at))
+                    || trigger.time.is_some_and(|time| snapshot.tick >= Tick::nearest(time))
+            };
+            if self.fired[index] || !due() {
+                continue;
+            }
+            self.fired[index] = true;
+            woken.extend(&effects.wake);
+            effects.show.iter().for_each(|group| snapshot.hidden.set(*group, false));
+            effects.hide.iter().for_each(|group| snapshot.hidden.set(*group, true));
+            self.forecast.visibility = trigger.visibility.unwrap_or(self.forecast.visibility);
+            self.forecast.rain = trigger.rain.unwrap_or(self.forecast.rain);
+            snapshot.line =
+                trigger.say.as_ref().map(|_| (index as u16, snapshot.tick)).or(snapshot.line);
+            events.add(EventKind::Trigger, index);
+        }
+        let (weather, step) = (&mut snapshot.weather, Tick::SECONDS / WEATHER_CHANGE);
+        weather.rain = approach(weather.rain, self.forecast.rain, step);
+        weather.visibility =
+            approach(weather.visibility, self.forecast.visibility, weather.visibility * step * 1.5);
+        woken
+    }
+
+    pub fn judge(
+        &mut self,
+        level: &Level,
+        difficulty: Difficulty,
+        controls: Controls,
+        snapshot: &mut Snapshot,
+        events: &mut Events,
+    ) {
+        let player = *snapshot.player();
+        for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
+            if !self.passed[index] && checkpoint.contains(player.place()) && snapshot.damage < 1.0 {
+                self.passed[index] = true;
+                snapshot.damage = snapshot.damage.min(CHECKPOINT_DAMAGE);
+                events.add(EventKind::Checkpoint, index);
+            }
+        }
+        let at_edge = !level.ground.bounds.inflate(-EDGE_WARNING).contains(player.place());
+        if at_edge && !self.at_edge {
+            events.add(EventKind::Edge, 0);
+        }
+        self.at_edge = at_edge;
+        let slow = player.speed() < HELD_SPEED;
+        let trying = controls.engine
+            && !controls.handbrake
+            && controls.throttle().max(controls.brake()) > 0.5;
+        self.struggling =
+            if slow { self.struggling + if trying { Tick::SECONDS } else { 0.0 } } else { 0.0 };
+        snapshot.stuck = self.struggling > STUCK_AFTER;
+
+        let beside = |(car, it): (&super::CarState, &crate::level::Pursuer)| {
+            car.mood == Mood::Chasing
+                && (car.position.y - player.position.y).abs() < 3.0
+                && car.bulk(&it.berth.car).distance(player.place())
+                    < HELD_REACH + level.player.car.body.length / 2.0
+        };
+        let held = slow && snapshot.pursuers().iter().zip(&level.pursuers).any(beside);
+        let rate = if held { 1.0 / (3.0 * difficulty.mercy()) } else { -0.7 };
+        snapshot.held = (snapshot.held + rate * Tick::SECONDS).clamp(0.0, 1.0);
+        snapshot.outcome = match () {
+            _ if level.file.goal.contains(player.place()) => Outcome::Escaped,
+            _ if snapshot.damage >= 1.0 => Outcome::Wrecked,
+            _ if snapshot.held >= 1.0 => Outcome::Caught,
+            _ => Outcome::Driving,
+        };
+    }
+
+    /// The nearest free spot of road, for a player who is stuck and asks for it.
+    pub fn recovery(&mut self, level: &Level, snapshot: &Snapshot) -> Option<(Place, Heading)> {
+        let room = level.player.car.body.length * 0.6;
+        let free = |at: &Place| {
+            level.in_the_way(*at, room, snapshot.hidden).next().is_none()
+                && snapshot.pursuers().iter().all(|car| car.place().distance(*at) > room + 4.0)
+        };
+        let nearest = snapshot.stuck.then(|| level.roads.nearest(snapshot.player().place()))?;
+        let at = level.roads.reachable(nearest).map(|id| level.roads[id].at).find(free)?;
+        self.struggling = 0.0;
+        Some((at, Heading::of(level.roads.way_to(at, level.file.goal.at))))
+    }
+}

@@ -1,0 +1,7 @@
+//! The integration tests. They are modules of one binary, since each binary links Bevy.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
+
+mod contract;
+
+mod desk;
