@@ -8,6 +8,8 @@
 //!       player, script or bot    replay
 //! ```
 
+pub mod bench;
+
 pub mod cli;
 
 pub mod disk;
@@ -21,3 +23,5 @@ pub mod replay;
 pub mod sim;
 
 pub mod units;
+
+pub mod workshop;

@@ -2,6 +2,7 @@
 //! messages and progress to standard error.
 
 mod check;
+mod generate;
 mod record;
 mod trace;
 
@@ -31,6 +32,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+
+    Generate(generate::Generate),
 
     Record(record::Record),
 
@@ -71,6 +74,8 @@ fn say(message: impl std::fmt::Display) {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Check(command) => command.run(),
+
+        Command::Generate(command) => command.run(),
 
         Command::Record(command) => command.run(),
 

@@ -1,0 +1,3 @@
+//! Measures frames, mirrors and ticks, each beside its baseline.
+
+pub mod tick;

@@ -1,0 +1,39 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::say;
+use crate::{disk, units::Seed, workshop::generate};
+
+/// Writes a new level, made from a seed
+#[derive(Args)]
+#[command(after_help = "Example:\n  rearview generate --seed 7 --out road.toml")]
+pub struct Generate {
+    /// The same seed always gives the same level
+    #[arg(long)]
+    seed: u64,
+    /// The level to write (*.toml)
+    #[arg(long)]
+    out: PathBuf,
+    /// From 0 to 12: a longer road, worse weather, more and nastier pursuers
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(generate::HARDEST)))]
+    hardness: u32,
+    /// Replaces a file that is already there
+    #[arg(long)]
+    force: bool,
+}
+
+impl Generate {
+    pub fn run(self) -> Result<()> {
+        ensure!(
+            self.force || !self.out.exists(),
+            "{} is already there; choose another name, or give --force to replace it",
+            self.out.display()
+        );
+        let write = if self.force { disk::replace } else { disk::create };
+        write(&self.out, generate::level(Seed(self.seed), self.hardness).as_bytes())?;
+        say(format!("wrote {}", self.out.display()));
+        Ok(())
+    }
+}

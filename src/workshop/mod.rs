@@ -1,0 +1,3 @@
+//! The modding tools.
+
+pub mod generate;
