@@ -46,3 +46,11 @@ pub fn save_png(path: &Path, picture: &image::RgbImage) -> Result<()> {
     picture.write_to(&mut png, image::ImageFormat::Png)?;
     replace(path, png.get_ref())
 }
+
+/// A user's words as part of a file's name that every system allows.
+pub fn slug(words: &str) -> String {
+    let short: String = words.to_lowercase().chars().take(40).collect();
+    let parts: Vec<_> =
+        short.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() { "run".into() } else { parts.join("-") }
+}

@@ -22,6 +22,8 @@ pub mod replay;
 
 pub mod sim;
 
+pub mod store;
+
 pub mod units;
 
 pub mod workshop;

@@ -4,6 +4,7 @@
 mod check;
 mod generate;
 mod record;
+mod test;
 mod trace;
 
 use std::{
@@ -36,6 +37,8 @@ enum Command {
     Generate(generate::Generate),
 
     Record(record::Record),
+
+    Test(test::Test),
 
     Trace(trace::Trace),
 }
@@ -78,6 +81,8 @@ pub fn main() -> ExitCode {
         Command::Generate(command) => command.run(),
 
         Command::Record(command) => command.run(),
+
+        Command::Test(command) => command.run(),
 
         Command::Trace(command) => command.run(),
     };

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::{RunArgs, say};
-use crate::disk;
+use crate::{disk, replay::Scenario};
 
 /// Runs a scenario and writes its recording
 #[derive(Args)]
@@ -19,10 +19,8 @@ pub struct Record {
 
 impl Record {
     pub fn run(self) -> Result<()> {
-        let over_toml =
-            self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         ensure!(
-            !over_toml,
+            !Scenario::is_named_by(&self.out),
             "{} would be a level or a scenario; name a recording *.replay",
             self.out.display()
         );

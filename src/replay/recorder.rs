@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use crate::{
-    level::files::Bundle,
+    level::{Level, files::Bundle},
     sim::{self, Controls, Difficulty, Event, Sim},
     units::{Seed, Tick},
 };
@@ -20,6 +20,9 @@ const INTERVAL: u32 = 15;
 pub(super) struct Header {
     pub format: u32,
     pub simulation: u32,
+    /// The level's name, for lists.
+    #[serde(default)]
+    pub name: String,
     pub seed: Seed,
     pub difficulty: Difficulty,
     pub level: Bundle,
@@ -41,6 +44,22 @@ pub(super) struct Checkpoint {
     pub end: bool,
 }
 
+impl Checkpoint {
+    /// What makes it impossible as the next after the one at `earlier`.
+    pub(super) fn fault(&self, earlier: Tick, level: &Level) -> Option<&'static str> {
+        let in_span = |event: &Event| earlier < event.tick && event.tick <= self.tick;
+        if self.hash.len() != 16 || !self.hash.bytes().all(|it| it.is_ascii_hexdigit()) {
+            Some("the hash is not 16 hexadecimal digits")
+        } else if !self.events.iter().all(in_span) || !self.events.is_sorted_by_key(|it| it.tick) {
+            Some("an event is out of its time")
+        } else if self.frame.snapshot(self.tick, level).is_none() {
+            Some("the snapshot does not fit the level")
+        } else {
+            None
+        }
+    }
+}
+
 pub(super) fn hash_text(sim: &Sim) -> String {
     format!("{:016x}", sim.hash().0)
 }
@@ -53,8 +72,9 @@ fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data") + "\n"
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Recorder {
+    noted: Tick,
     controls: Vec<(u16, Controls)>,
     events: Vec<Event>,
 }
@@ -66,15 +86,20 @@ impl Recorder {
         let header = Header {
             format: FORMAT,
             simulation: sim::VERSION,
+            name: level.file.name.clone(),
             seed: level.seed,
             difficulty: sim.difficulty(),
             level: level.bundle.clone(),
         };
-        (Self { controls: Vec::new(), events: Vec::new() }, line(&header))
+        (Self::default(), line(&header))
     }
 
     /// Notes the tick that `controls` have just made, and gives a line if one is due.
     pub fn note(&mut self, sim: &Sim, controls: Controls) -> Option<String> {
+        // A step after the run has ended makes no tick.
+        if std::mem::replace(&mut self.noted, sim.snapshot().tick) == self.noted {
+            return None;
+        }
         match self.controls.last_mut() {
             Some((ticks, last)) if *last == controls => *ticks += 1,
             _ => self.controls.push((1, controls)),

@@ -1,21 +1,18 @@
-//! Reads a recording, and holds it against today's simulation.
+//! Reads a recording.
 
 use std::{fmt, path::Path, sync::Arc};
 
-use super::{
-    frame::Frame,
-    recorder::{Checkpoint, FORMAT, Header, hash_text},
-};
+use super::recorder::{Checkpoint, FORMAT, Header};
 use crate::{
     level::{
         Level,
         files::{Problem, Problems, Source, read_limited},
     },
-    sim::{self, Arena, Controls, Difficulty, Event, Outcome, Sim, Snapshot},
+    sim::{Arena, Controls, Difficulty, Event, Outcome, Snapshot},
     units::Tick,
 };
 
-const LARGEST: u64 = 256 << 20;
+pub(super) const LARGEST: u64 = 256 << 20;
 /// No checkpoint is further than this many ticks from the last.
 const LONGEST_GAP: u32 = 600;
 
@@ -30,53 +27,12 @@ pub struct Recording {
     pub controls: Vec<Controls>,
     pub events: Vec<Event>,
     /// Each with its line in the file, from 1.
-    checkpoints: Vec<(usize, Checkpoint)>,
+    pub(super) checkpoints: Vec<(usize, Checkpoint)>,
 }
 
-/// Where today's simulation first differs from a recording.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parting {
-    pub tick: Tick,
-    pub line: usize,
-    /// The last checkpoint that still agreed.
-    pub agreed: Tick,
-    /// The car that is furthest out of place there (0 is the player's), and by how many metres.
-    pub car: usize,
-    pub metres: f32,
-    /// Whether the run agrees, so that it is the stored snapshot which must be damaged.
-    pub only_frame: bool,
-    pub simulation: u32,
-}
-
-impl fmt::Display for Parting {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { tick, agreed, car, metres, simulation, .. } = *self;
-        if self.only_frame {
-            return write!(
-                out,
-                "the recording is damaged: its snapshot at {:.2} s is not of the run that it records",
-                tick.seconds()
-            );
-        }
-        let who = if car == 0 { "the player's car".to_owned() } else { format!("pursuer {car}") };
-        let far = if metres < 0.01 { "under 0.01 m".to_owned() } else { format!("{metres:.2} m") };
-        write!(
-            out,
-            "the run parts from the recording at {:.2} s (tick {}), having agreed at {:.2} s: ",
-            tick.seconds(),
-            tick.0,
-            agreed.seconds()
-        )?;
-        write!(out, "{who} is {far} from where it was recorded; ")?;
-        match simulation == sim::VERSION {
-            true => write!(out, "the simulation version is the same ({simulation})"),
-            false => write!(
-                out,
-                "the simulation version differs (recorded with {simulation}, now {})",
-                sim::VERSION
-            ),
-        }
-    }
+/// Each line is parsed alone, so the parser's own "at line 1" would mislead.
+fn cause(error: &serde_json::Error) -> String {
+    error.to_string().replace(&format!(" at line {} column", error.line()), " at column")
 }
 
 impl Recording {
@@ -118,7 +74,7 @@ impl Recording {
                 {
                     break;
                 }
-                Err(error) => return Err(damaged(&error).into()),
+                Err(error) => return Err(damaged(&cause(&error)).into()),
             };
             let ticks: u64 = checkpoint.controls.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
             if checkpoints.last().is_some_and(|(_, last)| last.end) {
@@ -132,8 +88,8 @@ impl Recording {
                     controls.len()
                 ))
                 .into());
-            } else if checkpoint.frame.snapshot(checkpoint.tick, &level).is_none() {
-                return Err(damaged(&"the snapshot does not fit the level").into());
+            } else if let Some(fault) = checkpoint.fault(Tick(controls.len() as u32), &level) {
+                return Err(damaged(&fault).into());
             }
             controls.extend(
                 checkpoint.controls.iter().flat_map(|(ticks, controls)| {
@@ -168,7 +124,7 @@ impl Recording {
                 Err("the recording is cut short inside its header".into())
             }
             _ => serde_json::from_str(line).map_err(|error| {
-                format!("this is not a recording, or its header is damaged: {error}")
+                format!("this is not a recording, or its header is damaged: {}", cause(&error))
             }),
         }
     }
@@ -181,45 +137,14 @@ impl Recording {
         self.checkpoints.last().map(|(_, last)| last.frame.outcome).unwrap_or_default()
     }
 
+    /// What a user should be told about it.
+    pub fn remark(&self) -> Option<String> {
+        self.cut_short
+            .then(|| format!("the recording is cut short at {:.2} s", self.end().seconds()))
+    }
+
     /// The stored snapshots, in order.
     pub fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
         self.checkpoints.iter().filter_map(|(_, it)| it.frame.snapshot(it.tick, &self.arena.level))
-    }
-
-    /// Runs the stored controls, and compares at each checkpoint.
-    pub fn verify(&self) -> Result<(), Parting> {
-        let mut sim = Sim::new(self.arena.clone(), self.difficulty);
-        let mut agreed = Tick(0);
-        for (line, checkpoint) in &self.checkpoints {
-            self.controls[agreed.index()..checkpoint.tick.index()]
-                .iter()
-                .for_each(|controls| sim.step(*controls));
-            let same_run =
-                sim.snapshot().tick == checkpoint.tick && hash_text(&sim) == checkpoint.hash;
-            if !same_run || Frame::of(sim.snapshot()) != checkpoint.frame {
-                let stored =
-                    checkpoint.frame.snapshot(checkpoint.tick, sim.level()).unwrap_or_default();
-                let apart = stored
-                    .cars
-                    .iter()
-                    .zip(&sim.snapshot().cars)
-                    .map(|(then, now)| then.position.distance(now.position));
-                // Positions are stored to the centimetre, so less than that singles no car out.
-                let (car, metres) = apart.enumerate().fold((0, 0.0), |worst, it| {
-                    if it.1 > f32::max(worst.1, 0.01) { it } else { worst }
-                });
-                return Err(Parting {
-                    tick: checkpoint.tick,
-                    line: *line,
-                    agreed,
-                    car,
-                    metres,
-                    only_frame: same_run,
-                    simulation: self.simulation,
-                });
-            }
-            agreed = checkpoint.tick;
-        }
-        Ok(())
     }
 }

@@ -38,15 +38,12 @@ pub struct Run {
 impl Run {
     /// `seed` replaces a scenario's own.
     pub fn open(path: &Path, seed: Option<Seed>) -> Result<Self, Problems> {
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        if Scenario::is_named_by(path) {
             return Self::of_scenario(&Scenario::open(path)?, seed);
         }
         let recording = Recording::open(path)?;
         let mut run = Self::of_controls(&recording);
-        if recording.cut_short {
-            run.remarks
-                .push(format!("the recording is cut short at {:.2} s", recording.end().seconds()));
-        }
+        run.remarks.extend(recording.remark());
         if let Err(parting) = recording.verify() {
             run.remarks.push(format!("playing from the stored snapshots, because {parting}"));
             run.plan = Plan::Stored(Arc::new(recording));

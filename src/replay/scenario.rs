@@ -127,6 +127,11 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Whether a run's path is a scenario's. Any other is a recording's.
+    pub fn is_named_by(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    }
+
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let document = Document::parse::<ScenarioFile>(

@@ -5,7 +5,7 @@ use std::path::Path;
 use image::RgbImage;
 
 use super::{
-    Expect, Photographer, Recording, Run, Scenario,
+    Expect, Parting, Photographer, Run, Scenario,
     expect::{Miss, compare},
 };
 use crate::{
@@ -57,15 +57,11 @@ pub struct Failure {
     pub pictures: Option<[RgbImage; 2]>,
 }
 
-impl Recording {
-    pub fn test(&self, path: &Path) -> Option<Failure> {
-        let parting = self.verify().err()?;
-        let problem = Problem::new(format!("{}:{}:1", path.display(), parting.line), &parting);
-        Some(Failure {
-            problem: problem.help("if the change is meant, `--bless` records it afresh"),
-            moment: parting.tick,
-            pictures: None,
-        })
+impl Parting {
+    pub(super) fn failure(&self, path: &Path) -> Failure {
+        let problem = Problem::new(format!("{}:{}:1", path.display(), self.line), self)
+            .help("if the change is meant, `--bless` records it afresh");
+        Failure { problem, moment: self.tick, pictures: None }
     }
 }
 
@@ -189,8 +185,9 @@ impl Judge<'_> {
 }
 
 impl Scenario {
-    /// Plays `run`, which was made from this scenario, and gives every expectation that fails.
-    pub fn test(&self, run: &Run, photographer: &dyn Photographer) -> Vec<Failure> {
+    /// Plays `run`, which was made from this scenario, and gives every expectation that fails
+    /// and the last snapshot.
+    pub fn test(&self, run: &Run, photographer: &dyn Photographer) -> (Vec<Failure>, Snapshot) {
         let mut watches: Vec<_> = (self.file.expect.iter().enumerate())
             .map(|(index, expect)| {
                 let span = expect.at.map(|at| [at, at]).or(expect.during).or(expect.within);
@@ -225,6 +222,6 @@ impl Scenario {
             }
         }
         watches.iter_mut().for_each(|watch| judge.close(watch, playback.snapshot()));
-        judge.failures
+        (judge.failures, playback.snapshot().clone())
     }
 }

@@ -5,3 +5,13 @@
 mod contract;
 
 mod desk;
+
+mod recordings;
+
+mod replays;
+
+mod scenarios;
+
+mod suite;
+
+mod yard;

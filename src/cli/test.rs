@@ -1,0 +1,104 @@
+use std::{
+    io::{Write, stdout},
+    num::NonZeroUsize,
+    path::PathBuf,
+    thread::available_parallelism,
+    time::Instant,
+};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Reported, say};
+use crate::{
+    disk,
+    replay::{
+        self, Photographer, Run,
+        suite::{Selection, Shard, Suite, Tally, junit},
+    },
+    sim::Snapshot,
+};
+
+/// Runs every scenario (*.scenario.toml) and verifies every recording (*.replay)
+#[derive(Args)]
+#[command(after_help = "Examples:\n  rearview test tests\n  \
+    rearview test tests --shard 2/8 --junit report.xml\n  rearview test crash.replay --bless")]
+pub struct Test {
+    /// Files, and folders to search
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Runs only the cases with this in their names; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Takes each filter as a whole name
+    #[arg(long, requires = "filter")]
+    exact: bool,
+    /// Runs one machine's share of the cases, such as 2/8
+    #[arg(long, value_name = "N/M")]
+    shard: Option<Shard>,
+    /// Prints the cases' names, and runs nothing
+    #[arg(long, conflicts_with_all = ["bless", "junit"])]
+    list: bool,
+    /// How many cases run at once [default: one a core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Writes a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Records afresh each recording that no longer repeats, and keeps a copy of the old one
+    #[arg(long)]
+    bless: bool,
+    /// The folder for maps and pictures of failures, and for those copies
+    #[arg(long, value_name = "FOLDER", default_value = "rearview-failures")]
+    failures: PathBuf,
+}
+
+struct NoRenderer;
+
+impl Photographer for NoRenderer {
+    fn shoot(&self, _: &Run, _: &Snapshot, _: (u32, u32)) -> Result<image::RgbImage, String> {
+        Err("this build cannot draw pictures".into())
+    }
+}
+
+impl Test {
+    pub fn run(self) -> Result<()> {
+        let Self { paths, filter: filters, exact, shard, bless, failures, .. } = self;
+        if let Some(report) = &self.junit {
+            ensure!(
+                !replay::is_input(report),
+                "{} would be a level, a scenario or a recording; name the report *.xml",
+                report.display()
+            );
+        }
+        let cases = Selection { paths, filters, exact, shard }.cases()?;
+        if self.list {
+            return Ok(cases.iter().try_for_each(|case| writeln!(stdout(), "{}", case.name))?);
+        } else if cases.is_empty() {
+            say("note: there are more shards than cases, and none falls to this one");
+        }
+        let jobs = self.jobs.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let suite = Suite { jobs, bless, failures, photographer: &NoRenderer };
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left")?;
+        let bar = ProgressBar::new(cases.len() as u64).with_style(style);
+        let (start, mut verdicts, mut printed) = (Instant::now(), Vec::new(), Ok(()));
+        bar.tick();
+        suite.run(
+            &cases,
+            || bar.inc(1),
+            |verdict| {
+                printed = bar.suspend(|| writeln!(stdout(), "{verdict}"));
+                verdicts.push(verdict);
+            },
+        );
+        bar.finish_and_clear();
+        let tally = Tally { verdicts: &verdicts, took: start.elapsed() };
+        let printed = printed.and_then(|()| writeln!(stdout(), "{tally}"));
+        if let Some(report) = &self.junit {
+            disk::replace(report, junit(&tally)?.as_bytes())?;
+        }
+        printed?;
+        if tally.failed() == 0 { Ok(()) } else { Err(Reported.into()) }
+    }
+}

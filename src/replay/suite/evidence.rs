@@ -1,0 +1,92 @@
+//! What a failure leaves behind: a map, pictures, and the command that shows the moment.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use anyhow::Result;
+
+use super::{Case, Standing, Verdict};
+use crate::{
+    disk,
+    level::Level,
+    replay::{Failure, Trail},
+};
+
+/// When thousands of seeds fail, more maps than this only cost time.
+const MOST_MAPS: usize = 50;
+
+pub(super) struct Evidence<'a> {
+    pub folder: &'a Path,
+    pub case: &'a Case,
+    /// By all cases together.
+    pub maps_drawn: &'a AtomicUsize,
+}
+
+impl Evidence<'_> {
+    /// A file of this case's own, though another folder has a test of the same name.
+    pub fn file(&self, ending: &str) -> PathBuf {
+        let name = self.case.path.file_name().unwrap_or_default().to_string_lossy();
+        let stem = disk::slug(name.split('.').next().unwrap_or_default());
+        let seed = self.case.seed().map_or(String::new(), |seed| format!("-seed-{}", seed.0));
+        let mark = blake3::hash(self.case.name.as_bytes()).to_hex();
+        self.folder.join(format!("{stem}{seed}-{}.{ending}", &mark[..6]))
+    }
+
+    pub fn leave(
+        &self,
+        failures: Vec<Failure>,
+        level: &Level,
+        trails: impl FnOnce() -> Vec<Trail>,
+        verdict: &mut Verdict,
+    ) {
+        verdict.standing = Standing::Failed;
+        let mut write = |what: &str, ending: &str, save: &dyn Fn(&Path) -> Result<()>| {
+            let path = self.file(ending);
+            verdict.notes.push(match save(&path) {
+                Ok(()) => format!("{what}: {}", path.display()),
+                Err(error) => format!("no {what}: {error:#}"),
+            });
+        };
+        if self.maps_drawn.fetch_add(1, Ordering::Relaxed) < MOST_MAPS {
+            let _ = (trails(), level); //MAP
+        }
+        let pictures = failures.iter().filter_map(|failure| failure.pictures.as_ref());
+        for (number, pair) in (1..).zip(pictures) {
+            for (what, picture) in ["actual", "difference"].into_iter().zip(pair) {
+                write(&format!("{what} picture"), &format!("{what}-{number}.png"), &|path| {
+                    disk::save_png(path, picture)
+                });
+            }
+        }
+        for failure in failures {
+            let command = format!("see it: {}", self.shot(&failure));
+            if !verdict.notes.contains(&command) {
+                verdict.notes.push(command);
+            }
+            verdict.problems.push(failure.problem);
+        }
+    }
+
+    /// The command that draws the moment of a failure, ready to paste into a shell.
+    fn shot(&self, failure: &Failure) -> String {
+        let word = |path: &Path| {
+            let dashed = path.to_string_lossy().starts_with('-');
+            let path = if dashed { Path::new(".").join(path) } else { path.to_owned() };
+            let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            shlex::try_quote(&text).map_or_else(|_| text.clone(), String::from)
+        };
+        let mut command = format!(
+            "rearview shot {} --at {:.2} --out {}",
+            word(&self.case.path),
+            failure.moment.seconds(),
+            word(&self.file("shot.png"))
+        );
+        command.extend(self.case.seed().map(|seed| format!(" --seed {}", seed.0)));
+        command.extend(failure.pictures.as_ref().map(|[actual, _]| {
+            format!(" --quality low --size {}x{}", actual.width(), actual.height())
+        }));
+        command
+    }
+}

@@ -1,0 +1,48 @@
+//! What a list shows of a recording, read from its first and last lines alone.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    path::Path,
+};
+
+use serde::Deserialize;
+
+use super::{recorder::Checkpoint, recording::LARGEST};
+use crate::{
+    sim::{Difficulty, Outcome},
+    units::Tick,
+};
+
+/// Bytes from the end in which there is a whole checkpoint, even with the most pursuers.
+const TAIL: u64 = 32 << 10;
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// The level's name.
+    pub level: String,
+    pub difficulty: Difficulty,
+    pub outcome: Outcome,
+    pub end: Tick,
+}
+
+impl Summary {
+    /// Nothing, if the file is no recording or has no ticks. The rest of it is not checked.
+    pub fn read(path: &Path) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Opening {
+            #[serde(default)]
+            name: String,
+            difficulty: Difficulty,
+        }
+        let (mut file, mut head, mut tail) = (File::open(path).ok()?, Vec::new(), Vec::new());
+        BufReader::new((&file).take(LARGEST)).read_until(b'\n', &mut head).ok()?;
+        let Opening { name, difficulty } =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&head).0).ok()?;
+        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
+        file.read_to_end(&mut tail).ok()?;
+        let last: Checkpoint =
+            tail.rsplit(|byte| *byte == b'\n').find_map(|it| serde_json::from_slice(it).ok())?;
+        Some(Self { level: name, difficulty, outcome: last.frame.outcome, end: last.tick })
+    }
+}

@@ -1,0 +1,3 @@
+//! What the game keeps in the user's folders.
+
+pub mod recordings;

@@ -1,0 +1,113 @@
+//! A recording under way. Its lines go to a thread that does all the work on the disk.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::PathBuf,
+    sync::mpsc::{self, Receiver, Sender},
+    thread::{self, JoinHandle},
+};
+
+use crate::{
+    replay::Recorder,
+    sim::{Controls, Sim},
+    units::Tick,
+};
+
+enum Order {
+    Append(String),
+    Discard,
+}
+
+/// Dropped without [`Tape::finish`], it leaves a recording that is cut short.
+pub struct Tape {
+    recorder: Recorder,
+    orders: Sender<Order>,
+    writer: Option<JoinHandle<Option<PathBuf>>>,
+    folder: PathBuf,
+    /// In a lock only so that a tape can live in a Bevy resource.
+    errors: std::sync::Mutex<Receiver<io::Error>>,
+}
+
+impl Tape {
+    /// `create` makes the file in `folder`, once there is something to put in it.
+    pub(super) fn start(
+        sim: &Sim,
+        folder: PathBuf,
+        create: impl FnOnce() -> io::Result<(File, PathBuf)> + Send + 'static,
+    ) -> Self {
+        let (recorder, header) = Recorder::start(sim);
+        let ((orders, inbox), (complain, errors)) = (mpsc::channel(), mpsc::channel());
+        let from_writer = complain.clone();
+        let writer = thread::Builder::new().name("recording".into()).spawn(move || {
+            write(header, inbox, create).map_err(|error| from_writer.send(error)).ok()?
+        });
+        let writer = writer.map_err(|error| complain.send(error)).ok();
+        Self { recorder, orders, writer, folder, errors: errors.into() }
+    }
+
+    /// Notes the tick that `controls` have just made.
+    pub fn note(&mut self, sim: &Sim, controls: Controls) {
+        if let Some(line) = self.recorder.note(sim, controls) {
+            // A writer that has stopped has said why.
+            self.orders.send(Order::Append(line)).ok();
+        }
+    }
+
+    /// Why recording has stopped, the first time that this is asked after it has.
+    pub fn trouble(&mut self) -> Option<String> {
+        let error = self.errors.get_mut().ok()?.try_recv().ok()?;
+        Some(format!("This run is not being recorded: {error}, in {}", self.folder.display()))
+    }
+
+    /// Waits for the writer, and gives the file if it holds the whole run.
+    pub fn finish(mut self, sim: &Sim) -> Option<PathBuf> {
+        if sim.snapshot().tick > Tick(0) {
+            let last = std::mem::take(&mut self.recorder).finish(sim);
+            self.orders.send(Order::Append(last)).ok();
+        }
+        self.close()
+    }
+
+    /// Removes all that has been written.
+    pub fn discard(self) {
+        self.orders.send(Order::Discard).ok();
+        self.close();
+    }
+
+    fn close(mut self) -> Option<PathBuf> {
+        // Hanging up is what tells the writer to finish.
+        self.orders = mpsc::channel().0;
+        let path = self.writer.take()?.join().ok()?;
+        if let Some(trouble) = self.trouble() {
+            bevy::log::warn!("{trouble}");
+        }
+        path
+    }
+}
+
+/// Each line goes straight to the system, so a game that is killed loses only the one under way.
+fn write(
+    header: String,
+    orders: Receiver<Order>,
+    create: impl FnOnce() -> io::Result<(File, PathBuf)>,
+) -> io::Result<Option<PathBuf>> {
+    let Ok(Order::Append(first)) = orders.recv() else { return Ok(None) };
+    let (mut file, path) = create()?;
+    let remove = |file: File| {
+        drop(file);
+        fs::remove_file(&path)
+    };
+    if let Err(error) = file.write_all((header + &first).as_bytes()) {
+        remove(file).ok();
+        return Err(error);
+    }
+    for order in orders {
+        match order {
+            Order::Append(line) => file.write_all(line.as_bytes())?,
+            Order::Discard => return remove(file).map(|()| None),
+        }
+    }
+    file.sync_data()?;
+    Ok(Some(path))
+}

@@ -1,0 +1,143 @@
+//! The player's recordings: written as the run goes, kept, and pruned.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    thread,
+    time::{Duration, SystemTime},
+};
+
+use rearview::{
+    replay::Recording,
+    sim::{Controls, Difficulty, Outcome, Sim},
+    store::recordings::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Recordings, Shelf, Tape},
+    units::Tick,
+};
+
+use crate::{desk::Desk, yard};
+
+fn drive(store: &Recordings, ticks: u32) -> (Tape, Sim) {
+    let mut sim = Sim::new(yard::run("", 1.0, "").arena, Difficulty::Hard);
+    let (mut tape, controls) = (store.begin(&sim), Controls::default().with_throttle(1.0));
+    for _ in 0..ticks {
+        sim.step(controls);
+        tape.note(&sim, controls);
+    }
+    (tape, sim)
+}
+
+fn finished(store: &Recordings, ticks: u32) -> Option<PathBuf> {
+    let (tape, sim) = drive(store, ticks);
+    tape.finish(&sim)
+}
+
+/// Waits for the writer's thread.
+fn soon<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let found = (0..2000).find_map(|_| {
+        thread::sleep(Duration::from_millis(10));
+        look()
+    });
+    found.expect("it never came")
+}
+
+fn aged(desk: &Desk, name: &str, bytes: u64, seconds: usize) -> PathBuf {
+    let path = desk.write(name, "");
+    let file = File::options().write(true).open(&path).unwrap();
+    file.set_len(bytes).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(seconds as u64)).unwrap();
+    path
+}
+
+#[test]
+fn each_run_gets_a_file_of_its_own_that_verifies_and_is_listed() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let [first, second] = [90, 30].map(|ticks| finished(&store, ticks).unwrap());
+    File::options().write(true).open(&first).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert!(desk.ok(&["test", "replays"]).out.contains("2 passed"));
+    let list = store.list();
+    let listed: Vec<_> = list.iter().map(|it| (&it.path, it.seconds)).collect();
+    assert_eq!(listed, [(&second, 0.5), (&first, 1.5)]);
+    let about = (list[0].level.as_str(), list[0].shelf, list[0].outcome, list[0].difficulty);
+    assert_eq!(about, ("Yard", Shelf::Automatic, Outcome::Driving, Difficulty::Hard));
+}
+
+#[test]
+fn steps_after_the_end_of_a_run_are_not_recorded() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let recording = Recording::open(&finished(&store, 3600).unwrap()).unwrap();
+    assert_eq!((recording.outcome(), recording.verify()), (Outcome::Escaped, Ok(())));
+    assert_eq!(store.list()[0].outcome, Outcome::Escaped);
+}
+
+#[test]
+fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let (_still_open, _) = drive(&store, 200);
+    let saved = soon(|| store.list().pop().filter(|it| it.seconds > 140.0 / 60.0));
+    let recording = Recording::open(&saved.path).unwrap();
+    assert!(recording.cut_short && recording.end() > Tick(140) && recording.verify().is_ok());
+}
+
+#[test]
+fn a_run_with_no_ticks_or_one_that_is_discarded_leaves_no_file() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    assert_eq!(finished(&store, 0), None);
+    drive(&store, 60).0.discard();
+    assert_eq!(fs::read_dir(desk.path("replays/automatic")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
+    let desk = Desk::new();
+    let (mut tape, mut sim) = drive(&Recordings::new(desk.write("replays", "a file")), 30);
+    let trouble = soon(|| tape.trouble());
+    assert!(trouble.contains("not being recorded") && trouble.contains("replays"), "{trouble}");
+    for _ in 0..30 {
+        sim.step(Controls::default());
+        tape.note(&sim, Controls::default());
+    }
+    assert_eq!((tape.trouble(), tape.finish(&sim)), (None, None));
+}
+
+#[test]
+fn pruning_takes_the_oldest_automatic_recordings_and_nothing_else() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let name = |shelf: &str, index| format!("replays/{shelf}/2026-01-02-030405-{index}.replay");
+    let old: Vec<_> = (0..MOST_AUTOMATIC + 5)
+        .map(|it| aged(&desk, &name("automatic", it), 1, 100 + it))
+        .collect();
+    let safe = [name("kept", 0), name("best", 0), "replays/automatic/mine.replay".into()]
+        .map(|name| aged(&desk, &name, 1, 99_999));
+    assert!(finished(&store, 20).unwrap().exists());
+    assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age + 1 < MOST_AUTOMATIC)));
+
+    aged(&desk, &name("automatic", 3), MOST_AUTOMATIC_BYTES, 103);
+    finished(&store, 20).unwrap();
+    assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age < 3)));
+    assert!(safe.iter().all(|it| it.exists()));
+}
+
+#[test]
+fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let [slow, quick] = [120, 60].map(|ticks| finished(&store, ticks).unwrap());
+    let best = store.mark_best(&slow, "yard/hard").unwrap();
+    store.mark_best(&slow, "../yard hard").unwrap();
+    let kept = store.keep(&best).unwrap();
+    assert_eq!(store.keep(&best).unwrap(), kept);
+    assert_eq!(store.mark_best(&quick, "yard/hard").unwrap(), best);
+    assert_ne!(store.keep(&best).unwrap(), kept);
+    store.keep(&quick).unwrap();
+    let mut listed: Vec<_> =
+        store.list().iter().map(|it| (it.shelf.name(), it.seconds as u32)).collect();
+    listed.sort();
+    let wanted =
+        [("automatic", 2), ("best", 1), ("best", 2), ("kept", 1), ("kept", 1), ("kept", 2)];
+    assert_eq!(listed, wanted);
+}

@@ -1,0 +1,141 @@
+//! Each kind of expectation passes when it should, and fails with its line and both values.
+
+use image::{Rgb, RgbImage};
+use rearview::{
+    replay::{Failure, Photographer, Run, Scenario},
+    sim::Snapshot,
+};
+
+use crate::{desk::Desk, yard::PURSUER};
+
+/// Draws black, with a white top row.
+struct Stripe;
+
+impl Photographer for Stripe {
+    fn shoot(&self, _: &Run, _: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String> {
+        Ok(RgbImage::from_fn(size.0, size.1, |_, y| Rgb([if y == 0 { 255 } else { 0 }; 3])))
+    }
+}
+
+/// Six seconds, in which the lights go off from 2 s to 4 s. The expectation begins at line 6.
+fn judged(desk: &Desk, more: &str, expect: &str) -> Vec<Failure> {
+    let inputs = "input = [{ at = 2, lights = false }, { at = 4, lights = true }]";
+    let path = desk.scenario("a", more, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
+    let scenario = Scenario::open(&path).unwrap();
+    scenario.test(&Run::of_scenario(&scenario, None).unwrap(), &Stripe).0
+}
+
+/// Each expectation with the end of its one failure's summary, or with "" if it holds.
+#[track_caller]
+fn check(more: &str, table: &[(&str, &str)]) {
+    for (expect, wanted) in table {
+        let failures = judged(&Desk::new(), more, expect);
+        let said: Vec<_> = failures.iter().map(|it| it.problem.summary()).collect();
+        let right = match &said[..] {
+            [] => wanted.is_empty(),
+            [one] => !wanted.is_empty() && one.contains(wanted),
+            _ => false,
+        };
+        assert!(right, "{expect}\nwanted: {wanted}\n{said:#?}");
+    }
+}
+
+#[test]
+fn a_column_is_held_at_a_time_throughout_a_span_or_somewhere_in_it() {
+    check(
+        "",
+        &[
+            ("at = 3\nbeams = 'dark'", ""),
+            (
+                "at = 1\nbeams = 'dark'",
+                ":7:9: expected beams to be dark at 1.00 s, but it was dipped",
+            ),
+            ("during = [2.1, 4]\nbeams = 'dark'", ""),
+            ("during = [2.1, 5]\nbeams = 'dark'", "from 2.1 s to 5 s, but at 4.02 s it was dipped"),
+            ("within = [0, 2.1]\nbeams = 'dark'", ""),
+            ("within = [0, 2]\nbeams = 'dark'", "from 0 s to 2 s, but it never held"),
+            ("at = 0\nnorth = -300", ""),
+            ("north = { min = -200 }", "north to be at least -200 when the run ended, at 6.00 s"),
+            ("heading = { min = 350, max = 10 }", ""),
+            ("heading = { min = 10, max = 350 }", "expected heading to be from 10 to 350"),
+            ("nearest_pursuer_m = { min = 0 }", "it was empty"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_never_reached_fails() {
+    let never = "never reached: the run ended at 6.00 s (driving)";
+    check(
+        "",
+        &[
+            ("at = 6\nbeams = 'dipped'", ""),
+            ("at = 7\nbeams = 'dipped'", never),
+            ("during = [5, 7]\nbeams = 'dipped'", never),
+            ("within = [5, 7]\nbeams = 'dark'", never),
+            ("within = [5, 7]\nevent = 'hit'\ncount = 0", never),
+        ],
+    );
+}
+
+#[test]
+fn events_are_counted() {
+    let triggers = "[[trigger]]\ntime = 1\nsay = 'One'\n[[trigger]]\ntime = 3\nsay = 'Two'\n";
+    check(
+        triggers,
+        &[
+            ("event = 'trigger'\ncount = 2", ""),
+            ("event = 'trigger'\nwithin = [2, 4]\ncount = 1", ""),
+            (
+                "event = 'trigger'\nwithin = [4, 6]",
+                "from 4 s to 6 s to be at least 1, but it was 0",
+            ),
+            ("event = 'trigger'\ncount = { max = 1 }", "to be at most 1, but it was 2"),
+            ("event = 'hit'\ncount = 0", ""),
+            ("event = 'mirror_broken'", "the count of `mirror_broken` events"),
+        ],
+    );
+}
+
+#[test]
+fn a_mirror_shows_the_lamps_behind_and_not_those_ahead() {
+    check(
+        &format!("{PURSUER}[[pursuer]]\nat = [0, -100]\nheading = 180\n"),
+        &[
+            ("at = 1\nmirror = 'centre'\nshows = 1\nhides = 2", ""),
+            ("at = 1\nmirror = 'centre'\nhides = 1", "1's lamps not to be in the centre mirror"),
+            ("at = 1\nmirror = 'left'\nshows = 2", "at 1.00 s, but they were in none"),
+        ],
+    );
+}
+
+#[test]
+fn a_picture_may_differ_by_its_tolerance_and_no_more() {
+    let desk = Desk::new();
+    RgbImage::new(10, 10).save(desk.path("black.png")).unwrap();
+    assert!(judged(&desk, "", "at = 1\npicture = 'black.png'\ntolerance = 0.11").is_empty());
+    let failure = judged(&desk, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
+    assert!(failure.problem.message.contains("but 10.00% did"), "{}", failure.problem);
+    let [_, difference] = failure.pictures.unwrap();
+    assert!(difference.enumerate_pixels().all(|(_, y, pixel)| (pixel[0] > 200) == (y == 0)));
+    check("", &[("picture = 'gone.png'", "cannot read the picture `gone.png`")]);
+}
+
+#[test]
+fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
+    for (expect, wanted) in [
+        ("at = 1", "this expects nothing"),
+        ("speed_kph = 3", "did you mean `speed_kmh`"),
+        ("speed_kmh = {}", "allows nothing, or everything"),
+        ("speed_kmh = { min = 9, max = 1 }", "allows nothing, or everything"),
+        ("during = [3, 1]\ngear = 1", "ends before it begins"),
+        ("outcome = 'escape'", "did you mean `escaped`"),
+        ("mirror = 'center'\nshows = 1", "did you mean `centre`"),
+        ("mirror = 'centre'\nhides = 1", "there is no pursuer 1"),
+    ] {
+        let desk = Desk::new();
+        let path = desk.scenario("a", "", 1.0, &format!("[[expect]]\n{expect}"));
+        let said = Run::open(&path, None).err().expect(expect).to_string();
+        assert!(said.contains(wanted), "{expect}\n{said}");
+    }
+}

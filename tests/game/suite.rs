@@ -1,0 +1,154 @@
+//! `rearview test`, as a user runs it.
+
+use std::fs;
+
+use crate::{
+    desk::Desk,
+    yard::{recorded, with_one_control_changed},
+};
+
+const HOLDS: &str = "[[expect]]\noutcome = 'driving'\n";
+const FAILS: &str = "[[expect]]\nat = 0.5\nspeed_kmh = { min = 40 }\n";
+
+/// What follows `label: ` in a report.
+fn noted<'a>(said: &'a str, label: &str) -> &'a str {
+    let label = format!("{label}: ");
+    said.lines().find_map(|line| line.trim().strip_prefix(&label)).expect(said)
+}
+
+#[test]
+fn one_bad_file_does_not_stop_the_others() {
+    let desk = Desk::new();
+    desk.write("t/a.scenario.toml", "format = ");
+    desk.write("t/b.replay", [0xff, 0xfe, 0x00]);
+    desk.scenario("t/c", "", 1.0, FAILS);
+    desk.scenario("t/deep/d", "", 1.0, HOLDS);
+    desk.write("t/E.REPLAY", recorded());
+    desk.write("t/._E.replay", "what macOS leaves in an archive");
+    let said = desk.fails(&["test", "t", "t/deep", "gone.replay"]);
+    let heads = said.lines().filter(|line| !line.starts_with(' '));
+    let heads: Vec<_> = heads.map(|line| line.split([':', ';']).next().unwrap()).collect();
+    let wanted = [
+        "ERROR   gone.replay",
+        "ok      t/E.REPLAY",
+        "ERROR   t/a.scenario.toml",
+        "ERROR   t/b.replay",
+        "FAILED  t/c.scenario.toml",
+        "ok      t/deep/d.scenario.toml",
+        "2 passed, 4 failed",
+    ];
+    assert_eq!(heads, wanted, "{said}");
+}
+
+#[test]
+fn finding_no_tests_is_a_failure() {
+    let desk = Desk::new();
+    assert!(desk.fails(&["test", "."]).contains("found no *.scenario.toml or *.replay"));
+    desk.scenario("a", "", 1.0, HOLDS);
+    assert!(desk.fails(&["test", ".", "--filter", "zebra"]).contains("matches `zebra`"));
+    for usage in [["--shard", "0/2"], ["--shard", "3/2"], ["--shard", "2"], ["--jobs", "0"]] {
+        assert_eq!(desk.run(&["test", ".", usage[0], usage[1]]).status, Some(2), "{usage:?}");
+    }
+}
+
+#[test]
+fn each_seed_is_a_case_and_the_shards_share_them_out_exactly() {
+    let desk = Desk::new();
+    desk.scenario("t/many", "", 0.5, &format!("seeds = [8, 13]\n{HOLDS}"));
+    desk.scenario("t/one", "", 0.5, HOLDS);
+    let list = |more: &[&str]| -> Vec<String> {
+        let listed = desk.ok(&[&["test", "t", "--list"], more].concat()).out;
+        listed.lines().map(String::from).collect()
+    };
+    let mut all = list(&[]);
+    assert_eq!((all.len(), all[0].as_str()), (7, "t/many.scenario.toml (seed 8)"));
+    let shards = ["1/3", "2/3", "3/3"].map(|shard| list(&["--shard", shard]));
+    assert_eq!(shards.each_ref().map(Vec::len), [3, 2, 2]);
+    let mut shared = shards.concat();
+    shared.sort();
+    all.sort();
+    assert_eq!(shared, all);
+    assert_eq!(list(&["--filter", "ONE", "--filter", "seed 12"]).len(), 2);
+    assert!(desk.ok(&["test", "t", "--jobs", "3"]).out.contains("7 passed, 0 failed"));
+}
+
+#[test]
+fn a_failure_gives_its_line_both_values_and_the_command_that_shows_it() {
+    let desk = Desk::new();
+    desk.scenario("my tests/slow", "", 1.0, &format!("seeds = [4, 4]\n{FAILS}"));
+    let said = desk.fails(&["test", "my tests", "--failures", "out"]);
+    let wanted =
+        "slow.scenario.toml:7:13: expected speed_kmh to be at least 40 at 0.50 s, but it was 0.";
+    assert!(said.contains(wanted), "{said}");
+    let shot = shlex::split(noted(&said, "see it")).unwrap();
+    assert_eq!(
+        shot[..6],
+        ["rearview", "shot", "my tests/slow.scenario.toml", "--at", "0.50", "--out"]
+    );
+    assert_eq!(shot[7..], ["--seed", "4"]);
+    //MAP
+}
+
+#[test]
+fn junit_counts_each_kind_and_keeps_users_text_as_text() {
+    let desk = Desk::new();
+    desk.scenario("t/é & ]]'", "", 1.0, HOLDS);
+    desk.scenario("t/slow", "", 1.0, FAILS);
+    desk.write(
+        "t/bad.scenario.toml",
+        "format = 1\nlevel = \"<b>]]>\\u001b[1m\\uffff\"\nseconds = 1\n",
+    );
+    desk.fails(&["test", "t", "--junit", "out/report.xml"]);
+    let xml = desk.read("out/report.xml");
+    let report = roxmltree::Document::parse(&xml).unwrap();
+    let counts = ["tests", "failures", "errors"].map(|it| report.root_element().attribute(it));
+    assert_eq!(counts, [Some("3"), Some("1"), Some("1")]);
+    let find = |tag| report.descendants().find(|node| node.has_tag_name(tag)).unwrap();
+    assert!(find("error").attribute("message").unwrap().contains("`<b>]]>\\u{1b}[1m\\u{ffff}`"));
+    assert!(find("failure").text().unwrap().contains("rearview shot t/slow.scenario.toml"));
+    let named = |node: roxmltree::Node| node.attribute("name") == Some("t/é & ]]'.scenario.toml");
+    assert!(report.descendants().any(named), "{xml}");
+}
+
+#[test]
+fn a_report_never_replaces_a_test() {
+    let desk = Desk::new();
+    desk.write("a.replay", "precious");
+    assert!(desk.fails(&["test", "--junit", "a.replay", "b.replay"]).contains("name the report"));
+    assert_eq!(desk.read("a.replay"), "precious");
+}
+
+#[test]
+fn blessing_records_afresh_keeps_the_old_one_and_touches_nothing_else() {
+    let (desk, sound) = (Desk::new(), recorded());
+    let (stale, damaged) = (with_one_control_changed(&sound), sound.replacen("\"hash\"", "?", 1));
+    desk.write("stale.replay", &stale);
+    desk.write("damaged.replay", &damaged);
+    desk.write("cut.replay", &sound[..sound.len() - 9]);
+    let scenario = fs::read(desk.scenario("slow", "", 1.0, FAILS)).unwrap();
+    assert!(desk.fails(&["test", "stale.replay"]).contains("stale.replay:10:1: the run parts"));
+
+    let said = desk.fails(&["test", ".", "--bless"]);
+    assert!(said.contains("1 passed, 2 failed, 1 blessed") && said.contains("at 2.25 s"), "{said}");
+    assert!(desk.read(noted(&said, "the old recording")) == stale);
+    assert!(desk.read("stale.replay").contains("[1,[254,0,0,6]]"), "the controls are kept");
+    assert!(desk.read("damaged.replay") == damaged);
+    assert!(desk.read("cut.replay") == sound[..sound.len() - 9]);
+    assert_eq!(desk.read("slow.scenario.toml").as_bytes(), scenario);
+    assert!(desk.fails(&["test", "."]).contains("2 passed, 2 failed;"));
+}
+
+#[test]
+fn blessing_warns_of_a_new_outcome_and_refuses_when_it_cannot_keep_the_old_one() {
+    let desk = Desk::new();
+    let nearer_goal = recorded().replace("at = [0, 400]", "at = [0, -280]");
+    desk.write("a.replay", &nearer_goal);
+    desk.write("blocked", "a file, not a folder");
+    let said = desk.fails(&["test", "a.replay", "--bless", "--failures", "blocked"]);
+    assert!(said.contains("not blessed") && desk.read("a.replay") == nearer_goal, "{said}");
+    let said = desk.ok(&["test", "a.replay", "--bless"]).out;
+    assert!(
+        said.contains("6.00 s (driving), and now") && said.contains("outcome has changed"),
+        "{said}"
+    );
+}
