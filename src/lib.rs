@@ -10,6 +10,8 @@
 
 pub mod bench;
 
+pub mod audio;
+
 pub mod cli;
 
 pub mod disk;

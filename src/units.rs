@@ -16,6 +16,10 @@ pub type Place = Vec2;
 /// Metres a second squared.
 pub const GRAVITY: f32 = 9.81;
 pub const KMH_PER_MPS: f32 = 3.6;
+/// The wipers sweep whenever the weather's rain is above this.
+pub const WIPERS_FROM_RAIN: f32 = 0.05;
+/// Seconds of run time for one sweep there and back, from tick 0.
+pub const WIPER_PERIOD: f32 = 1.6;
 
 pub fn world(place: Place, height: f32) -> Vec3 {
     vec3(place.x, height, -place.y)

@@ -12,6 +12,10 @@ mod replays;
 
 mod scenarios;
 
+mod sound;
+
 mod suite;
+
+mod track;
 
 mod yard;
