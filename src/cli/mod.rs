@@ -3,6 +3,7 @@
 
 mod check;
 mod generate;
+mod map;
 mod record;
 mod test;
 mod trace;
@@ -35,6 +36,7 @@ enum Command {
     Check(check::Check),
 
     Generate(generate::Generate),
+    Map(map::Map),
 
     Record(record::Record),
 
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Check(command) => command.run(),
 
         Command::Generate(command) => command.run(),
+        Command::Map(command) => command.run(),
 
         Command::Record(command) => command.run(),
 

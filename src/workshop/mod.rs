@@ -1,3 +1,4 @@
 //! The modding tools.
 
 pub mod generate;
+pub mod map;

@@ -1,0 +1,45 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::say;
+use crate::{
+    level::Level,
+    replay::{Run, Trail},
+    workshop::map,
+};
+
+/// Draws a level from above, as SVG or PNG
+#[derive(Args)]
+#[command(after_help = "Example:\n  rearview map chase --out chase.png --run escape.replay")]
+pub struct Map {
+    /// A level file, or a built-in level's name
+    level: PathBuf,
+    /// The picture to write (*.svg or *.png)
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// A scenario or recording whose paths are drawn; may be given more than once
+    #[arg(long)]
+    run: Vec<PathBuf>,
+}
+
+impl Map {
+    pub fn run(self) -> Result<()> {
+        let level = Level::open(&self.level)?;
+        let mut trails = Vec::new();
+        for path in &self.run {
+            let run = Run::open(path, None)?;
+            if run.level().bundle.fingerprint() != level.bundle.fingerprint() {
+                say(format!(
+                    "note: {} is of another level, or another version of this one",
+                    path.display()
+                ));
+            }
+            trails.push(Trail::of(&path.file_name().unwrap_or_default().to_string_lossy(), &run));
+        }
+        map::draw(&level, &trails, &self.out)?;
+        say(format!("wrote {}", self.out.display()));
+        Ok(())
+    }
+}
