@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A tick's change of speed, in m/s, below which nothing has been hit.
-const SLIGHTEST_JOLT: f32 = 0.3;
+pub(super) const SLIGHTEST_JOLT: f32 = 0.3;
 /// A whole blow's change of speed, in m/s, that the bumpers take with no harm.
 const BUMPERS: f32 = 2.0;
 /// The scraping speeds, in m/s, that knock a mirror askew, crack it, and tear it off.
@@ -24,9 +24,17 @@ pub(super) struct Damage {
     scraped: [Option<Tick>; 8],
 }
 
+/// Whether the player, at this velocity, ran into a car rather than was run into.
+pub(super) fn drove_into(velocity: Vec3, snapshot: &Snapshot, car: usize) -> bool {
+    let other = &snapshot.cars[car];
+    let towards = (other.position - snapshot.player().position).normalize_or_zero();
+    towards.dot(velocity.normalize_or_zero()) > 0.8 && velocity.dot(towards) > -other.velocity.dot(towards)
+}
+
 impl Damage {
-    /// `jolt` is the change of speed, in m/s, that contacts made in this tick.
-    pub fn take(&mut self, jolt: f32, level: &Level, snapshot: &mut Snapshot, events: &mut Events) {
+    /// `jolt` is the change of speed, in m/s, that contacts made in this tick. Being `shoved` by a
+    /// pursuer is felt and does no harm: only an attack that was signalled does.
+    pub fn take(&mut self, jolt: f32, shoved: bool, level: &Level, snapshot: &mut Snapshot, events: &mut Events) {
         if jolt < SLIGHTEST_JOLT {
             self.blow = 0.0;
             return;
@@ -38,7 +46,9 @@ impl Damage {
         };
         let before = self.blow;
         self.blow += jolt;
-        snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
+        if !shoved {
+snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
+}
         if before < 1.0 && self.blow >= 1.0 {
             events.add(EventKind::Hit, self.blow.round() as usize);
         }
@@ -70,7 +80,7 @@ impl Damage {
                 .pursuers()
                 .iter()
                 .zip(&level.pursuers)
-                .filter(|(other, _)| other.position.distance_squared(at) < 36.0);
+                .filter(|(other, _)| other.position.distance_squared(at) < 36.0 && (other.signal.is_some() || other.speed() + 3.0 < player.speed()));
             let cars = near
                 .filter_map(|(other, it)| speed_past(&other.bulk(&it.berth.car), other.velocity));
             let speed = scenery.chain(cars).fold(0.0, f32::max);

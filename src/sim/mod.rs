@@ -21,7 +21,7 @@ use car::{Car, Wrench};
 pub use controls::Controls;
 use damage::Damage;
 use drivers::Pack;
-pub use drivers::{Bot, Temper, hearing_range, sight_range};
+pub use drivers::{Bot, Reflexes, Temper, hearing_range, sight_range};
 use physics::Physics;
 pub use physics::{Arena, standing};
 use rules::Rules;
@@ -168,14 +168,17 @@ impl Sim {
                 rain,
             );
         }
-        let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
+        self.wrenches[0].force += rules::edge_cushion(level, snapshot.player());
+let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
         let untouched = snapshot.player().velocity + pushed * Tick::SECONDS;
         self.physics.step(&self.wrenches);
         self.read_bodies();
 
         let (level, snapshot, events) = (&self.arena.level, &mut self.snapshot, &mut self.events);
         (snapshot.tick, snapshot.dip) = (events.tick, controls.dip);
-        self.damage.take(snapshot.player().velocity.distance(untouched), level, snapshot, events);
+        let jolt = snapshot.player().velocity - untouched;
+let shoved = jolt.length() > damage::SLIGHTEST_JOLT && (1..self.cars.len()).any(|car| self.physics.touches_player(car) && !damage::drove_into(untouched, snapshot, car));
+self.damage.take(jolt.length(), shoved, level, snapshot, events);
         self.damage.scrape(level, snapshot, events);
         self.pack.land_blows(level, |car| self.physics.touches_player(car), snapshot, events);
         let hidden = snapshot.hidden;

@@ -23,7 +23,7 @@ pub const DIPPED: f32 = 0.04;
 /// Metres within which the player's tail lamps show a car that runs dark.
 const TAIL_LAMP_REACH: f32 = 22.0;
 /// The glare above which nothing else can be made out in any mirror.
-pub const BLINDING: f32 = 0.5;
+pub const BLINDING: f32 = 0.6;
 
 /// One of a car's mirrors, cut and aimed.
 #[derive(Clone, Debug)]
@@ -181,8 +181,9 @@ impl<'a> RearView<'a> {
         let (player, state) = (self.snapshot.player(), &self.snapshot.pursuers()[pursuer]);
         let tail_lit = (player.beams != Beams::Dark || player.braking)
             && state.position.distance(player.position) < TAIL_LAMP_REACH;
-        let shows = |mirror: usize| {
-            (state.beams != Beams::Dark || (tail_lit && !self.is_dipped(mirror)))
+        // What the tail lamps show is too faint for a dipped mirror, and too small in a convex one.
+let keen = |mirror: usize| !self.is_dipped(mirror) && self.level.player.car.mirror[mirror].radius.is_none();
+let shows = |mirror: usize| { (state.beams != Beams::Dark || (tail_lit && keen(mirror)))
                 && self.headlamps(mirror, pursuer).next().is_some()
         };
         (0..self.mirrors.len()).any(shows) && self.worst_dazzle() < BLINDING

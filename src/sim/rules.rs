@@ -1,12 +1,13 @@
 //! How a run is won and lost, and what the level does on the way: triggers, checkpoints, weather.
 
+use bevy::math::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Controls, EventKind, Events, Mood, Outcome, Snapshot};
+use super::{CarState, Controls, EventKind, Events, Mood, Outcome, Snapshot};
 use crate::{
     level::{Level, spec::Weather},
-    units::{Heading, Place, Tick, approach},
+    units::{Heading, Place, Tick, approach, place, world},
 };
 
 /// The player is held when slower than this, in m/s, with a hunter this few metres from the body.
@@ -48,6 +49,16 @@ impl Difficulty {
     pub(super) fn mercy(self) -> f32 {
         [1.4, 1.0, 0.8][self as usize]
     }
+}
+
+/// The force that slows a car as it nears the edge of the world, so that the edge does no harm.
+pub(super) fn edge_cushion(level: &Level, player: &CarState) -> Vec3 {
+    /// The outward speed allowed, in m/s, for each metre that is left.
+    const EASING: f32 = 4.0;
+    let (at, body) = (player.place(), &level.player.car.body);
+    let room = (level.ground.bounds.max - at.abs() - body.length / 2.0).max(Vec2::ZERO);
+    let excess = (place(player.velocity) * at.signum() - room * EASING - 1.0).max(Vec2::ZERO);
+    world(-excess * at.signum(), 0.0) * body.mass / Tick::SECONDS
 }
 
 pub(super) struct Rules {
@@ -130,7 +141,7 @@ impl Rules {
             if slow { self.struggling + if trying { Tick::SECONDS } else { 0.0 } } else { 0.0 };
         snapshot.stuck = self.struggling > STUCK_AFTER;
 
-        let beside = |(car, it): (&super::CarState, &crate::level::Pursuer)| {
+        let beside = |(car, it): (&CarState, &crate::level::Pursuer)| {
             car.mood == Mood::Chasing
                 && (car.position.y - player.position.y).abs() < 3.0
                 && car.bulk(&it.berth.car).distance(player.place())

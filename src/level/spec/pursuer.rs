@@ -64,7 +64,11 @@ pub struct AttackSpec {
     /// The [least, most] seconds between attacks.
     #[schemars(inner(range(min = 0.5, max = 600)))]
     pub rest: Pair,
-    /// The damage of a blow that lands, where 1 wrecks the player.
+    /// Metres that it drops back while it rests.
+#[serde(default)]
+#[schemars(range(min = 0, max = 60))]
+pub fall_back: f32,
+/// The damage of a blow that lands, where 1 wrecks the player.
     #[schemars(range(min = 0, max = 1))]
     pub harm: f32,
 }

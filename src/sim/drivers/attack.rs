@@ -11,7 +11,11 @@ use crate::{
 };
 
 /// The slowest player, in m/s, who is worth attacking rather than boxing in.
-const SLOWEST_QUARRY: f32 = 7.0;
+const SLOWEST_QUARRY: f32 = 2.0;
+/// Below this speed, in m/s, a player has grip to spare for an answer in any bend.
+const DAWDLING: f32 = 7.0;
+/// Seconds from a signal to the end of the attack, as a rule.
+const USUAL_ATTACK: f32 = 3.0;
 /// Seconds that a strike may take before it is called off.
 const LONGEST_STRIKE: f32 = 4.5;
 /// Metres a second by which a committed rammer can still correct its lane.
@@ -25,12 +29,24 @@ pub struct Quarry {
     /// Metres ahead, middle to middle.
     pub ahead: f32,
     pub lane: f32,
-    pub speed: f32,
+    /// Negative if they are coming the other way.
+pub speed: f32,
+/// Whether the road ahead is straight enough for an attack to be seen and answered.
+pub calm: bool,
     /// Metres that a car may stray from the course here.
     pub leeway: f32,
     /// The pursuer's own lane, and the speed that the coming bends allow it.
     pub own_lane: f32,
     pub limit: f32,
+}
+
+impl Quarry {
+    /// The side of the player on which to keep clear: its own, if the road has room there.
+    pub fn free_side(&self) -> f32 {
+        let own = (self.own_lane - self.lane).signum();
+        let alongside = self.ahead.abs() < 2.0 * CAR_LENGTH && (self.own_lane - self.lane).abs() > 1.0;
+        if alongside || self.lane * own + PASSING_ROOM < self.leeway + 0.6 { own } else { -own }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +69,9 @@ pub enum News {
 pub struct Attack {
     phase: Phase,
     until: Tick,
-    signal: Signal,
+/// When the rest after its last attack ends.
+rested: Tick,
+signal: Signal,
     lane: f32,
     /// Multiplies the warning and the rests.
     mercy: f32,
@@ -61,14 +79,24 @@ pub struct Attack {
 
 impl Attack {
     pub fn new(mercy: f32) -> Self {
-        Self { phase: Phase::Stalk, until: Tick(0), signal: Signal::Flash, lane: 0.0, mercy }
+        Self { phase: Phase::Stalk, until: Tick(0), rested: Tick(0), signal: Signal::Flash, lane: 0.0, mercy }
     }
 
     pub fn signal(&self) -> Option<Signal> {
         matches!(self.phase, Phase::Warn | Phase::Strike | Phase::TurnIn).then_some(self.signal)
     }
 
-    pub fn is_under_way(&self) -> bool {
+    /// Whether it has attacked so lately that another should have the next turn.
+pub fn has_had_its_turn(&self, now: Tick) -> bool {
+now < self.rested.after(4.0)
+}
+
+/// Seconds until it is ready for another attack.
+pub fn rest_left(&self, now: Tick) -> f32 {
+self.rested.seconds_since(now)
+}
+
+pub fn is_under_way(&self) -> bool {
         self.phase != Phase::Stalk
     }
 
@@ -106,12 +134,10 @@ impl Attack {
         let blocked = !ram && gap > 0.0 && (quarry.lane - self.lane).abs() < OVERLAP;
         let failed = match self.phase {
             Phase::Stalk => {
-                let placed = (kind.gap * 0.5..kind.gap + 4.0).contains(&gap)
-                    && quarry.lane.abs() < quarry.leeway + 1.0;
-                if !(due
-                    && may_begin
-                    && placed
-                    && quarry.leeway > 0.0
+                let placed = (kind.gap * 0.6..kind.gap + 3.0).contains(&gap)
+                    && quarry.lane.abs() < quarry.leeway + 2.0
+                    && apart < 1.2;
+                if !(due && may_begin && placed && (quarry.calm || quarry.speed < DAWDLING)
                     && (SLOWEST_QUARRY..quarry.limit - 2.0).contains(&quarry.speed))
                 {
                     return None;
@@ -126,13 +152,16 @@ impl Attack {
                 (self.signal, self.lane) = match kind.attack.moves
                     [dice.random_range(0..kind.attack.moves.len() as u32) as usize]
                 {
-                    Move::Ram => (Signal::Flash, quarry.lane),
-                    Move::Swipe => (
+                    Move::Swipe if quarry.leeway > 0.0 => (
                         if side > 0.0 { Signal::Right } else { Signal::Left },
                         quarry.lane + side * PASSING_ROOM,
                     ),
-                };
-                self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
+ // Among trees there is no room to draw level.
+Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
+};
+                let [least, most] = kind.attack.rest;
+self.rested = now.after(USUAL_ATTACK + (least + (most - least) * dice.random::<f32>()) * self.mercy);
+self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
                 return Some(News::Signalled);
             }
             Phase::Warn => {
@@ -154,13 +183,8 @@ impl Attack {
             Phase::TurnIn => due || quarry.ahead < -CAR_LENGTH * 0.4,
             Phase::Retreat => {
                 if due || gap > kind.gap * 0.6 {
-                    let [least, most] = kind.attack.rest;
-                    self.enter(
-                        Phase::Stalk,
-                        now,
-                        (least + (most - least) * dice.random::<f32>()) * self.mercy,
-                    );
-                }
+                    self.enter(Phase::Stalk, now, 1.0);
+}
                 false
             }
         };
@@ -172,19 +196,17 @@ impl Attack {
     }
 
     /// The lane and speed to hold. `station` is the lane, from the player's, and the gap to stalk in.
-    pub fn line(&self, quarry: &Quarry, (offset, gap): (f32, f32)) -> (f32, f32) {
-        let at_gap = |gap: f32| closing_speed(quarry.speed, quarry.ahead - CAR_LENGTH - gap);
+    pub fn line(&self, kind: &PursuerSpec, quarry: &Quarry, (offset, gap): (f32, f32)) -> (f32, f32) {
+        let at_gap = |gap: f32| closing_speed(quarry.speed.max(0.0),  quarry.ahead - CAR_LENGTH - gap);
         let alongside = quarry.ahead < CAR_LENGTH + 0.5;
-        let clear_of = quarry.lane + PASSING_ROOM.copysign(quarry.own_lane - quarry.lane);
-        match self.phase {
-            Phase::Stalk | Phase::Retreat
-                if alongside && (quarry.own_lane - quarry.lane).abs() > 1.0 =>
-            {
-                (clear_of, at_gap(gap).max(quarry.speed - 5.0))
+        let clear_of = quarry.lane + (PASSING_ROOM + 0.3) * quarry.free_side();
+match self.phase {
+Phase::Stalk | Phase::Retreat if alongside && (quarry.ahead < 0.0 || (quarry.own_lane - quarry.lane).abs() > 1.0) => {
+(clear_of, at_gap(gap).max(quarry.speed - 5.0))
             }
             Phase::Stalk => (quarry.lane + offset, at_gap(gap).max(quarry.speed - 5.0)),
             Phase::Retreat => (quarry.lane, at_gap(gap).max(quarry.speed - 4.0)),
-            Phase::Warn => (self.lane, at_gap(gap - 1.0)),
+            Phase::Warn => (self.lane, at_gap(kind.gap - 1.0)),
             Phase::Strike if self.signal == Signal::Flash => (self.lane, quarry.speed + 8.0),
             // It has its foot down, so a player who brakes hard sees it sail past.
             Phase::Strike if alongside => (self.lane, quarry.speed + 3.5),

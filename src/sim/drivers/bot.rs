@@ -2,8 +2,7 @@
 //! only what the mirrors show.
 
 use super::{
-    course::Errand,
-    pilot::{PASSING_ROOM, Pilot, Wish},
+    pilot::{PASSING_ROOM, Pilot, Wish}, route::Errand,
 };
 use crate::{
     level::Level,
@@ -11,15 +10,14 @@ use crate::{
         Controls, Signal, Snapshot,
         rear_view::{BLINDING, RearView},
     },
-    units::Tick,
+    units::{Tick, approach},
 };
 
 /// The share of the grip that it uses in bends, and its speed in m/s on the straight.
 const DARING: f32 = 0.68;
 const CRUISE: f32 = 28.0;
-/// It looks in the mirrors once in this many ticks, and takes this many seconds to react.
-const GLANCE: u32 = 6;
-const REACTION: f32 = 0.35;
+/// Metres a second at which it changes lane.
+const SIDESTEP: f32 = 3.0;
 /// Seconds for which it keeps up an answer after the attacker has gone from the mirrors.
 const MEMORY: f32 = 1.2;
 
@@ -31,6 +29,15 @@ pub enum Temper {
     Blind,
 }
 
+/// How quick a driver is, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Reflexes {
+    /// Between looks in the mirrors.
+    pub glance: f32,
+    /// From seeing a signal to steering.
+    pub reaction: f32,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Answer {
     lane: f32,
@@ -40,7 +47,9 @@ struct Answer {
 
 pub struct Bot {
     temper: Temper,
-    pilot: Pilot,
+    reflexes: Reflexes,
+pilot: Pilot,
+lane: f32,
     planned: Option<(Tick, crate::level::Hidden)>,
     answer: Option<Answer>,
     dip: bool,
@@ -48,7 +57,11 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(temper: Temper) -> Self {
-        Self { temper, pilot: Pilot::default(), planned: None, answer: None, dip: false }
+        Self::with_reflexes(temper, Reflexes { glance: 0.1, reaction: 0.35 })
+}
+
+pub fn with_reflexes(temper: Temper, reflexes: Reflexes) -> Self {
+Self { temper, reflexes, pilot: Pilot::default(), lane: 0.0, planned: None, answer: None, dip: false }
     }
 
     pub fn drive(&mut self, level: &Level, snapshot: &Snapshot) -> Controls {
@@ -62,7 +75,7 @@ impl Bot {
             self.planned = Some((now, snapshot.hidden));
         }
         if self.temper == Temper::Watchful
-            && now.0.is_multiple_of(GLANCE)
+            && now.0.is_multiple_of(Tick::nearest(self.reflexes.glance).0.max(1))
             && snapshot.nearest_pursuer().is_some_and(|metres| metres < 60.0)
         {
             self.look_behind(level, snapshot);
@@ -70,7 +83,8 @@ impl Bot {
         self.answer.take_if(|answer| now > answer.until);
         let lane =
             self.answer.filter(|answer| now >= answer.from).map_or(0.0, |answer| answer.lane);
-        // It keeps clear of cars that it can see through the windscreen.
+        self.lane = approach(self.lane, lane, SIDESTEP * Tick::SECONDS);
+// It keeps clear of cars that it can see through the windscreen.
         let player = snapshot.player();
         let behind = |car: &usize| {
             (snapshot.cars[*car].position - player.position).dot(player.forward()) < 1.0
@@ -80,7 +94,7 @@ impl Bot {
             snapshot,
             0,
             &level.player.car,
-            Wish { lane, speed: CRUISE, ignore: &behind },
+            Wish { lane: self.lane, speed: CRUISE, ignore: &behind },
         );
         (controls.dip, controls.recover) =
             (self.dip, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));
@@ -108,8 +122,8 @@ impl Bot {
                 Signal::Right => own + PASSING_ROOM * 0.8,
             };
             self.answer
-                .get_or_insert(Answer { lane, from: now.after(REACTION), until: now })
-                .until = now.after(MEMORY);
+                .get_or_insert(Answer { lane, from: now.after(self.reflexes.reaction), until: now })
+                .until = now.after(MEMORY + self.reflexes.glance);
         }
     }
 }

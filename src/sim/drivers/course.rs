@@ -2,26 +2,25 @@
 
 use bevy::math::{FloatExt, Vec2};
 
-use super::cross_country;
+use super::route::{self, Errand, Waypoint};
 use crate::{
-    level::{Hidden, Level, NODE_SPACING, NodeId, spec::CarSpec},
+    level::{Level, NodeId, spec::CarSpec},
     sim::{CarState, Snapshot, car::surface_grip},
     units::{GRAVITY, Place, right_of},
 };
 
 /// The speed, in m/s, among trees.
 const CROSS_COUNTRY_SPEED: f32 = 9.0;
-/// Metres within which a place off the road is driven to directly.
-const DIRECT_WITHIN: f32 = 45.0;
-/// Metres that a driver would go round rather than pass a blocked node.
-const ROADBLOCK_TOLL: f32 = 3000.0;
+
 const FASTEST: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Mark {
     at: Place,
-    /// Metres that a car's middle may stray to either side.
     leeway: f32,
+clear: bool,
+/// One over the radius of the turn here.
+bend: f32,
     /// Metres from the course's start.
     along: f32,
     /// The speed from which all that follows can still be taken.
@@ -37,6 +36,8 @@ pub struct Fix {
     pub lane: f32,
     pub direction: Vec2,
     pub leeway: f32,
+/// Whether this part is on a road with nothing in the way.
+pub clear: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,40 +45,6 @@ pub struct Course {
     marks: Vec<Mark>,
     /// The road nodes that it passes, sorted.
     pub nodes: Vec<NodeId>,
-}
-
-/// Where to go, and how boldly.
-pub struct Errand<'a> {
-    pub to: Place,
-    /// Whether to stop there, or drive on through.
-    pub stop: bool,
-    /// The share of the grip to use in bends.
-    pub daring: f32,
-    /// Road nodes, sorted, to keep off if another way is not much longer.
-    pub shun: &'a [NodeId],
-}
-
-/// The nearest place across the road at which a car can pass this node.
-fn passage(level: &Level, id: NodeId, hidden: Hidden) -> Option<Place> {
-    let node = &level.roads[id];
-    let offsets = (0..(node.half_width.min(12.0) * 4.0) as u8 + 8)
-        .map(|step| f32::from(step.div_ceil(2)) * if step % 2 == 0 { 0.5 } else { -0.5 });
-    offsets
-        .map(|right| node.beside(right))
-        .find(|at| level.in_the_way(*at, 2.2, hidden).next().is_none())
-}
-
-/// The nodes that follow `from` along its road for `metres`, going roughly `way`.
-pub fn road_ahead(
-    level: &Level,
-    from: NodeId,
-    way: Vec2,
-    metres: f32,
-) -> impl Iterator<Item = NodeId> {
-    let onward = level.roads[from].direction.dot(way) >= 0.0;
-    let step =
-        move |id: &NodeId| if onward { level.roads[*id].next } else { level.roads[*id].previous };
-    std::iter::successors(Some(from), step).take((metres / NODE_SPACING) as usize + 1)
 }
 
 impl Course {
@@ -88,50 +55,8 @@ impl Course {
         state: &CarState,
         errand: &Errand,
     ) -> Self {
-        let (roads, hidden, from) = (&level.roads, snapshot.hidden, state.place());
-        let off_road = |at: Place| level.ground.verge(roads, at) > 2.5;
-        let open = |at: Place| (at, 0.0);
-        let (mut line, mut nodes) = (Vec::new(), Vec::new());
-        if !(off_road(errand.to) || off_road(from)) || from.distance(errand.to) > DIRECT_WITHIN {
-            // Turning round costs time, so the road just behind the car carries a toll.
-            let behind = from - state.facing() * 2.0 * NODE_SPACING;
-            let toll = |id: NodeId| {
-                let turning = if roads[id].at.distance_squared(behind) < 20.0 {
-                    15.0 + state.speed() * 2.0
-                } else {
-                    0.0
-                };
-                let shunned =
-                    if errand.shun.binary_search(&id).is_ok() { NODE_SPACING * 0.7 } else { 0.0 };
-                turning
-                    + shunned
-                    + if passage(level, id, hidden).is_none() { ROADBLOCK_TOLL } else { 0.0 }
-            };
-            nodes = roads
-                .route(roads.nearest(from), roads.nearest(errand.to), toll)
-                .unwrap_or_default();
-            // A car off the road joins it at a slant.
-            let skipped = if off_road(from) { 2.min(nodes.len().saturating_sub(1)) } else { 0 };
-            line.extend(nodes[skipped..].iter().map(|id| {
-                let (node, at) =
-                    (&roads[*id], passage(level, *id, hidden).unwrap_or(roads[*id].at));
-                (at, if at == node.at { (node.half_width - 0.7).max(2.2) } else { 0.0 })
-            }));
-        }
-        if let Some(&(joining, _)) = line.first().filter(|_| off_road(from)) {
-            line.splice(
-                ..1,
-                cross_country::way(level, from, joining, hidden).into_iter().map(open),
-            );
-        }
-        if line.len() < 2 || off_road(from) {
-            line.insert(0, open(from));
-        }
-        let (last, _) = line[line.len() - 1];
-        if nodes.len() < 2 || off_road(errand.to) {
-            line.extend(cross_country::way(level, last, errand.to, hidden).into_iter().map(open));
-        }
-        nodes.sort_unstable();
+        let (line, mut nodes) = route::find(level, snapshot, state, errand);
+nodes.sort_unstable();
         let mut course = Self { marks: smooth(line), nodes };
         course.pace(level, snapshot.weather.rain, car, errand);
         course
@@ -171,7 +96,7 @@ impl Course {
                 (1.0 - next_limit * next_limit * bend / (friction * GRAVITY)).clamp(0.3, 0.8);
             let slowing = (friction * spare + grade(1, leaving)).max(0.04) * GRAVITY;
             next_limit = limit.max(3.0).min((next_limit * next_limit + 2.0 * slowing * run).sqrt());
-            self.marks[index].limit = next_limit;
+            (self.marks[index].limit, self.marks[index].bend) = (next_limit, bend);
         }
     }
 
@@ -210,10 +135,17 @@ impl Course {
             lane: offset.dot(right_of(direction)),
             direction,
             leeway: mark.leeway,
+clear: mark.clear,
         }
     }
 
-    /// The place in `lane` this many metres on from a fix, and the speed limit there.
+    /// One over the radius of the sharpest turn in this many metres on from a fix.
+pub fn sharpest(&self, from: &Fix, metres: f32) -> f32 {
+let coming = self.marks[from.index..].iter().take_while(|mark| mark.along < from.along + metres);
+coming.map(|mark| mark.bend).fold(0.0, f32::max)
+}
+
+/// The place in `lane` this many metres on from a fix, and the speed limit there.
     pub fn ahead(&self, from: &Fix, metres: f32, lane: f32) -> (Place, f32) {
         let along = from.along + metres;
         let index = from.index
@@ -229,28 +161,28 @@ impl Course {
     }
 }
 
-/// Rounds the corners of a line of places with their leeway. It always gives two marks or more.
-fn smooth(mut line: Vec<(Place, f32)>) -> Vec<Mark> {
-    line.dedup_by(|a, b| a.0.distance(b.0) < 1.0);
+/// Rounds the corners of a line. It always gives two marks or more.
+fn smooth(mut line: Vec<Waypoint>) -> Vec<Mark> {
+    line.dedup_by(|a, b| a.at.distance(b.at) < 1.0);
     if line.len() == 1 {
-        line.push((line[0].0 + Vec2::Y, 0.0));
+        line.push(Waypoint::rough(line[0].at + Vec2::Y, 0.0));
     }
     for pass in 0..3 {
-        let mut before = line[0].0;
+        let mut before = line[0].at;
         for index in 1..line.len() - 1 {
-            let (at, leeway) = line[index];
+            let Waypoint { at, leeway, .. } = line[index];
             // Among trees the line is only nudged.
             if leeway > 0.0 || pass == 0 {
-                line[index].0 = (before + at * 2.0 + line[index + 1].0) / 4.0;
+                line[index].at = (before + at * 2.0 + line[index + 1].at) / 4.0;
             }
             before = at;
         }
     }
-    let (mut along, mut before) = (0.0, line[0].0);
-    let mark = |(at, leeway): (Place, f32)| {
+    let (mut along, mut before) = (0.0, line[0].at);
+    let mark = |Waypoint { at, leeway, clear }| {
         along += at.distance(before).max(0.01);
         before = at;
-        Mark { at, leeway, along, limit: 0.0 }
+        Mark { at, leeway, clear, along, bend: 0.0, limit: 0.0 }
     };
     line.into_iter().map(mark).collect()
 }

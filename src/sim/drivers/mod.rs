@@ -4,11 +4,14 @@ mod attack;
 mod bot;
 mod course;
 mod cross_country;
+mod intent;
 mod pack;
 mod pilot;
 mod pursuer;
+mod route;
 mod senses;
+mod station;
 
-pub use bot::{Bot, Temper};
+pub use bot::{Bot, Reflexes, Temper};
 pub(super) use pack::Pack;
 pub use senses::{hearing_range, sight_range};

@@ -2,8 +2,7 @@
 
 use super::{
     attack::News,
-    pursuer::{Mind, Orders, Sighting},
-    senses,
+    intent::Sighting, pursuer::{Mind, Orders}, senses, station::Standing,
 };
 use crate::{
     level::{Level, spec::Beams},
@@ -18,13 +17,20 @@ const CALL_RANGE: f32 = 350.0;
 /// Seconds without any sign of the player after which they have lost them.
 const LOST_AFTER: f32 = 4.0;
 
+/// Metres by which the last to attack counts as further off, so that they take turns.
+const TURN_TAKEN: f32 = 45.0;
+
 pub struct Pack {
     minds: Vec<Mind>,
     controls: Vec<Controls>,
     bound_for: Vec<Place>,
     /// When any of them last saw or heard the player, unless they have lost them since.
     contact: Option<Tick>,
-    /// Multiplies the harm of their blows.
+    /// The last to attack.
+attacker: Option<usize>,
+/// The last to plan a course. One plans in a tick, in turn, so that no tick is slow.
+planner: usize,
+/// Multiplies the harm of their blows.
     ferocity: f32,
 }
 
@@ -37,7 +43,7 @@ impl Pack {
             vec![Controls::default(); minds.len()],
             minds.iter().map(|mind| mind.bound_for).collect(),
         );
-        Self { minds, controls, bound_for, contact: None, ferocity: difficulty.harm() }
+        Self { minds, controls, bound_for, contact: None, attacker: None, planner: 0, ferocity: difficulty.harm() }
     }
 
     /// Sets the lamps and engines that they start with.
@@ -91,7 +97,22 @@ impl Pack {
         }
     }
 
-    /// Each pursuer's controls for this tick.
+    /// Those that are chasing, in the order in which they get at the player, each with its distance.
+fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
+    let mut queue: Vec<_> = (self.minds.iter().enumerate())
+        .filter(|(_, mind)| mind.mood == Mood::Chasing)
+        .filter_map(|(index, mind)| Some((index, snapshot.cars[mind.car].place().distance(mind.lead?.at))))
+        .collect();
+    let turn = |&(index, metres): &(usize, f32)| match self.minds[index].attack.is_under_way() {
+        true => 0.0,
+        false if self.attacker == Some(index) && self.minds[index].attack.has_had_its_turn(snapshot.tick) && snapshot.player().speed() > 5.0 => metres + TURN_TAKEN,
+        false => metres,
+    };
+    queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+    queue
+}
+
+/// Each pursuer's controls for this tick.
     pub(in crate::sim) fn drive(
         &mut self,
         level: &Level,
@@ -99,34 +120,32 @@ impl Pack {
         events: &mut Events,
     ) -> &[Controls] {
         self.sense(level, snapshot, events);
-        for index in 0..self.minds.len() {
-            let mind = &self.minds[index];
-            let distance = |other: &Mind| {
-                mind.lead
-                    .map_or(0.0, |lead| snapshot.cars[other.car].place().distance_squared(lead.at))
-            };
-            let nearer = || {
-                self.minds
-                    .iter()
-                    .filter(|other| other.mood == Mood::Chasing && distance(other) < distance(mind))
-            };
-            let rank = nearer().count();
-            let may_attack =
-                rank == 0 && !self.minds.iter().any(|other| other.attack.is_under_way());
-            let planning = mind.wants_course(snapshot.tick);
-            let leader = nearer()
-                .next()
-                .filter(|_| planning)
-                .map(|leader| leader.pilot.course.nodes.clone())
-                .unwrap_or_default();
-            let orders = Orders { rank, may_attack, leader: &leader, bound_for: &self.bound_for };
-            let mind = &mut self.minds[index];
+        let (queue, count, now) = (self.queue(snapshot), self.minds.len(), snapshot.tick);
+let lull = self.attacker.map_or(0.0, |index| self.minds[index].attack.rest_left(now));
+let mut standings = vec![Standing::default(); count];
+let mut furthest = 0.0_f32;
+for (rank, &(index, metres)) in queue.iter().enumerate() {
+    standings[index] = Standing { rank, yielding: metres < furthest + 6.0, lull: self.minds[index].attack.rest_left(now) };
+    furthest = furthest.max(metres);
+}
+let planner = (1..=count).map(|step| (self.planner + step) % count).find(|index| self.minds[*index].wants_course(now));
+self.planner = planner.unwrap_or(self.planner);
+let at_peace = lull == 0.0 && !self.minds.iter().any(|mind| mind.attack.is_under_way());
+for (index, standing) in standings.into_iter().enumerate() {
+    let planning = planner == Some(index);
+    let leader = queue.first().filter(|_| planning && standing.rank > 0).map(|(leader, _)| self.minds[*leader].pilot.course.nodes.clone()).unwrap_or_default();
+    let may_attack = at_peace && standing.rank == 0;
+    let orders = Orders { standing, may_attack, leader: &leader, bound_for: &self.bound_for };
+    let mind = &mut self.minds[index];
             if planning {
                 mind.plan(level, snapshot, &orders);
             }
             let (controls, news) = mind.drive(level, snapshot, &orders);
             match news {
-                Some(News::Signalled) => events.add(EventKind::Signal, mind.car),
+                Some(News::Signalled) => {
+self.attacker = Some(index);
+events.add(EventKind::Signal, mind.car);
+}
                 Some(News::Foiled) => events.add(EventKind::Foiled, mind.car),
                 None => {}
             }

@@ -4,8 +4,7 @@
 use bevy::math::Vec2;
 
 use super::{
-    course::{Course, Errand, Fix},
-    cross_country::is_open,
+    course::{Course, Fix}, cross_country::is_open, route::Errand,
 };
 use crate::{
     level::{Level, spec::CarSpec},
@@ -18,7 +17,7 @@ pub const PASSING_ROOM: f32 = 2.5;
 /// Metres between two cars' middles, in line, at which they touch.
 pub const CAR_LENGTH: f32 = 4.6;
 /// Seconds without moving after which a driver backs out.
-const STUCK_AFTER: f32 = 1.2;
+const STUCK_AFTER: f32 = 0.9;
 /// The slowing, in m/s², that a driver counts on when closing on something.
 const EASY_BRAKING: f32 = 3.5;
 /// The speed, in m/s, for turning round and threading past things.
@@ -119,7 +118,7 @@ impl Pilot {
             wanted = wanted.min(2.0 * CRAWL);
         }
         let mut bend = 2.0 * aside / toward.length_squared().max(1.0);
-        let exposed = self.fix.leeway == 0.0
+        let exposed = !self.fix.clear
             || self.fix.lane.abs() > self.fix.leeway + 1.0
             || speed < 2.0 * CRAWL;
         let mut blocked = false;

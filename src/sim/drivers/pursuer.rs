@@ -1,53 +1,30 @@
-//! One pursuer's mind: where it goes, given only what it has seen, heard or been told.
+//! One pursuer's mind: its mood, and what it does in each.
 
-use bevy::math::Vec2;
-use rand::RngExt;
-
-use super::{
-    attack::{Attack, News, Quarry},
-    course::{Errand, road_ahead},
-    pilot::{Pilot, Wish},
-};
+use super::{attack::{Attack, News, Quarry}, intent::{self, Sighting}, pilot::{Pilot, Wish}, route::Errand, station::{ASIDE, Standing, must_give_way}};
 use crate::{
     level::{
         Level, NodeId, Pursuer,
         spec::{Beams, Opening},
     },
     sim::{Controls, Mood, Signal, Snapshot},
-    units::{Dice, Place, Tick, place},
+    units::{Dice, Place, Tick},
 };
 
-/// Seconds for which a sighting counts as still having the player in view.
-pub const FRESH: f32 = 0.5;
+
 /// Metres within which a pursuer that has the player in view drives by eye.
 const CLOSE: f32 = 90.0;
 const PATROL_SPEED: f32 = 12.0;
 const SEARCH_SPEED: f32 = 14.0;
-/// Road nodes round a searcher from which it picks where to look next.
-const SEARCH_NODES: usize = 160;
-
-/// Where the player was, and going which way.
-#[derive(Clone, Copy, Debug)]
-pub struct Sighting {
-    pub at: Place,
-    pub velocity: Vec2,
-    pub tick: Tick,
-}
-
-impl Sighting {
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self {
-            at: snapshot.player().place(),
-            velocity: place(snapshot.player().velocity),
-            tick: snapshot.tick,
-        }
-    }
-}
+/// Its speed, in m/s, when it meets the player coming the other way.
+const MEETING_SPEED: f32 = 10.0;
+/// It attacks only where no bend to come is tighter than this radius, or takes more of the player's
+/// grip than this many m/s², so that the signal shows in a mirror and there is grip left to answer.
+const CALM_RADIUS: f32 = 65.0;
+const CALM_TURN: f32 = 4.8;
 
 /// What the rest of the pack means for one pursuer.
 pub struct Orders<'a> {
-    /// How many chasing pursuers are nearer to the player.
-    pub rank: usize,
+    pub standing: Standing,
     pub may_attack: bool,
     /// The nodes of the leader's course, which a follower shuns in order to cut the player off.
     pub leader: &'a [NodeId],
@@ -122,7 +99,7 @@ impl Mind {
     }
 
     pub fn wants_course(&self, now: Tick) -> bool {
-        self.mood != Mood::Idle && (now >= self.replan || self.pilot.course.is_empty())
+        self.mood != Mood::Idle && now >= self.replan && (self.pilot.fix.clear || !self.attack.is_under_way())
     }
 
     /// Decides where to go next, and plans the way.
@@ -131,33 +108,19 @@ impl Mind {
             (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
         let mut errand =
             Errand { to: self.bound_for, stop: false, daring: pursuer.kind.daring, shun: &[] };
-        let mut shun = Vec::new();
+        let mut shun;
         let mut interval = 4.0;
         match (self.mood, self.lead) {
             (Mood::Chasing, Some(lead)) => {
-                let (distance, speed) = (lead.at.distance(state.place()), lead.velocity.length());
-                interval = (0.5 + distance / 150.0).min(4.0);
-                errand.to = lead.at;
-                if level.ground.verge(&level.roads, lead.at) > 2.5 {
-                    errand.to += (lead.velocity * 1.5).clamp_length_max(15.0);
-                } else if speed > 3.0 {
-                    // It expects the player to keep to this road; a follower aims far along it.
-                    let cutting = orders.rank > 0 && now.seconds_since(lead.tick) < FRESH;
-                    let metres = 30.0 + speed * if cutting { 16.0 } else { 5.0 };
-                    shun.extend(road_ahead(
-                        level,
-                        level.roads.nearest(lead.at),
-                        lead.velocity,
-                        metres,
-                    ));
-                    errand.to = shun.last().map_or(lead.at, |id| level.roads[*id].at);
-                    if cutting {
-                        shun.extend(orders.leader);
-                        shun.sort_unstable();
-                        errand.shun = &shun;
-                    }
+                interval = 0.5 + lead.at.distance(state.place()) / 150.0;
+                let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
+                (errand.to, shun) = intent::chase(level, snapshot, state, lead, cutting);
+                if cutting {
+                    shun.extend(orders.leader);
+                    shun.sort_unstable();
+                    errand.shun = &shun;
                 }
-                errand.stop = speed <= 3.0 && now.seconds_since(lead.tick) < FRESH;
+                errand.stop = !lead.is_moving() && lead.is_fresh(now);
             }
             (Mood::Patrolling, _) => {
                 errand.to = pursuer.patrol.get(self.leg).copied().unwrap_or(pursuer.berth.at);
@@ -165,39 +128,23 @@ impl Mind {
             }
             _ => {}
         }
-        (self.bound_for, self.replan) = (errand.to, now.after(interval));
         self.pilot.plan(level, snapshot, &pursuer.berth.car, state, &errand);
+        // A long way is planned seldom, so that the cost of a tick does not grow with the map.
+        let interval = interval.max((self.pilot.course.length() - 600.0) / 60.0);
+        (self.bound_for, self.replan) = (errand.to, now.after(interval));
     }
 
-    /// A stretch of road not far off, onward if possible, and away from the other searchers.
     fn pick_search(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders) {
-        let state = &snapshot.cars[self.car];
-        let nodes = level.roads.reachable(level.roads.nearest(state.place())).take(SEARCH_NODES);
-        let appeal = |id: NodeId| {
-            let at = level.roads[id].at;
-            let others = orders.bound_for.iter().filter(|other| **other != self.bound_for);
-            let alone = others.map(|other| other.distance(at)).fold(150.0, f32::min);
-            let out = at - state.place();
-            (
-                out.length().min(200.0) * 0.6
-                    + out.normalize_or_zero().dot(state.facing()) * 60.0
-                    + alone
-                    + self.dice.random::<f32>() * 30.0,
-                at,
-            )
-        };
-        self.bound_for = nodes
-            .map(appeal)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(self.bound_for, |(_, at)| at);
-        self.replan = Tick(0);
+        let others = orders.bound_for.iter().copied().filter(|other| *other != self.bound_for);
+        let next = intent::search(level, &snapshot.cars[self.car], others, &mut self.dice);
+        (self.bound_for, self.replan) = (next.unwrap_or(self.bound_for), Tick(0));
     }
 
     /// Changes its mood on arriving where it was going, or running out of patience.
     fn reconsider(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders, fresh: bool) {
         let (pursuer, state, now) =
             (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
-        let arrived = self.pilot.remaining() < 4.0 + state.speed()
+        let arrived = now < self.replan && self.pilot.remaining() < 4.0 + state.speed()
             && self.bound_for.distance(state.place()) < 40.0 + state.speed();
         match self.mood {
             Mood::Chasing if !fresh && arrived => {
@@ -227,15 +174,14 @@ impl Mind {
         orders: &Orders,
     ) -> (Controls, Option<News>) {
         let (pursuer, now) = (&level.pursuers[self.car - 1], snapshot.tick);
-        if self.mood == Mood::Idle {
-            return (
+        if self.mood == Mood::Idle || self.pilot.course.is_empty() { return (
                 self.switches(pursuer, now, Controls { handbrake: true, ..Controls::default() }),
                 None,
             );
         }
-        let lead = self.lead.filter(|lead| now.seconds_since(lead.tick) < FRESH);
-        let (lane, speed) = match self.mood {
-            Mood::Patrolling => (1.4, PATROL_SPEED),
+        let lead = self.lead.filter(|lead| lead.is_fresh(now));
+let (lane, speed) = match self.mood {
+            Mood::Patrolling => (2.0, PATROL_SPEED),
             Mood::Searching => (0.0, SEARCH_SPEED),
             _ => (0.0, f32::MAX),
         };
@@ -243,7 +189,11 @@ impl Mind {
         let mut wish = Wish { lane, speed, ignore: &|car| *car == 0 && lead.is_none() };
         let mut news = None;
         match lead.and_then(|lead| self.quarry(snapshot, lead)) {
-            Some(quarry) => {
+Some(quarry) if quarry.speed < -3.0 => {
+(wish.lane, wish.speed) = (quarry.lane + 2.0 * ASIDE * quarry.free_side(), MEETING_SPEED);
+self.attack.stand_down(now);
+}
+ Some(quarry) => {
                 news = self.attack.advance(
                     &pursuer.kind,
                     &quarry,
@@ -251,22 +201,15 @@ impl Mind {
                     orders.may_attack,
                     &mut self.dice,
                 );
-                // Followers hang back on either side, and all close in on a player who slows.
-                let room = (quarry.speed / 10.0).clamp(0.0, 1.0);
-                let rank = orders.rank as f32;
-                let offset = if orders.rank == 0 {
-                    0.0
-                } else {
-                    [-1.0, 1.0][orders.rank % 2] * (2.6 - room * 0.8)
-                };
-                let gap = 1.0 - rank.min(1.0) * 4.0 * (1.0 - room)
-                    + (pursuer.kind.gap - 1.0 + rank * 13.0) * room;
-                (wish.lane, wish.speed) = self.attack.line(&quarry, (offset, gap));
+                (wish.lane, wish.speed) = self.attack.line(&pursuer.kind, &quarry, orders.standing.station(&pursuer.kind, &quarry));
                 wish.ignore = &|car| *car == 0;
             }
             None => self.attack.stand_down(now),
         }
-        let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wish);
+        if !self.attack.is_under_way() && lead.is_some_and(|lead| must_give_way(&snapshot.cars[self.car], lead)) {
+wish.speed = 0.0;
+}
+let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wish);
         self.reconsider(level, snapshot, orders, lead.is_some());
         (self.switches(pursuer, now, pedals), news)
     }
@@ -274,7 +217,7 @@ impl Mind {
     /// The player's place along its course, if it is close behind on the same one.
     fn quarry(&mut self, snapshot: &Snapshot, lead: Sighting) -> Option<Quarry> {
         let (state, own) = (&snapshot.cars[self.car], self.pilot.fix);
-        let at = lead.at + lead.velocity * snapshot.tick.seconds_since(lead.tick);
+        let at = lead.reckoned(snapshot.tick);
         if at.distance(state.place()) > CLOSE + state.speed() * 3.0 {
             return None;
         }
@@ -287,11 +230,14 @@ impl Mind {
         }
         let (_, limit) = self.pilot.course.ahead(&own, state.speed() * 2.0, 0.0);
         let ahead = there.along - own.along;
-        // One that has got in front of the player lets the player come to it.
+        let (speed, bend) = (lead.velocity.dot(there.direction), self.pilot.course.sharpest(&own, ahead + lead.velocity.length() * 2.8));
+let calm = bend * CALM_RADIUS < 1.0 && bend * speed * speed < CALM_TURN;
+// One that has got in front of the player lets the player come to it.
         (ahead > -30.0).then_some(Quarry {
             ahead,
             lane: there.lane,
-            speed: lead.velocity.dot(there.direction).max(0.0),
+            speed,
+calm,
             leeway: there.leeway,
             own_lane: own.lane,
             limit,

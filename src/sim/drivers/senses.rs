@@ -12,10 +12,10 @@ use crate::{
 };
 
 /// Metres at which a dark car shows in a pursuer's dipped beams, and outside them.
-const IN_BEAMS: f32 = 38.0;
-const IN_DARKNESS: f32 = 9.0;
+const IN_BEAMS: f32 = 32.0;
+const IN_DARKNESS: f32 = 8.0;
 /// The cosine of half the beams' spread.
-const BEAM_SPREAD: f32 = 0.94;
+const BEAM_SPREAD: f32 = 0.965;
 /// The share of its range that sight keeps for each tree or prop that the line brushes past.
 const THROUGH_COVER: f32 = 0.72;
 /// Metres from a trunk within which its branches count as cover.
