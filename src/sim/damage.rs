@@ -28,13 +28,21 @@ pub(super) struct Damage {
 pub(super) fn drove_into(velocity: Vec3, snapshot: &Snapshot, car: usize) -> bool {
     let other = &snapshot.cars[car];
     let towards = (other.position - snapshot.player().position).normalize_or_zero();
-    towards.dot(velocity.normalize_or_zero()) > 0.8 && velocity.dot(towards) > -other.velocity.dot(towards)
+    towards.dot(velocity.normalize_or_zero()) > 0.8
+        && velocity.dot(towards) > -other.velocity.dot(towards)
 }
 
 impl Damage {
     /// `jolt` is the change of speed, in m/s, that contacts made in this tick. Being `shoved` by a
     /// pursuer is felt and does no harm: only an attack that was signalled does.
-    pub fn take(&mut self, jolt: f32, shoved: bool, level: &Level, snapshot: &mut Snapshot, events: &mut Events) {
+    pub fn take(
+        &mut self,
+        jolt: f32,
+        shoved: bool,
+        level: &Level,
+        snapshot: &mut Snapshot,
+        events: &mut Events,
+    ) {
         if jolt < SLIGHTEST_JOLT {
             self.blow = 0.0;
             return;
@@ -47,8 +55,8 @@ impl Damage {
         let before = self.blow;
         self.blow += jolt;
         if !shoved {
-snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
-}
+            snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
+        }
         if before < 1.0 && self.blow >= 1.0 {
             events.add(EventKind::Hit, self.blow.round() as usize);
         }
@@ -76,11 +84,10 @@ snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
                 .obstacles
                 .near(place(at), 1.5, snapshot.hidden)
                 .filter_map(|it| speed_past(it, Vec3::ZERO));
-            let near = snapshot
-                .pursuers()
-                .iter()
-                .zip(&level.pursuers)
-                .filter(|(other, _)| other.position.distance_squared(at) < 36.0 && (other.signal.is_some() || other.speed() + 3.0 < player.speed()));
+            let near = snapshot.pursuers().iter().zip(&level.pursuers).filter(|(other, _)| {
+                other.position.distance_squared(at) < 36.0
+                    && (other.signal.is_some() || other.speed() + 3.0 < player.speed())
+            });
             let cars = near
                 .filter_map(|(other, it)| speed_past(&other.bulk(&it.berth.car), other.velocity));
             let speed = scenery.chain(cars).fold(0.0, f32::max);

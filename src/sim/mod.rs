@@ -169,7 +169,7 @@ impl Sim {
             );
         }
         self.wrenches[0].force += rules::edge_cushion(level, snapshot.player());
-let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
+        let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
         let untouched = snapshot.player().velocity + pushed * Tick::SECONDS;
         self.physics.step(&self.wrenches);
         self.read_bodies();
@@ -177,8 +177,11 @@ let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y *
         let (level, snapshot, events) = (&self.arena.level, &mut self.snapshot, &mut self.events);
         (snapshot.tick, snapshot.dip) = (events.tick, controls.dip);
         let jolt = snapshot.player().velocity - untouched;
-let shoved = jolt.length() > damage::SLIGHTEST_JOLT && (1..self.cars.len()).any(|car| self.physics.touches_player(car) && !damage::drove_into(untouched, snapshot, car));
-self.damage.take(jolt.length(), shoved, level, snapshot, events);
+        let shoved = jolt.length() > damage::SLIGHTEST_JOLT
+            && (1..self.cars.len()).any(|car| {
+                self.physics.touches_player(car) && !damage::drove_into(untouched, snapshot, car)
+            });
+        self.damage.take(jolt.length(), shoved, level, snapshot, events);
         self.damage.scrape(level, snapshot, events);
         self.pack.land_blows(level, |car| self.physics.touches_player(car), snapshot, events);
         let hidden = snapshot.hidden;

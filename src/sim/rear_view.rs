@@ -182,8 +182,11 @@ impl<'a> RearView<'a> {
         let tail_lit = (player.beams != Beams::Dark || player.braking)
             && state.position.distance(player.position) < TAIL_LAMP_REACH;
         // What the tail lamps show is too faint for a dipped mirror, and too small in a convex one.
-let keen = |mirror: usize| !self.is_dipped(mirror) && self.level.player.car.mirror[mirror].radius.is_none();
-let shows = |mirror: usize| { (state.beams != Beams::Dark || (tail_lit && keen(mirror)))
+        let keen = |mirror: usize| {
+            !self.is_dipped(mirror) && self.level.player.car.mirror[mirror].radius.is_none()
+        };
+        let shows = |mirror: usize| {
+            (state.beams != Beams::Dark || (tail_lit && keen(mirror)))
                 && self.headlamps(mirror, pursuer).next().is_some()
         };
         (0..self.mirrors.len()).any(shows) && self.worst_dazzle() < BLINDING

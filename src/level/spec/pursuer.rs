@@ -65,10 +65,10 @@ pub struct AttackSpec {
     #[schemars(inner(range(min = 0.5, max = 600)))]
     pub rest: Pair,
     /// Metres that it drops back while it rests.
-#[serde(default)]
-#[schemars(range(min = 0, max = 60))]
-pub fall_back: f32,
-/// The damage of a blow that lands, where 1 wrecks the player.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 60))]
+    pub fall_back: f32,
+    /// The damage of a blow that lands, where 1 wrecks the player.
     #[schemars(range(min = 0, max = 1))]
     pub harm: f32,
 }

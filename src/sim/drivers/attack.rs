@@ -30,9 +30,9 @@ pub struct Quarry {
     pub ahead: f32,
     pub lane: f32,
     /// Negative if they are coming the other way.
-pub speed: f32,
-/// Whether the road ahead is straight enough for an attack to be seen and answered.
-pub calm: bool,
+    pub speed: f32,
+    /// Whether the road ahead is straight enough for an attack to be seen and answered.
+    pub calm: bool,
     /// Metres that a car may stray from the course here.
     pub leeway: f32,
     /// The pursuer's own lane, and the speed that the coming bends allow it.
@@ -44,7 +44,8 @@ impl Quarry {
     /// The side of the player on which to keep clear: its own, if the road has room there.
     pub fn free_side(&self) -> f32 {
         let own = (self.own_lane - self.lane).signum();
-        let alongside = self.ahead.abs() < 2.0 * CAR_LENGTH && (self.own_lane - self.lane).abs() > 1.0;
+        let alongside =
+            self.ahead.abs() < 2.0 * CAR_LENGTH && (self.own_lane - self.lane).abs() > 1.0;
         if alongside || self.lane * own + PASSING_ROOM < self.leeway + 0.6 { own } else { -own }
     }
 }
@@ -69,9 +70,9 @@ pub enum News {
 pub struct Attack {
     phase: Phase,
     until: Tick,
-/// When the rest after its last attack ends.
-rested: Tick,
-signal: Signal,
+    /// When the rest after its last attack ends.
+    rested: Tick,
+    signal: Signal,
     lane: f32,
     /// Multiplies the warning and the rests.
     mercy: f32,
@@ -79,7 +80,14 @@ signal: Signal,
 
 impl Attack {
     pub fn new(mercy: f32) -> Self {
-        Self { phase: Phase::Stalk, until: Tick(0), rested: Tick(0), signal: Signal::Flash, lane: 0.0, mercy }
+        Self {
+            phase: Phase::Stalk,
+            until: Tick(0),
+            rested: Tick(0),
+            signal: Signal::Flash,
+            lane: 0.0,
+            mercy,
+        }
     }
 
     pub fn signal(&self) -> Option<Signal> {
@@ -87,16 +95,16 @@ impl Attack {
     }
 
     /// Whether it has attacked so lately that another should have the next turn.
-pub fn has_had_its_turn(&self, now: Tick) -> bool {
-now < self.rested.after(4.0)
-}
+    pub fn has_had_its_turn(&self, now: Tick) -> bool {
+        now < self.rested.after(4.0)
+    }
 
-/// Seconds until it is ready for another attack.
-pub fn rest_left(&self, now: Tick) -> f32 {
-self.rested.seconds_since(now)
-}
+    /// Seconds until it is ready for another attack.
+    pub fn rest_left(&self, now: Tick) -> f32 {
+        self.rested.seconds_since(now)
+    }
 
-pub fn is_under_way(&self) -> bool {
+    pub fn is_under_way(&self) -> bool {
         self.phase != Phase::Stalk
     }
 
@@ -137,7 +145,10 @@ pub fn is_under_way(&self) -> bool {
                 let placed = (kind.gap * 0.6..kind.gap + 3.0).contains(&gap)
                     && quarry.lane.abs() < quarry.leeway + 2.0
                     && apart < 1.2;
-                if !(due && may_begin && placed && (quarry.calm || quarry.speed < DAWDLING)
+                if !(due
+                    && may_begin
+                    && placed
+                    && (quarry.calm || quarry.speed < DAWDLING)
                     && (SLOWEST_QUARRY..quarry.limit - 2.0).contains(&quarry.speed))
                 {
                     return None;
@@ -156,12 +167,14 @@ pub fn is_under_way(&self) -> bool {
                         if side > 0.0 { Signal::Right } else { Signal::Left },
                         quarry.lane + side * PASSING_ROOM,
                     ),
- // Among trees there is no room to draw level.
-Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
-};
+                    // Among trees there is no room to draw level.
+                    Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
+                };
                 let [least, most] = kind.attack.rest;
-self.rested = now.after(USUAL_ATTACK + (least + (most - least) * dice.random::<f32>()) * self.mercy);
-self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
+                self.rested = now.after(
+                    USUAL_ATTACK + (least + (most - least) * dice.random::<f32>()) * self.mercy,
+                );
+                self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
                 return Some(News::Signalled);
             }
             Phase::Warn => {
@@ -184,7 +197,7 @@ self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
             Phase::Retreat => {
                 if due || gap > kind.gap * 0.6 {
                     self.enter(Phase::Stalk, now, 1.0);
-}
+                }
                 false
             }
         };
@@ -196,13 +209,22 @@ self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
     }
 
     /// The lane and speed to hold. `station` is the lane, from the player's, and the gap to stalk in.
-    pub fn line(&self, kind: &PursuerSpec, quarry: &Quarry, (offset, gap): (f32, f32)) -> (f32, f32) {
-        let at_gap = |gap: f32| closing_speed(quarry.speed.max(0.0),  quarry.ahead - CAR_LENGTH - gap);
+    pub fn line(
+        &self,
+        kind: &PursuerSpec,
+        quarry: &Quarry,
+        (offset, gap): (f32, f32),
+    ) -> (f32, f32) {
+        let at_gap =
+            |gap: f32| closing_speed(quarry.speed.max(0.0), quarry.ahead - CAR_LENGTH - gap);
         let alongside = quarry.ahead < CAR_LENGTH + 0.5;
         let clear_of = quarry.lane + (PASSING_ROOM + 0.3) * quarry.free_side();
-match self.phase {
-Phase::Stalk | Phase::Retreat if alongside && (quarry.ahead < 0.0 || (quarry.own_lane - quarry.lane).abs() > 1.0) => {
-(clear_of, at_gap(gap).max(quarry.speed - 5.0))
+        match self.phase {
+            Phase::Stalk | Phase::Retreat
+                if alongside
+                    && (quarry.ahead < 0.0 || (quarry.own_lane - quarry.lane).abs() > 1.0) =>
+            {
+                (clear_of, at_gap(gap).max(quarry.speed - 5.0))
             }
             Phase::Stalk => (quarry.lane + offset, at_gap(gap).max(quarry.speed - 5.0)),
             Phase::Retreat => (quarry.lane, at_gap(gap).max(quarry.speed - 4.0)),

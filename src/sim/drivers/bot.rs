@@ -2,7 +2,8 @@
 //! only what the mirrors show.
 
 use super::{
-    pilot::{PASSING_ROOM, Pilot, Wish}, route::Errand,
+    pilot::{PASSING_ROOM, Pilot, Wish},
+    route::Errand,
 };
 use crate::{
     level::Level,
@@ -48,8 +49,8 @@ struct Answer {
 pub struct Bot {
     temper: Temper,
     reflexes: Reflexes,
-pilot: Pilot,
-lane: f32,
+    pilot: Pilot,
+    lane: f32,
     planned: Option<(Tick, crate::level::Hidden)>,
     answer: Option<Answer>,
     dip: bool,
@@ -58,10 +59,18 @@ lane: f32,
 impl Bot {
     pub fn new(temper: Temper) -> Self {
         Self::with_reflexes(temper, Reflexes { glance: 0.1, reaction: 0.35 })
-}
+    }
 
-pub fn with_reflexes(temper: Temper, reflexes: Reflexes) -> Self {
-Self { temper, reflexes, pilot: Pilot::default(), lane: 0.0, planned: None, answer: None, dip: false }
+    pub fn with_reflexes(temper: Temper, reflexes: Reflexes) -> Self {
+        Self {
+            temper,
+            reflexes,
+            pilot: Pilot::default(),
+            lane: 0.0,
+            planned: None,
+            answer: None,
+            dip: false,
+        }
     }
 
     pub fn drive(&mut self, level: &Level, snapshot: &Snapshot) -> Controls {
@@ -84,7 +93,7 @@ Self { temper, reflexes, pilot: Pilot::default(), lane: 0.0, planned: None, answ
         let lane =
             self.answer.filter(|answer| now >= answer.from).map_or(0.0, |answer| answer.lane);
         self.lane = approach(self.lane, lane, SIDESTEP * Tick::SECONDS);
-// It keeps clear of cars that it can see through the windscreen.
+        // It keeps clear of cars that it can see through the windscreen.
         let player = snapshot.player();
         let behind = |car: &usize| {
             (snapshot.cars[*car].position - player.position).dot(player.forward()) < 1.0
@@ -94,7 +103,7 @@ Self { temper, reflexes, pilot: Pilot::default(), lane: 0.0, planned: None, answ
             snapshot,
             0,
             &level.player.car,
-            Wish { lane: self.lane, speed: CRUISE, ignore: &behind },
+            Wish { lane: self.lane, speed: CRUISE, urgent: self.answer.is_some(), ignore: &behind },
         );
         (controls.dip, controls.recover) =
             (self.dip, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));

@@ -12,15 +12,18 @@ use crate::{
 /// The speed, in m/s, among trees.
 const CROSS_COUNTRY_SPEED: f32 = 9.0;
 
-const FASTEST: f32 = 60.0;
+/// The most speed, in m/s: anywhere, in open country, and at an end past which the road goes on.
+const FASTEST: f32 = 50.0;
+const OPEN_COUNTRY_SPEED: f32 = 30.0;
+const THROUGH_SPEED: f32 = 28.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Mark {
     at: Place,
     leeway: f32,
-clear: bool,
-/// One over the radius of the turn here.
-bend: f32,
+    clear: bool,
+    /// One over the radius of the turn here.
+    bend: f32,
     /// Metres from the course's start.
     along: f32,
     /// The speed from which all that follows can still be taken.
@@ -36,8 +39,8 @@ pub struct Fix {
     pub lane: f32,
     pub direction: Vec2,
     pub leeway: f32,
-/// Whether this part is on a road with nothing in the way.
-pub clear: bool,
+    /// Whether this part is on a road with nothing in the way.
+    pub clear: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,17 +59,26 @@ impl Course {
         errand: &Errand,
     ) -> Self {
         let (line, mut nodes) = route::find(level, snapshot, state, errand);
-nodes.sort_unstable();
+        let goes_on = line.last().is_some_and(|last| last.leeway > 0.0)
+            && nodes.last().is_none_or(|id| level.roads[*id].links().count() > 1);
+        let end_speed = if errand.stop {
+            0.0
+        } else if goes_on {
+            THROUGH_SPEED
+        } else {
+            CROSS_COUNTRY_SPEED
+        };
+        nodes.sort_unstable();
         let mut course = Self { marks: smooth(line), nodes };
-        course.pace(level, snapshot.weather.rain, car, errand);
+        course.pace(level, snapshot.weather.rain, car, errand.daring, end_speed);
         course
     }
 
     /// Sets each mark's speed from its bend and crest, then works back so that it can be braked for.
-    fn pace(&mut self, level: &Level, rain: f32, car: &CarSpec, errand: &Errand) {
+    fn pace(&mut self, level: &Level, rain: f32, car: &CarSpec, daring: f32, end_speed: f32) {
         let last = self.marks.len() - 1;
         let heights: Vec<_> = self.marks.iter().map(|mark| level.ground.height(mark.at)).collect();
-        let mut next_limit = if errand.stop { 0.0 } else { FASTEST };
+        let mut next_limit = end_speed;
         for index in (0..=last).rev() {
             let around = [index.saturating_sub(2), index, (index + 2).min(last)];
             let [before, here, after] = around.map(|i| self.marks[i]);
@@ -85,12 +97,14 @@ nodes.sort_unstable();
                 if inner { (grade(0, arriving) - grade(1, leaving)).max(0.0) / span } else { 0.0 };
             let friction = car.tyres.grip[0]
                 * surface_grip(level, level.ground.surface(&level.roads, here.at), rain)
-                * errand.daring;
+                * daring;
             // A crest takes weight off the tyres just as a bend uses their grip.
             let mut limit = (friction * GRAVITY / (bend + crest * friction * 1.3).max(1e-4)).sqrt();
-            if here.leeway == 0.0 {
-                limit = limit.min(CROSS_COUNTRY_SPEED);
-            }
+            limit = limit.min(match here.clear {
+                true => FASTEST,
+                false if here.leeway > 0.0 => OPEN_COUNTRY_SPEED,
+                false => CROSS_COUNTRY_SPEED,
+            });
             let run = self.marks[(index + 1).min(last)].along - here.along;
             let spare =
                 (1.0 - next_limit * next_limit * bend / (friction * GRAVITY)).clamp(0.3, 0.8);
@@ -135,17 +149,18 @@ nodes.sort_unstable();
             lane: offset.dot(right_of(direction)),
             direction,
             leeway: mark.leeway,
-clear: mark.clear,
+            clear: mark.clear,
         }
     }
 
     /// One over the radius of the sharpest turn in this many metres on from a fix.
-pub fn sharpest(&self, from: &Fix, metres: f32) -> f32 {
-let coming = self.marks[from.index..].iter().take_while(|mark| mark.along < from.along + metres);
-coming.map(|mark| mark.bend).fold(0.0, f32::max)
-}
+    pub fn sharpest(&self, from: &Fix, metres: f32) -> f32 {
+        let coming =
+            self.marks[from.index..].iter().take_while(|mark| mark.along < from.along + metres);
+        coming.map(|mark| mark.bend).fold(0.0, f32::max)
+    }
 
-/// The place in `lane` this many metres on from a fix, and the speed limit there.
+    /// The place in `lane` this many metres on from a fix, and the speed limit there.
     pub fn ahead(&self, from: &Fix, metres: f32, lane: f32) -> (Place, f32) {
         let along = from.along + metres;
         let index = from.index

@@ -51,7 +51,15 @@ impl Sighting {
     }
 }
 
-/// The place to make for in a chase, and the road that the player is expected to take to it.
+/// What to do in a chase.
+pub struct Pursuit {
+    pub to: Place,
+    /// The road that the player is expected to take.
+    pub expected: Vec<NodeId>,
+    /// Whether the pursuer is on that road already, in front of them.
+    pub in_front: bool,
+}
+
 /// One that is `cutting` aims far ahead, so that another road may get it there first.
 pub fn chase(
     level: &Level,
@@ -59,29 +67,32 @@ pub fn chase(
     state: &CarState,
     lead: Sighting,
     cutting: bool,
-) -> (Place, Vec<NodeId>) {
+) -> Pursuit {
+    let straight = |to| Pursuit { to, expected: Vec::new(), in_front: false };
     if !lead.is_moving() {
-        return (lead.at, Vec::new());
+        return straight(lead.at);
     }
     if is_off_road(level, lead.at) {
         let far = lead.at + lead.velocity * LEADING + lead.velocity.normalize() * 15.0;
-        let open = level.ground.bounds.contains(far) && is_open(level, lead.at, far, 2.5, snapshot.hidden);
+        let open =
+            level.ground.bounds.contains(far) && is_open(level, lead.at, far, 2.5, snapshot.hidden);
         let near = lead.at + (lead.velocity * 2.5).clamp_length_max(15.0);
-        return (if open { far } else { near }, Vec::new());
+        return straight(if open { far } else { near });
     }
     let (roads, speed) = (&level.roads, lead.velocity.length());
     let from = foothold(level, lead.at, lead.velocity);
-let ahead = |metres| road_ahead(level, from, lead.velocity, metres);
-    let metres = 30.0 + speed * if cutting { CUTTING } else { LEADING };
-    // One that is coming the other way drives on past the player, and turns round behind them.
+    let ahead = |metres| road_ahead(level, from, lead.velocity, metres);
     let own = foothold(level, state.place(), state.facing());
-    let mut meeting = ahead(metres + 150.0).skip(1);
-    if meeting.any(|(id, way)| id == own && way.dot(state.facing()) < -0.3) {
-        let behind = road_ahead(level, from, -lead.velocity, 40.0).last();
-        return (behind.map_or(lead.at, |(id, _)| roads[id].at), Vec::new());
-    }
-    let expected: Vec<_> = ahead(metres).map(|(id, _)| id).collect();
-    (expected.last().map_or(lead.at, |id| roads[*id].at), expected)
+    let in_front = ahead(200.0 + speed * CUTTING).skip(3).find(|(id, _)| *id == own);
+    let end = |road: &[NodeId]| road.last().map_or(lead.at, |id| roads[*id].at);
+    let (way, metres) = match in_front {
+        // One that is coming the other way drives on past the player, and turns round behind them.
+        Some((_, way)) if way.dot(state.facing()) < -0.3 => (-lead.velocity, 40.0),
+        Some(_) => (lead.velocity, 150.0 + 1.5 * lead.at.distance(state.place())),
+        None => (lead.velocity, 30.0 + speed * if cutting { CUTTING } else { LEADING }),
+    };
+    let expected: Vec<_> = road_ahead(level, from, way, metres).map(|(id, _)| id).collect();
+    Pursuit { to: end(&expected), expected, in_front: in_front.is_some() }
 }
 
 /// A stretch of road not far off, onward if possible, and away from where the others are bound.

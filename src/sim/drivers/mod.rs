@@ -11,6 +11,7 @@ mod pursuer;
 mod route;
 mod senses;
 mod station;
+mod traffic;
 
 pub use bot::{Bot, Reflexes, Temper};
 pub(super) use pack::Pack;

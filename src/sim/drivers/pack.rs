@@ -2,7 +2,10 @@
 
 use super::{
     attack::News,
-    intent::Sighting, pursuer::{Mind, Orders}, senses, station::Standing,
+    intent::Sighting,
+    pursuer::{Mind, Orders},
+    senses,
+    station::Standing,
 };
 use crate::{
     level::{Level, spec::Beams},
@@ -27,10 +30,10 @@ pub struct Pack {
     /// When any of them last saw or heard the player, unless they have lost them since.
     contact: Option<Tick>,
     /// The last to attack.
-attacker: Option<usize>,
-/// The last to plan a course. One plans in a tick, in turn, so that no tick is slow.
-planner: usize,
-/// Multiplies the harm of their blows.
+    attacker: Option<usize>,
+    /// The last to plan a course. One plans in a tick, in turn, so that no tick is slow.
+    planner: usize,
+    /// Multiplies the harm of their blows.
     ferocity: f32,
 }
 
@@ -43,7 +46,15 @@ impl Pack {
             vec![Controls::default(); minds.len()],
             minds.iter().map(|mind| mind.bound_for).collect(),
         );
-        Self { minds, controls, bound_for, contact: None, attacker: None, planner: 0, ferocity: difficulty.harm() }
+        Self {
+            minds,
+            controls,
+            bound_for,
+            contact: None,
+            attacker: None,
+            planner: 0,
+            ferocity: difficulty.harm(),
+        }
     }
 
     /// Sets the lamps and engines that they start with.
@@ -98,21 +109,29 @@ impl Pack {
     }
 
     /// Those that are chasing, in the order in which they get at the player, each with its distance.
-fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
-    let mut queue: Vec<_> = (self.minds.iter().enumerate())
-        .filter(|(_, mind)| mind.mood == Mood::Chasing)
-        .filter_map(|(index, mind)| Some((index, snapshot.cars[mind.car].place().distance(mind.lead?.at))))
-        .collect();
-    let turn = |&(index, metres): &(usize, f32)| match self.minds[index].attack.is_under_way() {
-        true => 0.0,
-        false if self.attacker == Some(index) && self.minds[index].attack.has_had_its_turn(snapshot.tick) && snapshot.player().speed() > 5.0 => metres + TURN_TAKEN,
-        false => metres,
-    };
-    queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
-    queue
-}
+    fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
+        let mut queue: Vec<_> = (self.minds.iter().enumerate())
+            .filter(|(_, mind)| mind.mood == Mood::Chasing)
+            .filter_map(|(index, mind)| {
+                Some((index, snapshot.cars[mind.car].place().distance(mind.lead?.at)))
+            })
+            .collect();
+        let turn = |&(index, metres): &(usize, f32)| match self.minds[index].attack.is_under_way() {
+            true => 0.0,
+            false
+                if self.attacker == Some(index)
+                    && self.minds[index].attack.has_had_its_turn(snapshot.tick)
+                    && snapshot.player().speed() > 5.0 =>
+            {
+                metres + TURN_TAKEN
+            }
+            false => metres,
+        };
+        queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        queue
+    }
 
-/// Each pursuer's controls for this tick.
+    /// Each pursuer's controls for this tick.
     pub(in crate::sim) fn drive(
         &mut self,
         level: &Level,
@@ -121,31 +140,42 @@ fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
     ) -> &[Controls] {
         self.sense(level, snapshot, events);
         let (queue, count, now) = (self.queue(snapshot), self.minds.len(), snapshot.tick);
-let lull = self.attacker.map_or(0.0, |index| self.minds[index].attack.rest_left(now));
-let mut standings = vec![Standing::default(); count];
-let mut furthest = 0.0_f32;
-for (rank, &(index, metres)) in queue.iter().enumerate() {
-    standings[index] = Standing { rank, yielding: metres < furthest + 6.0, lull: self.minds[index].attack.rest_left(now) };
-    furthest = furthest.max(metres);
-}
-let planner = (1..=count).map(|step| (self.planner + step) % count).find(|index| self.minds[*index].wants_course(now));
-self.planner = planner.unwrap_or(self.planner);
-let at_peace = lull == 0.0 && !self.minds.iter().any(|mind| mind.attack.is_under_way());
-for (index, standing) in standings.into_iter().enumerate() {
-    let planning = planner == Some(index);
-    let leader = queue.first().filter(|_| planning && standing.rank > 0).map(|(leader, _)| self.minds[*leader].pilot.course.nodes.clone()).unwrap_or_default();
-    let may_attack = at_peace && standing.rank == 0;
-    let orders = Orders { standing, may_attack, leader: &leader, bound_for: &self.bound_for };
-    let mind = &mut self.minds[index];
+        let lull = self.attacker.map_or(0.0, |index| self.minds[index].attack.rest_left(now));
+        let mut standings = vec![Standing::default(); count];
+        let mut furthest = 0.0_f32;
+        for (rank, &(index, metres)) in queue.iter().enumerate() {
+            standings[index] = Standing {
+                rank,
+                yielding: metres < furthest + 6.0,
+                lull: self.minds[index].attack.rest_left(now),
+            };
+            furthest = furthest.max(metres);
+        }
+        let planner = (1..=count)
+            .map(|step| (self.planner + step) % count)
+            .find(|index| self.minds[*index].wants_course(now));
+        self.planner = planner.unwrap_or(self.planner);
+        let at_peace = lull == 0.0 && !self.minds.iter().any(|mind| mind.attack.is_under_way());
+        for (index, standing) in standings.into_iter().enumerate() {
+            let planning = planner == Some(index);
+            let leader = queue
+                .first()
+                .filter(|_| planning && standing.rank > 0)
+                .map(|(leader, _)| self.minds[*leader].pilot.course.nodes.clone())
+                .unwrap_or_default();
+            let may_attack = at_peace && standing.rank == 0;
+            let orders =
+                Orders { standing, may_attack, leader: &leader, bound_for: &self.bound_for };
+            let mind = &mut self.minds[index];
             if planning {
                 mind.plan(level, snapshot, &orders);
             }
             let (controls, news) = mind.drive(level, snapshot, &orders);
             match news {
                 Some(News::Signalled) => {
-self.attacker = Some(index);
-events.add(EventKind::Signal, mind.car);
-}
+                    self.attacker = Some(index);
+                    events.add(EventKind::Signal, mind.car);
+                }
                 Some(News::Foiled) => events.add(EventKind::Foiled, mind.car),
                 None => {}
             }

@@ -4,12 +4,15 @@
 use bevy::math::Vec2;
 
 use super::{
-    course::{Course, Fix}, cross_country::is_open, route::Errand,
+    course::{Course, Fix},
+    cross_country::is_open,
+    route::Errand,
+    traffic::{self, Room},
 };
 use crate::{
     level::{Level, spec::CarSpec},
     sim::{CarState, Controls, Snapshot, car::steering_lock},
-    units::{Place, Tick, right_of},
+    units::{Place, Tick, ease, right_of},
 };
 
 /// Metres between two cars' middles, side by side, at which they pass safely.
@@ -21,7 +24,7 @@ const STUCK_AFTER: f32 = 0.9;
 /// The slowing, in m/s², that a driver counts on when closing on something.
 const EASY_BRAKING: f32 = 3.5;
 /// The speed, in m/s, for turning round and threading past things.
-const CRAWL: f32 = 3.5;
+pub const CRAWL: f32 = 3.5;
 
 /// What the driver wants of the pilot for now.
 #[derive(Clone, Copy)]
@@ -29,6 +32,8 @@ pub struct Wish<'a> {
     /// Metres to the right of the course.
     pub lane: f32,
     pub speed: f32,
+    /// Whether the lane matters more than keeping well on the road in a bend.
+    pub urgent: bool,
     /// Picks the cars that the pilot should not avoid: unseen, or the driver's own business.
     pub ignore: &'a dyn Fn(&usize) -> bool,
 }
@@ -47,9 +52,8 @@ pub struct Pilot {
     backing: Option<Backing>,
     /// How often it has had to back out since it last got going.
     tries: u32,
-    /// The lane and the most speed that what lies ahead leaves it, looked at now and then.
-    swerve: Option<f32>,
-    caution: f32,
+    /// What the traffic leaves it, looked at now and then.
+    room: Option<Room>,
 }
 
 /// The speed at which to close a gap of `metres` on something that moves at `speed`.
@@ -94,12 +98,18 @@ impl Pilot {
         self.fix = self.course.fix(state.place(), &self.fix);
         let speed = state.onward_speed();
         let glancing = (snapshot.tick.index() + me).is_multiple_of(4);
-        if glancing || self.caution == 0.0 {
-            self.mind_traffic(snapshot, me, wish);
-        }
+        let look = || traffic::room(&self.course, &self.fix, snapshot, me, wish);
+        let room = self.room.filter(|_| !glancing).unwrap_or_else(look);
+        self.room = Some(room);
         let reach =
             if self.fix.leeway > 0.0 { 4.5 + 0.45 * speed.abs() } else { 3.5 + 0.3 * speed.abs() };
-        let (target, _) = self.course.ahead(&self.fix, reach, self.swerve.unwrap_or(wish.lane));
+        let mut lane = room.swerve.unwrap_or(wish.lane);
+        if lane.abs() > 1.0 && !wish.urgent {
+            let turn = self.course.sharpest(&self.fix, 2.0 * reach) * speed * speed;
+            let most = (self.fix.leeway - 1.6 * ease(3.5, 6.5, turn)).max(0.0);
+            lane = lane.clamp(-most, most);
+        }
+        let (target, _) = self.course.ahead(&self.fix, reach, lane);
         let travel = if speed > 6.0 {
             crate::units::place(state.velocity).normalize().midpoint(state.facing())
         } else {
@@ -111,16 +121,15 @@ impl Pilot {
             return controls;
         }
         let (_, limit) = self.course.ahead(&self.fix, speed.max(0.0) * 0.25, 0.0);
-        let mut wanted = wish.speed.min(limit).min(self.caution);
+        let mut wanted = wish.speed.min(limit).min(room.speed);
         if ahead < aside.abs() * 0.6 {
             (wanted, aside) = (wanted.min(CRAWL), toward.length_squared().copysign(aside));
         } else if aside.abs() > ahead * 0.45 {
             wanted = wanted.min(2.0 * CRAWL);
         }
         let mut bend = 2.0 * aside / toward.length_squared().max(1.0);
-        let exposed = !self.fix.clear
-            || self.fix.lane.abs() > self.fix.leeway + 1.0
-            || speed < 2.0 * CRAWL;
+        let exposed =
+            !self.fix.clear || self.fix.lane.abs() > self.fix.leeway + 1.0 || speed < 2.0 * CRAWL;
         let mut blocked = false;
         if exposed && wanted > 0.5 {
             match open_bend(level, snapshot, state, car, bend) {
@@ -182,53 +191,6 @@ impl Pilot {
                 .with_brake(pedal)
                 .with_steer(backing.steer * if lined_up { 0.5 } else { 1.0 }),
         )
-    }
-
-    /// Follows a car that is going the same way, and goes round one that is not.
-    fn mind_traffic(&mut self, snapshot: &Snapshot, me: usize, wish: Wish) {
-        let state = &snapshot.cars[me];
-        let range = 14.0 + state.speed() * 3.0;
-        (self.swerve, self.caution) = (None, f32::MAX);
-        let mut nearest = f32::MAX;
-        for (index, other) in snapshot.cars.iter().enumerate() {
-            if index == me
-                || other.position.distance_squared(state.position) > range * range
-                || (wish.ignore)(&index)
-            {
-                continue;
-            }
-            let there = self.course.fix(other.place(), &self.fix);
-            let (gap, speed) = (
-                there.along - self.fix.along,
-                crate::units::place(other.velocity).dot(there.direction),
-            );
-            // A car that lies across the road takes more of it.
-            let room = PASSING_ROOM + 1.3 * other.facing().perp_dot(there.direction).abs();
-            if gap < -CAR_LENGTH || gap > range {
-                continue;
-            }
-            let in_line = (there.lane - self.fix.lane).abs() < room - 0.6 && gap > 1.0;
-            if (there.lane - wish.lane).abs() < room
-                && (speed < CRAWL || gap < CAR_LENGTH)
-                && gap < nearest
-            {
-                let side = if gap < 2.0 * CAR_LENGTH && (there.lane - self.fix.lane).abs() > 1.0 {
-                    self.fix.lane - there.lane
-                } else if there.lane.abs() + room > there.leeway {
-                    // Two who meet head on both keep right.
-                    0.3 - there.lane
-                } else {
-                    wish.lane - there.lane + 0.3
-                };
-                (self.swerve, nearest) = (Some(there.lane + room.copysign(side)), gap);
-            }
-            if in_line {
-                let following =
-                    closing_speed(speed.max(0.0), gap - CAR_LENGTH - 1.5 - speed.max(0.0) * 0.3);
-                self.caution =
-                    self.caution.min(following.max(if speed < CRAWL { CRAWL * 0.7 } else { 0.1 }));
-            }
-        }
     }
 }
 

@@ -1,6 +1,12 @@
 //! One pursuer's mind: its mood, and what it does in each.
 
-use super::{attack::{Attack, News, Quarry}, intent::{self, Sighting}, pilot::{Pilot, Wish}, route::Errand, station::{ASIDE, Standing, must_give_way}};
+use super::{
+    attack::{Attack, News, Quarry},
+    intent::{self, Sighting},
+    pilot::{Pilot, Wish},
+    route::Errand,
+    station::{ASIDE, Standing, must_give_way},
+};
 use crate::{
     level::{
         Level, NodeId, Pursuer,
@@ -10,12 +16,11 @@ use crate::{
     units::{Dice, Place, Tick},
 };
 
-
 /// Metres within which a pursuer that has the player in view drives by eye.
 const CLOSE: f32 = 90.0;
 const PATROL_SPEED: f32 = 12.0;
 const SEARCH_SPEED: f32 = 14.0;
-/// Its speed, in m/s, when it meets the player coming the other way.
+/// Its speed, in m/s, on the road in front of the player.
 const MEETING_SPEED: f32 = 10.0;
 /// It attacks only where no bend to come is tighter than this radius, or takes more of the player's
 /// grip than this many m/s², so that the signal shows in a mirror and there is grip left to answer.
@@ -41,6 +46,8 @@ pub struct Mind {
     pub attack: Attack,
     pub pilot: Pilot,
     pub bound_for: Place,
+    /// Whether it is on the road in front of the player.
+    in_front: bool,
     gives_up: Tick,
     replan: Tick,
     /// The next place of its patrol.
@@ -68,6 +75,7 @@ impl Mind {
             attack: Attack::new(mercy),
             pilot: Pilot::default(),
             bound_for: pursuer.berth.at,
+            in_front: false,
             gives_up: Tick(0),
             replan: Tick(0),
             leg: 0,
@@ -99,7 +107,9 @@ impl Mind {
     }
 
     pub fn wants_course(&self, now: Tick) -> bool {
-        self.mood != Mood::Idle && now >= self.replan && (self.pilot.fix.clear || !self.attack.is_under_way())
+        self.mood != Mood::Idle
+            && now >= self.replan
+            && (self.pilot.fix.clear || !self.attack.is_under_way())
     }
 
     /// Decides where to go next, and plans the way.
@@ -107,15 +117,16 @@ impl Mind {
         let (pursuer, state, now) =
             (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
         let mut errand =
-            Errand { to: self.bound_for, stop: false, daring: pursuer.kind.daring, shun: &[] };
+            Errand { to: self.bound_for, stop: true, daring: pursuer.kind.daring, shun: &[] };
         let mut shun;
         let mut interval = 4.0;
         match (self.mood, self.lead) {
             (Mood::Chasing, Some(lead)) => {
                 interval = 0.5 + lead.at.distance(state.place()) / 150.0;
                 let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
-                (errand.to, shun) = intent::chase(level, snapshot, state, lead, cutting);
-                if cutting {
+                let pursuit = intent::chase(level, snapshot, state, lead, cutting);
+                (errand.to, shun, self.in_front) = (pursuit.to, pursuit.expected, pursuit.in_front);
+                if cutting && !self.in_front {
                     shun.extend(orders.leader);
                     shun.sort_unstable();
                     errand.shun = &shun;
@@ -124,7 +135,6 @@ impl Mind {
             }
             (Mood::Patrolling, _) => {
                 errand.to = pursuer.patrol.get(self.leg).copied().unwrap_or(pursuer.berth.at);
-                errand.stop = pursuer.patrol.len() < 2;
             }
             _ => {}
         }
@@ -144,7 +154,8 @@ impl Mind {
     fn reconsider(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders, fresh: bool) {
         let (pursuer, state, now) =
             (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
-        let arrived = now < self.replan && self.pilot.remaining() < 4.0 + state.speed()
+        let arrived = now < self.replan
+            && self.pilot.remaining() < 4.0 + state.speed()
             && self.bound_for.distance(state.place()) < 40.0 + state.speed();
         match self.mood {
             Mood::Chasing if !fresh && arrived => {
@@ -174,26 +185,34 @@ impl Mind {
         orders: &Orders,
     ) -> (Controls, Option<News>) {
         let (pursuer, now) = (&level.pursuers[self.car - 1], snapshot.tick);
-        if self.mood == Mood::Idle || self.pilot.course.is_empty() { return (
+        if self.mood == Mood::Idle || self.pilot.course.is_empty() {
+            return (
                 self.switches(pursuer, now, Controls { handbrake: true, ..Controls::default() }),
                 None,
             );
         }
         let lead = self.lead.filter(|lead| lead.is_fresh(now));
-let (lane, speed) = match self.mood {
+        let (lane, speed) = match self.mood {
             Mood::Patrolling => (2.0, PATROL_SPEED),
             Mood::Searching => (0.0, SEARCH_SPEED),
+            _ if self.in_front && lead.is_some() => (ASIDE, MEETING_SPEED),
             _ => (0.0, f32::MAX),
         };
         // A player that it has not noticed is no more to it than the dark.
-        let mut wish = Wish { lane, speed, ignore: &|car| *car == 0 && lead.is_none() };
+        let mut wish = Wish {
+            lane,
+            speed,
+            urgent: self.attack.signal().is_some(),
+            ignore: &|car| *car == 0 && lead.is_none(),
+        };
         let mut news = None;
         match lead.and_then(|lead| self.quarry(snapshot, lead)) {
-Some(quarry) if quarry.speed < -3.0 => {
-(wish.lane, wish.speed) = (quarry.lane + 2.0 * ASIDE * quarry.free_side(), MEETING_SPEED);
-self.attack.stand_down(now);
-}
- Some(quarry) => {
+            Some(quarry) if quarry.speed < -3.0 => {
+                (wish.lane, wish.speed) =
+                    (quarry.lane + 2.0 * ASIDE * quarry.free_side(), MEETING_SPEED);
+                self.attack.stand_down(now);
+            }
+            Some(quarry) => {
                 news = self.attack.advance(
                     &pursuer.kind,
                     &quarry,
@@ -201,15 +220,21 @@ self.attack.stand_down(now);
                     orders.may_attack,
                     &mut self.dice,
                 );
-                (wish.lane, wish.speed) = self.attack.line(&pursuer.kind, &quarry, orders.standing.station(&pursuer.kind, &quarry));
+                (wish.lane, wish.speed) = self.attack.line(
+                    &pursuer.kind,
+                    &quarry,
+                    orders.standing.station(&pursuer.kind, &quarry),
+                );
                 wish.ignore = &|car| *car == 0;
             }
             None => self.attack.stand_down(now),
         }
-        if !self.attack.is_under_way() && lead.is_some_and(|lead| must_give_way(&snapshot.cars[self.car], lead)) {
-wish.speed = 0.0;
-}
-let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wish);
+        if !self.attack.is_under_way()
+            && lead.is_some_and(|lead| must_give_way(&snapshot.cars[self.car], lead))
+        {
+            wish.speed = 0.0;
+        }
+        let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wish);
         self.reconsider(level, snapshot, orders, lead.is_some());
         (self.switches(pursuer, now, pedals), news)
     }
@@ -230,14 +255,17 @@ let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wis
         }
         let (_, limit) = self.pilot.course.ahead(&own, state.speed() * 2.0, 0.0);
         let ahead = there.along - own.along;
-        let (speed, bend) = (lead.velocity.dot(there.direction), self.pilot.course.sharpest(&own, ahead + lead.velocity.length() * 2.8));
-let calm = bend * CALM_RADIUS < 1.0 && bend * speed * speed < CALM_TURN;
-// One that has got in front of the player lets the player come to it.
+        let (speed, bend) = (
+            lead.velocity.dot(there.direction),
+            self.pilot.course.sharpest(&own, ahead + lead.velocity.length() * 2.8),
+        );
+        let calm = bend * CALM_RADIUS < 1.0 && bend * speed * speed < CALM_TURN;
+        // One that has got in front of the player lets the player come to it.
         (ahead > -30.0).then_some(Quarry {
             ahead,
             lane: there.lane,
             speed,
-calm,
+            calm,
             leeway: there.leeway,
             own_lane: own.lane,
             limit,

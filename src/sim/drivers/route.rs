@@ -64,7 +64,11 @@ fn passage(level: &Level, id: NodeId, hidden: Hidden) -> Option<Place> {
 pub fn foothold(level: &Level, at: Place, way: Vec2) -> NodeId {
     let (roads, way) = (&level.roads, way.normalize_or_zero());
     let nearest = roads.nearest(at);
-    let misfit = |id: &NodeId| roads.verge(*id, at).max(-1.5) + roads[*id].at.distance(at) * 0.3 + roads[*id].direction.perp_dot(way).abs() * 8.0;
+    let misfit = |id: &NodeId| {
+        roads.verge(*id, at).max(-1.5)
+            + roads[*id].at.distance(at) * 0.3
+            + roads[*id].direction.perp_dot(way).abs() * 8.0
+    };
     if roads[nearest].to_junction > 2.0 * NODE_SPACING {
         return nearest;
     }
@@ -81,7 +85,8 @@ pub fn road_ahead(
     metres: f32,
 ) -> impl Iterator<Item = (NodeId, Vec2)> {
     let roads = &level.roads;
-    let going = |id: NodeId, way: Vec2| (id, roads[id].direction * roads[id].direction.dot(way).signum());
+    let going =
+        |id: NodeId, way: Vec2| (id, roads[id].direction * roads[id].direction.dot(way).signum());
     let onward = move |(id, way): (NodeId, Vec2)| {
         if roads[id].direction.dot(way) > 0.0 { roads[id].next } else { roads[id].previous }
     };
@@ -112,7 +117,9 @@ fn by_road(level: &Level, snapshot: &Snapshot, state: &CarState, errand: &Errand
         ];
         tolls.into_iter().filter_map(|(due, toll)| due.then_some(toll)).sum()
     };
-    roads.route(foothold(level, state.place(), state.facing()), roads.nearest(errand.to), toll).unwrap_or_default()
+    roads
+        .route(foothold(level, state.place(), state.facing()), roads.nearest(errand.to), toll)
+        .unwrap_or_default()
 }
 
 /// The waypoints of an errand, and the road nodes among them.
@@ -126,7 +133,8 @@ pub fn find(
     let (astray, leaving) = (is_off_road(level, from), is_off_road(level, errand.to));
     let in_the_open = |from: Place, to: Place| is_open(level, from, to, 2.5, hidden);
     let across = |from: Place, to: Place| {
-        let leeway = if in_the_open(from, to) && from.distance(to) > 20.0 { OPEN_LEEWAY } else { 0.0 };
+        let leeway =
+            if in_the_open(from, to) && from.distance(to) > 20.0 { OPEN_LEEWAY } else { 0.0 };
         let way = cross_country::way(level, from, to, hidden);
         [from].into_iter().chain(way).map(move |at| Waypoint::rough(at, leeway))
     };
@@ -140,7 +148,9 @@ pub fn find(
     let on_road = |id: &NodeId| {
         let node = &level.roads[*id];
         match passage(level, *id, hidden).unwrap_or(node.at) {
-            at if at == node.at => Waypoint { at, leeway: (node.half_width - 0.9).max(2.2), clear: true },
+            at if at == node.at => {
+                Waypoint { at, leeway: (node.half_width - 0.9).max(2.2), clear: true }
+            }
             at => Waypoint::rough(at, 0.0),
         }
     };

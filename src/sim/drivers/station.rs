@@ -1,11 +1,7 @@
 //! Where a pursuer holds itself in relation to a player that it can see.
 
 use super::{attack::Quarry, intent::Sighting};
-use crate::{
-    level::spec::PursuerSpec,
-    sim::CarState,
-    units::ease,
-};
+use crate::{level::spec::PursuerSpec, sim::CarState, units::ease};
 
 /// Metres between one follower and the next, and to the side of the one in front.
 const FILE_GAP: f32 = 13.0;
@@ -34,12 +30,14 @@ impl Standing {
             0 => 0.0,
             _ if moving < 0.5 => side * ASIDE,
             _ if self.yielding => ASIDE * quarry.free_side(),
-_ if !quarry.calm => side * STAGGER / 2.0,
+            _ if !quarry.calm => side * STAGGER / 2.0,
             _ => side * STAGGER,
         };
-        let stalking =
-            kind.gap + self.rank as f32 * FILE_GAP + kind.attack.fall_back * ease(2.0, 4.0, self.lull);
-        let boxing = if self.rank == 0 { 1.0 } else { -3.0 + (self.rank as f32 - 2.0).max(0.0) * 6.0 };
+        let stalking = kind.gap
+            + self.rank as f32 * FILE_GAP
+            + kind.attack.fall_back * ease(2.0, 4.0, self.lull);
+        let boxing =
+            if self.rank == 0 { 1.0 } else { -3.0 + (self.rank as f32 - 2.0).max(0.0) * 6.0 };
         (offset, boxing + (stalking - boxing) * moving)
     }
 }
