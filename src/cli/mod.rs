@@ -2,9 +2,13 @@
 //! messages and progress to standard error.
 
 mod check;
+mod completions;
 mod generate;
+mod import;
 mod map;
+mod new;
 mod record;
+mod schema;
 mod test;
 mod trace;
 
@@ -35,10 +39,18 @@ struct Cli {
 enum Command {
     Check(check::Check),
 
+    Completions(completions::Completions),
+
     Generate(generate::Generate),
+    Import(import::Import),
+
     Map(map::Map),
 
+    New(new::New),
+
     Record(record::Record),
+
+    Schema(schema::Schema),
 
     Test(test::Test),
 
@@ -80,10 +92,18 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Check(command) => command.run(),
 
+        Command::Completions(command) => command.run(),
+
         Command::Generate(command) => command.run(),
+        Command::Import(command) => command.run(),
+
         Command::Map(command) => command.run(),
 
+        Command::New(command) => command.run(),
+
         Command::Record(command) => command.run(),
+
+        Command::Schema(command) => command.run(),
 
         Command::Test(command) => command.run(),
 

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::{
     Berth, Effects, Ground, GroupId, Hidden, KindId, Level, Obstacles, Pool, Pursuer, Roads, audit,
-    catalog::{Catalog, Open},
-    files::{Problems, Source, nearest, schema},
+    catalog::{Catalog, Open, is_model},
+    files::{Problem, Problems, Source, nearest, schema},
     hills::Hills,
     limits,
     roads::knots,
@@ -67,6 +67,7 @@ pub fn check_asset(source: &mut Source, kind: FileKind) -> Result<Problems, Prob
         FileKind::Car => catalog.car_file(&key).map(drop),
         FileKind::Pursuer => catalog.pursuer_file(&key).map(drop),
         FileKind::Surface => catalog.surface_file(&key).map(drop),
+        FileKind::Prop if is_model(key.file_name()) => catalog.model_file(&key).map(drop),
         FileKind::Prop => catalog.prop_file(&key).map(drop),
     };
     catalog.problems.judge(loaded).map(|((), warnings)| warnings)
@@ -97,6 +98,17 @@ impl Level {
             audit::built(level, &open, &mut problems);
         }
         problems.judge(level).map(|(level, warnings)| Self { warnings, ..level })
+    }
+}
+
+impl Level {
+    /// A problem at a value, such as `/goal/at`, of the level that was loaded from `source`.
+    pub fn problem(source: &mut Source, path: &str, message: impl std::fmt::Display) -> Problem {
+        let key = source.bundle.main.clone();
+        match Catalog::new(source).open::<LevelFile>(&key, "") {
+            Some((_, file)) => file.at(path).problem(message),
+            None => Problem::new(source.name(&key), message),
+        }
     }
 }
 
@@ -329,7 +341,13 @@ impl Builder<'_> {
                 road.markings.unwrap_or(if marked { Markings::Dashed } else { Markings::None }),
             )
         }));
-        let mut ground = Ground::raise(size, soil?, |at| hills.at(at) * file.terrain.relief);
+        let relief = file.terrain.relief;
+        let (base, sunk) = match file.terrain.follow_roads {
+            true => (Hills::through(&roads.fixed_heights(), size), relief / 2.0),
+            false => (Hills::Flat, 0.0),
+        };
+        let mut ground =
+            Ground::raise(size, soil?, |at| base.at(at) + hills.at(at) * relief - sunk);
         roads.grade(|at| ground.height(at));
         ground.cut(&roads);
         file.patch

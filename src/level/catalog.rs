@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{
     Model,
     files::{Document, FileKey, Problem, Problems, Source, built_in_names, decode, nearest},
+    model::Allowance,
     spec::{CarSpec, PropSpec, PursuerSpec, Surface},
 };
 
@@ -71,15 +72,20 @@ pub struct Catalog<'a> {
     surface_ids: BTreeMap<FileKey, Option<SurfaceId>>,
     kind_ids: BTreeMap<FileKey, Option<KindId>>,
     cars: BTreeMap<FileKey, Option<Arc<CarSpec>>>,
+    pursuers: BTreeMap<FileKey, Option<(PursuerSpec, Arc<CarSpec>)>>,
+    models: BTreeMap<FileKey, Option<Arc<Model>>>,
+    allowance: Allowance,
+    /// What each plain name in each folder has turned out to mean.
+    found: BTreeMap<(String, String), FileKey>,
 }
 
-fn is_model(name: &str) -> bool {
+pub fn is_model(name: &str) -> bool {
     [".gltf", ".glb"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(source: &'a mut Source) -> Self {
-        let (surface_ids, kind_ids, cars) = Default::default();
+        let (surface_ids, kind_ids, cars, pursuers, models, allowance, found) = Default::default();
         Self {
             source,
             problems: Problems::default(),
@@ -88,6 +94,10 @@ impl<'a> Catalog<'a> {
             surface_ids,
             kind_ids,
             cars,
+            pursuers,
+            models,
+            allowance,
+            found,
         }
     }
 
@@ -114,15 +124,23 @@ impl<'a> Catalog<'a> {
         {
             return self.file(name, by).map(|(key, _)| key);
         }
+        let known = (folder.to_owned(), name.to_owned());
+        let is_base = by.path == "/base";
+        if let Some(key) = self.found.get(&known).filter(|_| !is_base) {
+            return Some(key.clone());
+        }
         let path = |name: &str| format!("{folder}/{}.toml", name.trim());
         let lower = path(&name.to_lowercase());
         for key in [FileKey::own(&path(name)), FileKey::own(&lower), FileKey::built_in(&lower)] {
             // A file that replaces a built-in one may still build on it.
-            if key == by.file.key {
+            if is_base && key == by.file.key {
                 continue;
             }
             match self.source.read(&key) {
-                Ok(_) => return Some(key),
+                Ok(_) => {
+                    self.found.extend((!is_base).then(|| (known, key.clone())));
+                    return Some(key);
+                }
                 Err(error)
                     if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
                 Err(error) => {
@@ -201,9 +219,14 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn pursuer_file(&mut self, key: &FileKey) -> Option<(PursuerSpec, Arc<CarSpec>)> {
-        let (kind, file) = self.open::<PursuerSpec>(key, "pursuers")?;
-        let car = self.car(&kind.car, file.at("/car"))?;
-        Some((kind, car))
+        if !self.pursuers.contains_key(key) {
+            let pursuer = self.open::<PursuerSpec>(key, "pursuers").and_then(|(kind, file)| {
+                let car = self.car(&kind.car, file.at("/car"))?;
+                Some((kind, car))
+            });
+            self.pursuers.insert(key.clone(), pursuer);
+        }
+        self.pursuers[key].clone()
     }
 
     pub fn surface(&mut self, name: &str, by: Mention) -> Option<SurfaceId> {
@@ -274,16 +297,34 @@ impl<'a> Catalog<'a> {
     }
 
     fn model(&mut self, path: &str, by: Mention) -> Option<Arc<Model>> {
-        let (key, bytes) = self.file(path, by)?;
+        let (key, _) = self.file(path, by)?;
+        self.load_model(&key, |error| by.problem(format!("cannot use the model `{path}`: {error}")))
+    }
+
+    /// A model that no file has named.
+    pub fn model_file(&mut self, key: &FileKey) -> Option<Arc<Model>> {
+        let name = self.source.name(key);
+        self.load_model(key, |error| Problem::new(name, format!("cannot use this model: {error}")))
+    }
+
+    fn load_model(
+        &mut self,
+        key: &FileKey,
+        blame: impl FnOnce(String) -> Problem,
+    ) -> Option<Arc<Model>> {
+        if let Some(model) = self.models.get(key) {
+            return model.clone();
+        }
+        let bytes = self.source.read(key).map_err(|error| error.to_string());
         let mut beside = |uri: &str| {
             self.source
                 .read(&key.join(uri)?)
                 .map_err(|error| format!("cannot read `{uri}`: {error}"))
         };
-        let model = Model::load(&bytes, &mut beside).map_err(|error| {
-            by.problem(format!("cannot use the model `{path}`: {error}"))
-                .help("export it as glTF 2.0, with its files in the level's folder")
-        });
-        self.report(model).map(Arc::new)
+        let model = bytes.and_then(|bytes| Model::load(&bytes, &mut beside, &mut self.allowance));
+        let help = "export it as glTF 2.0, with its files in the level's folder";
+        let model = self.report(model.map_err(|error| blame(error).help(help))).map(Arc::new);
+        self.models.insert(key.clone(), model.clone());
+        model
     }
 }

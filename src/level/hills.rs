@@ -53,6 +53,26 @@ impl Hills {
         Ok(Self::Map(decode_picture(png)?.to_luma32f(), size))
     }
 
+    /// Metres rather than shares: a smooth sheet through places of known height.
+    pub fn through(known: &[(Place, f32)], size: Vec2) -> Self {
+        const SIDE: u32 = 192;
+        const MOST_KNOWN: usize = 1500;
+        /// Metres within which nearer places count for no more.
+        const SOFTNESS: f32 = 30.0;
+        let known: Vec<_> = known.iter().step_by(known.len().div_ceil(MOST_KNOWN).max(1)).collect();
+        let height = |x: u32, y: u32| {
+            let share = (Vec2::new(x as f32, (SIDE - 1 - y) as f32) + 0.5) / SIDE as f32;
+            let (mut sum, mut total) = (0.0, f32::MIN_POSITIVE);
+            for (at, height) in &known {
+                let near =
+                    1.0 / (1.0 + at.distance_squared((share - 0.5) * size) / (SOFTNESS * SOFTNESS));
+                (sum, total) = (sum + near * near * height, total + near * near);
+            }
+            Luma([sum / total])
+        };
+        Self::Map(ImageBuffer::from_fn(SIDE, SIDE, height), size)
+    }
+
     pub fn at(&self, place: Place) -> f32 {
         match self {
             Self::Flat => 0.0,

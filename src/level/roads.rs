@@ -255,6 +255,11 @@ impl Roads {
         self.nodes.iter_mut().zip(heights).for_each(|(node, height)| node.height = height);
     }
 
+    /// The places at which the file gives the height.
+    pub(super) fn fixed_heights(&self) -> Vec<(Place, f32)> {
+        self.nodes.iter().filter_map(|node| Some((node.at, node.fixed_height?))).collect()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.nodes.len() as u32).map(NodeId)
     }

@@ -111,6 +111,10 @@ impl FileKey {
         Ok(Self(parts.join("/")))
     }
 
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
     /// The file's name without its folder or ending.
     pub fn stem(&self) -> &str {
         Path::new(&self.0).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()

@@ -73,12 +73,22 @@ pub struct Terrain {
     pub relief: f32,
     /// A grey PNG, north at the top, stretched over the terrain: black is 0 and white is `relief`.
     pub heightmap: Option<String>,
+    /// Makes the land rise and fall with the heights that the roads' points give. The hills of
+    /// `relief` then lie half above and half below it.
+    pub follow_roads: bool,
+    /// What the ground is made of: a surface's name or file.
     pub surface: String,
 }
 
 impl Default for Terrain {
     fn default() -> Self {
-        Self { size: None, relief: 0.0, heightmap: None, surface: "grass".into() }
+        Self {
+            size: None,
+            relief: 0.0,
+            heightmap: None,
+            follow_roads: false,
+            surface: "grass".into(),
+        }
     }
 }
 
