@@ -24,6 +24,10 @@ impl Record {
             "{} would be a level or a scenario; name a recording *.replay",
             self.out.display()
         );
+        ensure!(
+            !self.out.canonicalize().is_ok_and(|out| self.run.run.canonicalize().ok() == Some(out)),
+            "that would replace the recording itself; `rearview test --bless` does so and keeps a copy"
+        );
         let (text, last) = self.run.open()?.record();
         disk::replace(&self.out, text.as_bytes())?;
         say(format!(

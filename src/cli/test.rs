@@ -14,7 +14,7 @@ use super::{Reported, say};
 use crate::{
     disk,
     replay::{
-        self, Photographer, Run,
+        Photographer, Recording, Run, Scenario,
         suite::{Selection, Shard, Suite, Tally, junit},
     },
     sim::Snapshot,
@@ -67,7 +67,7 @@ impl Test {
         let Self { paths, filter: filters, exact, shard, bless, failures, .. } = self;
         if let Some(report) = &self.junit {
             ensure!(
-                !replay::is_input(report),
+                !Scenario::is_named_by(report) && !Recording::is_named_by(report),
                 "{} would be a level, a scenario or a recording; name the report *.xml",
                 report.display()
             );

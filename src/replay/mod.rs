@@ -7,6 +7,7 @@ mod recorder;
 mod recording;
 mod run;
 mod scenario;
+mod script;
 pub mod suite;
 mod summary;
 pub mod trace;
@@ -20,9 +21,3 @@ pub use run::{Playback, Run};
 pub use scenario::{Scenario, ScenarioFile};
 pub use summary::Summary;
 pub use verdict::{Failure, Trail};
-
-/// Whether a path is named as a level, a scenario or a recording is, which no report may replace.
-pub fn is_input(path: &std::path::Path) -> bool {
-    Scenario::is_named_by(path)
-        || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay"))
-}

@@ -36,6 +36,10 @@ fn cause(error: &serde_json::Error) -> String {
 }
 
 impl Recording {
+    pub fn is_named_by(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("replay"))
+    }
+
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let name = path.display().to_string();
         let bytes = read_limited(path, LARGEST)

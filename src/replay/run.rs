@@ -4,10 +4,10 @@ use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use super::{
     Recorder, Recording, Scenario,
-    scenario::{DriverKind, Input},
+    script::{DriverKind, Input, Script},
 };
 use crate::{
-    level::{Level, files::Problems},
+    level::{Level, files::{Problem, Problems}},
     sim::{Arena, Bot, Controls, Difficulty, Event, Outcome, Sim, Snapshot, Temper},
     units::{Seed, Tick},
 };
@@ -42,6 +42,11 @@ impl Run {
             return Self::of_scenario(&Scenario::open(path)?, seed);
         }
         let recording = Recording::open(path)?;
+        let own = recording.arena.level.seed;
+        if seed.is_some_and(|seed| seed != own) {
+            let message = format!("a recording plays only with its own seed, {}", own.0);
+            return Err(Problem::new(path.display(), message).help("leave `--seed` out").into());
+        }
         let mut run = Self::of_controls(&recording);
         run.remarks.extend(recording.remark());
         if let Err(parting) = recording.verify() {
@@ -52,8 +57,15 @@ impl Run {
     }
 
     pub fn of_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
-        let plan =
-            Plan::Scripted { driver: scenario.file.driver, inputs: scenario.file.input.clone() };
+        let inputs = &scenario.file.input;
+        let plan = match &scenario.recorded {
+            None => Plan::Scripted { driver: scenario.file.driver, inputs: inputs.clone() },
+            Some(recorded) => {
+                let mut script = Script::new(inputs);
+                let ticks = (0..).map(Tick).zip(recorded.iter());
+                Plan::Recorded(ticks.map(|(tick, it)| script.overrule(tick, *it)).collect())
+            }
+        };
         Ok(Self {
             arena: scenario.arena(seed)?,
             difficulty: scenario.file.difficulty,
@@ -99,8 +111,7 @@ impl Run {
                     DriverKind::Bot => Some(Box::new(Bot::new(Temper::Watchful))),
                     DriverKind::Blind => Some(Box::new(Bot::new(Temper::Blind))),
                 },
-                waiting: inputs.iter().copied().collect(),
-                held: Input::default(),
+                script: Script::new(inputs),
             },
             Plan::Recorded(controls) => Driver::Controls(controls.clone()),
             Plan::Stored(recording) => Driver::Snapshots {
@@ -136,8 +147,7 @@ impl Run {
 enum Driver {
     Script {
         bot: Option<Box<Bot>>,
-        waiting: VecDeque<Input>,
-        held: Input,
+        script: Script,
     },
     Controls(Arc<[Controls]>),
     /// `stored` starts with the last snapshot that is not after `now`.
@@ -187,17 +197,9 @@ impl Playback {
             return false;
         }
         self.controls = match &mut self.driver {
-            Driver::Script { bot, waiting, held } => {
-                while let Some(input) =
-                    waiting.pop_front_if(|input| Tick::nearest(input.at) <= tick)
-                {
-                    *held = input.over(held);
-                }
-                held.apply(
-                    bot.as_mut()
-                        .map(|bot| bot.drive(self.sim.level(), self.sim.snapshot()))
-                        .unwrap_or_default(),
-                )
+            Driver::Script { bot, script } => {
+                let own = bot.as_mut().map(|bot| bot.drive(self.sim.level(), self.sim.snapshot()));
+                script.overrule(tick, own.unwrap_or_default())
             }
             Driver::Controls(controls) => controls[tick.index()],
             Driver::Snapshots { stored, now, recording } => {

@@ -8,11 +8,11 @@ use std::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Expect;
+use super::{Expect, Recording, script::{DriverKind, Input}};
 use crate::{
     level::{
         Level,
-        files::{Document, Format, Problems, Source, portable, read_text},
+        files::{Document, Format, Problem, Problems, Source, portable, read_text},
     },
     sim::{Arena, Controls, Difficulty},
     units::{Seed, Tick},
@@ -27,13 +27,16 @@ const MOST_SEEDS: u64 = 10_000;
 #[serde(deny_unknown_fields)]
 pub struct ScenarioFile {
     pub format: Format,
-    /// The level's path from this file, or a built-in level's name.
+    /// The level's path from this file, a built-in level's name, or a recording that holds it.
     pub level: String,
     /// How long to run, unless the run ends first.
     #[schemars(range(min = 0, max = LONGEST))]
     pub seconds: f32,
     #[serde(default)]
     pub driver: DriverKind,
+    /// A recording whose controls drive the car. Its seed and difficulty are used too, unless
+    /// this file has its own.
+    pub controls: Option<String>,
     #[serde(default)]
     pub difficulty: Difficulty,
     /// Replaces the level's seed.
@@ -47,111 +50,70 @@ pub struct ScenarioFile {
     pub expect: Vec<Expect>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum DriverKind {
-    /// Follows the [[input]] tables.
-    #[default]
-    Script,
-    /// Drives to the goal by itself, watching its mirrors.
-    Bot,
-    /// The same bot with no rear view.
-    Blind,
-}
-
-/// Each value holds until a later input changes it. With a bot, it overrules the bot.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Input {
-    /// Seconds from the start.
-    #[schemars(range(min = 0))]
-    pub at: f32,
-    #[schemars(range(min = 0, max = 1))]
-    throttle: Option<f32>,
-    /// Held at a standstill, it reverses.
-    #[schemars(range(min = 0, max = 1))]
-    brake: Option<f32>,
-    /// -1 is left, 1 is right.
-    #[schemars(range(min = -1, max = 1))]
-    steer: Option<f32>,
-    handbrake: Option<bool>,
-    lights: Option<bool>,
-    engine: Option<bool>,
-    main_beam: Option<bool>,
-    /// Dips the centre mirror.
-    dip: Option<bool>,
-    horn: Option<bool>,
-    /// Puts a stuck car back on the road.
-    recover: Option<bool>,
-}
-
-impl Input {
-    /// This input, over what earlier ones have set.
-    pub fn over(&self, earlier: &Self) -> Self {
-        Self {
-            at: self.at,
-            throttle: self.throttle.or(earlier.throttle),
-            brake: self.brake.or(earlier.brake),
-            steer: self.steer.or(earlier.steer),
-            handbrake: self.handbrake.or(earlier.handbrake),
-            lights: self.lights.or(earlier.lights),
-            engine: self.engine.or(earlier.engine),
-            main_beam: self.main_beam.or(earlier.main_beam),
-            dip: self.dip.or(earlier.dip),
-            horn: self.horn.or(earlier.horn),
-            recover: self.recover.or(earlier.recover),
-        }
-    }
-
-    pub fn apply(&self, mut controls: Controls) -> Controls {
-        controls = self.throttle.map_or(controls, |it| controls.with_throttle(it));
-        controls = self.brake.map_or(controls, |it| controls.with_brake(it));
-        controls = self.steer.map_or(controls, |it| controls.with_steer(it));
-        controls.handbrake = self.handbrake.unwrap_or(controls.handbrake);
-        controls.lights = self.lights.unwrap_or(controls.lights);
-        controls.engine = self.engine.unwrap_or(controls.engine);
-        controls.main_beam = self.main_beam.unwrap_or(controls.main_beam);
-        controls.dip = self.dip.unwrap_or(controls.dip);
-        controls.horn = self.horn.unwrap_or(controls.horn);
-        controls.recover = self.recover.unwrap_or(controls.recover);
-        controls
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub path: PathBuf,
     /// With its inputs in order of time.
     pub file: ScenarioFile,
     pub(super) document: Document,
+    /// Those of the recording that `controls` names.
+    pub(super) recorded: Option<Arc<[Controls]>>,
 }
 
 impl Scenario {
-    /// Whether a run's path is a scenario's. Any other is a recording's.
+    /// Whether a run's path is a scenario's. Any other is opened as a recording.
     pub fn is_named_by(path: &Path) -> bool {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
     }
 
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let document = Document::parse::<ScenarioFile>(
-            &path.display().to_string(),
-            read_text(path)?,
-            &mut problems,
-        );
-        let scenario = document.and_then(|document| {
+        let (name, text) = (path.display().to_string(), read_text(path)?);
+        let is_level = |keys: toml::Table| keys.contains_key("player") && !keys.contains_key("level");
+        if text.parse().is_ok_and(is_level) {
+            let help = "a scenario is a *.scenario.toml that names a level, with `level = \"…\"`";
+            return Err(Problem::new(name, "this is a level, not a scenario").help(help).into());
+        }
+        let document = Document::parse::<ScenarioFile>(&name, text, &mut problems);
+        let mut scenario = document.and_then(|document| {
             let mut file: ScenarioFile = document.typed(&mut problems)?;
             file.input.sort_by(|a, b| a.at.total_cmp(&b.at));
-            Some(Self { path: path.to_owned(), file, document })
+            Some(Self { path: path.to_owned(), file, document, recorded: None })
         });
         // A faulty key has been left out, which would make its table look faulty too.
-        if let Some(scenario) = scenario.as_ref().filter(|_| !problems.has_errors()) {
+        if let Some(scenario) = scenario.as_mut().filter(|_| !problems.has_errors()) {
             scenario.audit(&mut problems);
+            scenario.take_controls()?;
         }
         problems.judge(scenario).map(|(scenario, _)| scenario)
     }
 
+    /// The recording that the value of `key` names.
+    fn recording(&self, key: &str, name: &str) -> Result<Recording, Problems> {
+        Recording::open(&self.beside(name)).map_err(|mut problems| {
+            problems.0.insert(0, self.document.problem(key, "this recording does not open"));
+            problems
+        })
+    }
+
+    fn take_controls(&mut self) -> Result<(), Problems> {
+        let Some(name) = &self.file.controls else { return Ok(()) };
+        let recording = self.recording("/controls", name)?;
+        if self.file.seeds.is_none() {
+            self.file.seed.get_or_insert(recording.arena.level.seed);
+        }
+        if self.document.value.get("difficulty").is_none() {
+            self.file.difficulty = recording.difficulty;
+        }
+        self.recorded = Some(recording.controls.into());
+        Ok(())
+    }
+
     fn audit(&self, problems: &mut Problems) {
+        if self.file.controls.is_some() && self.file.driver != DriverKind::Script {
+            let problem = self.document.problem("/driver", "a bot and a recording cannot both drive");
+            problems.push(problem.help("keep `driver` or `controls`"));
+        }
         if let Some([first, last]) = self.file.seeds
             && (self.file.seed.is_some()
                 || last.0.checked_sub(first.0).is_none_or(|span| span >= MOST_SEEDS))
@@ -182,7 +144,8 @@ impl Scenario {
     }
 
     pub fn end(&self) -> Tick {
-        Tick::nearest(self.file.seconds)
+        let recorded = self.recorded.as_ref().map_or(u32::MAX, |controls| controls.len() as u32);
+        Tick::nearest(self.file.seconds).min(Tick(recorded))
     }
 
     /// A file that it names.
@@ -193,7 +156,12 @@ impl Scenario {
     /// Loads its level with `seed`, or else with its own first seed.
     pub fn arena(&self, seed: Option<Seed>) -> Result<Arc<Arena>, Problems> {
         let path = self.beside(&self.file.level);
-        let source = if path.is_file() {
+        let mut seed = seed.or(self.file.seed).or(self.file.seeds.map(|seeds| seeds[0]));
+        let source = if Recording::is_named_by(&path) {
+            let recording = self.recording("/level", &self.file.level)?;
+            seed.get_or_insert(recording.arena.level.seed);
+            Some(Source::stored(recording.arena.level.bundle.clone()))
+        } else if path.is_file() {
             Some(Source::file(&path))
         } else {
             Source::built_in(&self.file.level)
@@ -206,10 +174,7 @@ impl Scenario {
                 path.display()
             ))
         })?;
-        let level = Level::load(
-            &mut source,
-            seed.or(self.file.seed).or(self.file.seeds.map(|seeds| seeds[0])),
-        )?;
+        let level = Level::load(&mut source, seed)?;
         let mut problems = Problems::default();
         for (index, expect) in self.file.expect.iter().enumerate() {
             if let Some((key, fault, cure)) = expect.misfit(&level) {

@@ -16,7 +16,7 @@ pub use tape::Tape;
 
 use crate::{
     disk,
-    replay::Summary,
+    replay::{Recording, Summary},
     sim::{Difficulty, Outcome, Sim},
 };
 
@@ -147,7 +147,7 @@ struct Filed {
 fn filed(folder: &Path) -> Vec<Filed> {
     let mut files: Vec<_> = (fs::read_dir(folder).into_iter().flatten().flatten())
         .map(|entry| entry.path())
-        .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")))
+        .filter(|path| Recording::is_named_by(path))
         .filter_map(|path| {
             let about = path.metadata().ok().filter(fs::Metadata::is_file)?;
             Some(Filed { path, bytes: about.len(), modified: about.modified().ok()? })

@@ -3,7 +3,9 @@
 use image::{Rgb, RgbImage};
 use rearview::{
     replay::{Failure, Photographer, Run, Scenario},
+    level::spec::Beams,
     sim::Snapshot,
+    units::Tick,
 };
 
 use crate::{desk::Desk, yard::PURSUER};
@@ -137,5 +139,44 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
         let path = desk.scenario("a", "", 1.0, &format!("[[expect]]\n{expect}"));
         let said = Run::open(&path, None).err().expect(expect).to_string();
         assert!(said.contains(wanted), "{expect}\n{said}");
+    }
+}
+
+#[test]
+fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_mended_one() {
+    let desk = Desk::new();
+    let played = "seed = 9\ndifficulty = 'hard'\n[[input]]\nat = 0\nthrottle = 1\n";
+    desk.scenario("played", "[[prop]]\nkind = 'house'\nat = [0, -270]\n", 7.0, played);
+    desk.ok(&["record", "played.scenario.toml", "--out", "bug.replay"]);
+    let expect = "controls = 'bug.replay'\n[[expect]]\nevent = 'hit'\ncount = 0\n";
+    let held = format!("format = 1\nlevel = 'bug.replay'\nseconds = 99\n{expect}");
+    let run = Run::open(&desk.write("held.scenario.toml", held), None).unwrap();
+    assert!(run.record().0 == desk.read("bug.replay"), "seed, difficulty and controls carry over");
+    assert!(desk.fails(&["test", "held.scenario.toml"]).contains("`hit` events to be 0"));
+
+    desk.scenario("mended", "", 7.0, expect);
+    desk.ok(&["test", "mended.scenario.toml"]);
+    let dark = desk.scenario("dark", "", 7.0, &format!("{expect}[[input]]\nat = 1\nlights = false"));
+    let beams = |tick| Run::open(&dark, None).unwrap().at(Tick(tick)).player().beams;
+    assert_eq!([beams(60), beams(61)], [Beams::Dipped, Beams::Dark]);
+}
+
+#[test]
+fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
+    let desk = Desk::new();
+    desk.scenario("a", "", 1.0, "");
+    desk.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
+    desk.scenario("both", "", 1.0, "controls = 'a.replay'\ndriver = 'bot'");
+    desk.scenario("gone", "", 1.0, "controls = 'gone.replay'");
+    for (command, wanted) in [
+        ("trace a.toml", "this is a level, not a scenario"),
+        ("trace a.replay --seed 77", "only with its own seed"),
+        ("trace both.scenario.toml", "cannot both drive"),
+        ("trace gone.scenario.toml", "gone.scenario.toml:4:12: this recording does not open"),
+        ("record a.replay --out ./a.replay", "would replace the recording itself"),
+        ("record a.scenario.toml --out a.toml", "name a recording *.replay"),
+    ] {
+        let said = desk.fails(&command.split(' ').collect::<Vec<_>>());
+        assert!(said.contains(wanted), "{command}\n{said}");
     }
 }
