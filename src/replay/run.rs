@@ -7,7 +7,10 @@ use super::{
     script::{DriverKind, Input, Script},
 };
 use crate::{
-    level::{Level, files::{Problem, Problems}},
+    level::{
+        Level,
+        files::{Problem, Problems},
+    },
     sim::{Arena, Bot, Controls, Difficulty, Event, Outcome, Sim, Snapshot, Temper},
     units::{Seed, Tick},
 };

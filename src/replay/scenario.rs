@@ -8,7 +8,10 @@ use std::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Expect, Recording, script::{DriverKind, Input}};
+use super::{
+    Expect, Recording,
+    script::{DriverKind, Input},
+};
 use crate::{
     level::{
         Level,
@@ -69,7 +72,8 @@ impl Scenario {
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let (name, text) = (path.display().to_string(), read_text(path)?);
-        let is_level = |keys: toml::Table| keys.contains_key("player") && !keys.contains_key("level");
+        let is_level =
+            |keys: toml::Table| keys.contains_key("player") && !keys.contains_key("level");
         if text.parse().is_ok_and(is_level) {
             let help = "a scenario is a *.scenario.toml that names a level, with `level = \"…\"`";
             return Err(Problem::new(name, "this is a level, not a scenario").help(help).into());
@@ -111,7 +115,8 @@ impl Scenario {
 
     fn audit(&self, problems: &mut Problems) {
         if self.file.controls.is_some() && self.file.driver != DriverKind::Script {
-            let problem = self.document.problem("/driver", "a bot and a recording cannot both drive");
+            let problem =
+                self.document.problem("/driver", "a bot and a recording cannot both drive");
             problems.push(problem.help("keep `driver` or `controls`"));
         }
         if let Some([first, last]) = self.file.seeds

@@ -2,8 +2,8 @@
 
 use image::{Rgb, RgbImage};
 use rearview::{
-    replay::{Failure, Photographer, Run, Scenario},
     level::spec::Beams,
+    replay::{Failure, Photographer, Run, Scenario},
     sim::Snapshot,
     units::Tick,
 };
@@ -156,7 +156,8 @@ fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_mended_one() {
 
     desk.scenario("mended", "", 7.0, expect);
     desk.ok(&["test", "mended.scenario.toml"]);
-    let dark = desk.scenario("dark", "", 7.0, &format!("{expect}[[input]]\nat = 1\nlights = false"));
+    let dark =
+        desk.scenario("dark", "", 7.0, &format!("{expect}[[input]]\nat = 1\nlights = false"));
     let beams = |tick| Run::open(&dark, None).unwrap().at(Tick(tick)).player().beams;
     assert_eq!([beams(60), beams(61)], [Beams::Dipped, Beams::Dark]);
 }

@@ -86,7 +86,8 @@ fn a_failure_gives_its_line_both_values_and_the_command_that_shows_it() {
         ["rearview", "shot", "my tests/slow.scenario.toml", "--at", "0.50", "--out"]
     );
     assert_eq!(shot[7..], ["--seed", "4"]);
-    //MAP
+    let map = noted(&said, "map");
+    assert!(map.starts_with("out") && image::open(desk.path(map)).unwrap().height() > 500, "{map}");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::{
     disk,
     level::Level,
     replay::{Failure, Trail},
+    workshop::map,
 };
 
 /// When thousands of seeds fail, more maps than this only cost time.
@@ -50,7 +51,8 @@ impl Evidence<'_> {
             });
         };
         if self.maps_drawn.fetch_add(1, Ordering::Relaxed) < MOST_MAPS {
-            let _ = (trails(), level); //MAP
+            let trails = trails();
+            write("map", "map.png", &|path| map::draw(level, &trails, path));
         }
         let pictures = failures.iter().filter_map(|failure| failure.pictures.as_ref());
         for (number, pair) in (1..).zip(pictures) {
