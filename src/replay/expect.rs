@@ -1,14 +1,13 @@
 //! What a scenario can expect, and how one snapshot is held against it.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
-use image::{Rgb, RgbImage};
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Run,
+    amount::Amount,
     trace::{COLUMNS, Cell},
 };
 use crate::{
@@ -18,69 +17,6 @@ use crate::{
     },
     sim::{EventKind, Snapshot, rear_view::RearView},
 };
-
-/// How far a number may be from an expected value and still equal it.
-const EQUAL_WITHIN: f64 = 0.005;
-/// The difference in one colour, out of 255, at which a pixel counts as changed.
-const VISIBLE_CHANGE: u8 = 12;
-
-/// Draws the driver's view for picture expectations, which the replay code itself never does.
-pub trait Photographer: Sync {
-    fn shoot(&self, run: &Run, snapshot: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String>;
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Range {
-    min: Option<f64>,
-    max: Option<f64>,
-}
-
-/// A value, or { min, max } with either left out.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Amount {
-    Exactly(f64),
-    Between(Range),
-}
-
-impl Amount {
-    pub(super) fn limits(self) -> (f64, f64) {
-        match self {
-            Self::Exactly(value) => (value - EQUAL_WITHIN, value + EQUAL_WITHIN),
-            Self::Between(Range { min, max }) => (min.unwrap_or(f64::MIN), max.unwrap_or(f64::MAX)),
-        }
-    }
-
-    pub(super) fn allows(self, value: f64) -> bool {
-        (self.limits().0..=self.limits().1).contains(&value)
-    }
-
-    /// For a heading, a range with both ends runs clockwise from one to the other.
-    fn allows_heading(self, degrees: f64) -> bool {
-        match self.limits() {
-            (min, max) if (max - min).abs() < 360.0 => {
-                (degrees - min).rem_euclid(360.0) <= (max - min).rem_euclid(360.0)
-            }
-            _ => self.allows(degrees),
-        }
-    }
-}
-
-impl fmt::Display for Amount {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Exactly(value) => write!(out, "{value}"),
-            Self::Between(Range { min: Some(min), max: Some(max) }) => {
-                write!(out, "from {min} to {max}")
-            }
-            Self::Between(Range { min: Some(min), .. }) => write!(out, "at least {min}"),
-            Self::Between(Range { max, .. }) => {
-                write!(out, "at most {}", max.unwrap_or(f64::INFINITY))
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
@@ -325,16 +261,4 @@ impl Expect {
         }
         misses
     }
-}
-
-/// The share of pixels that differ visibly, and a picture with those in red over the dimmed rest.
-pub(super) fn compare(reference: &RgbImage, actual: &RgbImage) -> (f32, RgbImage) {
-    let mut changed = 0_u32;
-    let difference = RgbImage::from_fn(reference.width(), reference.height(), |x, y| {
-        let (then, now) = (reference[(x, y)].0, actual[(x, y)].0);
-        let differs = then.iter().zip(now).any(|(then, now)| then.abs_diff(now) > VISIBLE_CHANGE);
-        changed += u32::from(differs);
-        Rgb(if differs { [255, 40, 40] } else { [then[1] / 2; 3] })
-    });
-    (changed as f32 / (reference.width() * reference.height()) as f32, difference)
 }

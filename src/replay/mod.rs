@@ -1,8 +1,10 @@
 //! Scenarios, recordings, expectations and comparison. Nothing here draws.
 
+mod amount;
 mod expect;
 mod frame;
 mod parting;
+mod picture;
 mod recorder;
 mod recording;
 mod run;
@@ -13,8 +15,9 @@ mod summary;
 pub mod trace;
 mod verdict;
 
-pub use expect::{Expect, Photographer};
+pub use expect::Expect;
 pub use parting::Parting;
+pub use picture::Photographer;
 pub use recorder::Recorder;
 pub use recording::Recording;
 pub use run::{Playback, Run};

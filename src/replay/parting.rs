@@ -8,7 +8,7 @@ use super::{
     recorder::{Checkpoint, hash_text},
 };
 use crate::{
-    sim::{self, Event, Sim},
+    sim::{self, Event, Sim, Snapshot},
     units::Tick,
 };
 
@@ -95,6 +95,19 @@ impl Recording {
             return Err(Parting { tick, line, agreed, car, metres, only_frame, simulation });
         }
         Ok(())
+    }
+
+    /// What a parting comes to: how the run ended then, and how it ends in `last`.
+    pub(super) fn ending_beside(&self, last: &Snapshot) -> String {
+        let place = |snapshot: &Snapshot| snapshot.player().position;
+        let moved = self.snapshots().last().map_or(0.0, |it| place(&it).distance(place(last)));
+        format!(
+            "it ended at {:.2} s ({}), and now ends at {:.2} s ({}), {moved:.2} m from there",
+            self.end().seconds(),
+            self.outcome().name(),
+            last.tick.seconds(),
+            last.outcome.name()
+        )
     }
 
     fn run_on(&self, sim: &mut Sim, from: Tick, to: Tick) -> Vec<Event> {

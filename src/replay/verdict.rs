@@ -4,10 +4,7 @@ use std::path::Path;
 
 use image::RgbImage;
 
-use super::{
-    Expect, Parting, Photographer, Run, Scenario,
-    expect::{Miss, compare},
-};
+use super::{Expect, Parting, Photographer, Run, Scenario, expect::Miss, picture::compare};
 use crate::{
     level::{
         decode_picture,
@@ -72,7 +69,8 @@ struct Watch<'a> {
     /// The ticks at which it is looked at; none for "when the run ends".
     span: Option<[Tick; 2]>,
     settled: bool,
-    events: u32,
+    /// When its event has happened.
+    events: Vec<Tick>,
 }
 
 struct Judge<'a> {
@@ -137,10 +135,9 @@ impl Judge<'_> {
                 changed * 100.0
             );
             self.fail(watch, "picture", snapshot.tick, message);
-            self.failures
-                .last_mut()
-                .into_iter()
-                .for_each(|failure| failure.pictures = Some([actual.clone(), difference.clone()]));
+            if let Some(failure) = self.failures.last_mut() {
+                failure.pictures = Some([actual, difference]);
+            }
         }
     }
 
@@ -148,7 +145,7 @@ impl Judge<'_> {
         let expect = watch.expect;
         let cut_off = watch.span.is_some_and(|[_, to]| last.tick < to);
         let (least, most) = expect.count.map_or((1.0, f64::MAX), |count| count.limits());
-        let counted = f64::from(watch.events);
+        let counted = watch.events.len() as f64;
         match expect.event {
             // More time could not have undone an open-ended count that has been reached.
             Some(_)
@@ -159,8 +156,12 @@ impl Judge<'_> {
                 let span = expect
                     .within
                     .map_or(String::new(), |[from, to]| format!(" from {from} s to {to} s"));
-                let moment = watch.span.map_or(last.tick, |[_, to]| to.min(last.tick));
-                self.fail(watch, "event", moment, format!("expected the count of `{}` events{span} to be {count}, but it was {counted}", event.name()));
+                let too_many = watch.events.get(most as usize).copied();
+                let end = watch.span.map_or(last.tick, |[_, to]| to.min(last.tick));
+                let mut message = format!("expected the count of `{}` events{span}", event.name());
+                message += &format!(" to be {count}, but it was {counted}");
+                message.extend(too_many.map(|it| format!(", too many from {:.2} s", it.seconds())));
+                self.fail(watch, "event", too_many.unwrap_or(end), message);
             }
             None if watch.settled => {}
             None if watch.span.is_none() => self.look(watch, last),
@@ -196,7 +197,7 @@ impl Scenario {
                     index,
                     span: span.map(|span| span.map(Tick::nearest)),
                     settled: false,
-                    events: 0,
+                    events: Vec::new(),
                 }
             })
             .collect();
@@ -209,9 +210,8 @@ impl Scenario {
             }) {
                 match watch.expect.event {
                     Some(kind) => {
-                        watch.events +=
-                            playback.events().iter().filter(|event| event.kind == kind).count()
-                                as u32
+                        let happened = playback.events().iter().filter(|it| it.kind == kind);
+                        watch.events.extend(happened.map(|event| event.tick));
                     }
                     None if watch.span.is_some() => judge.look(watch, playback.snapshot()),
                     None => {}

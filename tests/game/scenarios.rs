@@ -92,7 +92,7 @@ fn events_are_counted() {
                 "event = 'trigger'\nwithin = [4, 6]",
                 "from 4 s to 6 s to be at least 1, but it was 0",
             ),
-            ("event = 'trigger'\ncount = { max = 1 }", "to be at most 1, but it was 2"),
+            ("event = 'trigger'\ncount = { max = 1 }", "1, but it was 2, too many from 3.00 s"),
             ("event = 'hit'\ncount = 0", ""),
             ("event = 'mirror_broken'", "the count of `mirror_broken` events"),
         ],

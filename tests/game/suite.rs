@@ -144,6 +144,8 @@ fn blessing_warns_of_a_new_outcome_and_refuses_when_it_cannot_keep_the_old_one()
     let desk = Desk::new();
     let nearer_goal = recorded().replace("at = [0, 400]", "at = [0, -280]");
     desk.write("a.replay", &nearer_goal);
+    let said = desk.fails(&["test", "a.replay"]);
+    assert!(said.contains("it ended at 6.00 s (driving)") && said.contains("(escaped)"), "{said}");
     desk.write("blocked", "a file, not a folder");
     let said = desk.fails(&["test", "a.replay", "--bless", "--failures", "blocked"]);
     assert!(said.contains("not blessed") && desk.read("a.replay") == nearer_goal, "{said}");

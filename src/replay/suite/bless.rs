@@ -30,18 +30,7 @@ pub(super) fn bless(
     disk::replace(path, text.as_bytes()).context("not blessed")?;
 
     (verdict.standing, verdict.ending) = (Standing::Blessed, Some((last.tick, last.outcome)));
-    verdict.notes = vec![parting.to_string()];
-    let moved = old
-        .snapshots()
-        .last()
-        .map_or(0.0, |it| it.player().position.distance(last.player().position));
-    verdict.notes.push(format!(
-        "it ended at {:.2} s ({}), and now ends at {:.2} s ({}), {moved:.2} m from there",
-        old.end().seconds(),
-        old.outcome().name(),
-        last.tick.seconds(),
-        last.outcome.name()
-    ));
+    verdict.notes = vec![parting.to_string(), old.ending_beside(&last)];
     if last.outcome != old.outcome() {
         let warning =
             "warning: the outcome has changed, so it may no longer show what it was kept for";

@@ -118,8 +118,10 @@ impl Suite<'_> {
             return bless::bless(&case.path, &recording, &parting, evidence, verdict)
                 .map_err(|error| Problem::new(case.path.display(), format!("{error:#}")).into());
         }
+        let today = Run::of_controls(&recording);
+        verdict.notes.push(recording.ending_beside(&today.at(today.end)));
         let trails = || {
-            let now = Trail::of("now", &Run::of_controls(&recording));
+            let now = Trail::of("now", &today);
             vec![Trail::through("recorded", recording.snapshots()), now]
         };
         evidence.leave(vec![parting.failure(&case.path)], &recording.arena.level, trails, verdict);
