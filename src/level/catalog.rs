@@ -7,8 +7,11 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Model,
-    files::{Document, FileKey, Problem, Problems, Source, built_in_names, decode, nearest},
+    files::{
+        Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode, nearest,
+    },
     model::Allowance,
+    open::{Mention, Open},
     spec::{CarSpec, PropSpec, PursuerSpec, Surface},
 };
 
@@ -38,32 +41,6 @@ pub struct SurfaceKind {
     pub undergrowth: Vec<KindId>,
 }
 
-/// A file that has been read.
-#[derive(Clone)]
-pub struct Open {
-    pub key: FileKey,
-    pub document: Document,
-}
-
-/// The value in one file that names another.
-#[derive(Clone, Copy)]
-pub struct Mention<'a> {
-    pub file: &'a Open,
-    pub path: &'a str,
-}
-
-impl Mention<'_> {
-    pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
-        self.file.document.problem(self.path, message)
-    }
-}
-
-impl Open {
-    pub fn at<'a>(&'a self, path: &'a str) -> Mention<'a> {
-        Mention { file: self, path }
-    }
-}
-
 pub struct Catalog<'a> {
     pub source: &'a mut Source,
     pub problems: Problems,
@@ -80,7 +57,7 @@ pub struct Catalog<'a> {
 }
 
 pub fn is_model(name: &str) -> bool {
-    [".gltf", ".glb"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+    [".gltf", ".glb"].iter().any(|ending| name.trim().to_lowercase().ends_with(ending))
 }
 
 impl<'a> Catalog<'a> {
@@ -118,8 +95,11 @@ impl<'a> Catalog<'a> {
 
     /// A plain name means `folder/name.toml` beside the level or, failing that, the built-in one.
     fn find(&mut self, folder: &str, name: &str, by: Mention) -> Option<FileKey> {
+        if !self.problems.wants_errors() {
+            return None;
+        }
         if name.contains(['/', '\\', ':'])
-            || name.to_lowercase().ends_with(".toml")
+            || name.trim().to_lowercase().ends_with(".toml")
             || is_model(name)
         {
             return self.file(name, by).map(|(key, _)| key);
@@ -156,7 +136,7 @@ impl<'a> Catalog<'a> {
         self.report(Err(by.problem(format!("there is no `{name}` among the {folder}")).help(help)))
     }
 
-    fn document<T: JsonSchema>(
+    pub fn document<T: JsonSchema>(
         &mut self,
         key: &FileKey,
         folder: &str,
@@ -167,9 +147,17 @@ impl<'a> Catalog<'a> {
             .source
             .read(key)
             .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")));
-        let text = self.report(bytes.and_then(|bytes| decode(&name, &bytes)))?;
+        // A recording brings its own copies, which no one has measured yet.
+        let text = self.report(bytes.and_then(|bytes| match bytes.len() as u64 {
+            ..=LARGEST_TEXT => decode(&name, &bytes),
+            _ => Err(Problem::new(
+                &name,
+                format!("it is over the limit of {} MB", LARGEST_TEXT >> 20),
+            )),
+        }))?;
         let mut file = Open {
             key: key.clone(),
+            base: None,
             document: Document::parse::<T>(&name, text, &mut self.problems)?,
         };
         if let Some(base) = file.document.value["base"].as_str() {
@@ -181,7 +169,8 @@ impl<'a> Catalog<'a> {
             }
             let base = self.find(folder, base, file.at("/base"))?;
             let base = self.document::<T>(&base, folder, depth + 1)?;
-            file.document.inherit(base.document.value);
+            file.document.inherit(base.document.value.clone());
+            file.base = Some(Box::new(base));
         }
         Some(file)
     }
@@ -221,7 +210,7 @@ impl<'a> Catalog<'a> {
     pub fn pursuer_file(&mut self, key: &FileKey) -> Option<(PursuerSpec, Arc<CarSpec>)> {
         if !self.pursuers.contains_key(key) {
             let pursuer = self.open::<PursuerSpec>(key, "pursuers").and_then(|(kind, file)| {
-                let car = self.car(&kind.car, file.at("/car"))?;
+                let car = self.car(&kind.car, file.origin("/car"))?;
                 Some((kind, car))
             });
             self.pursuers.insert(key.clone(), pursuer);

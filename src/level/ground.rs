@@ -14,7 +14,7 @@ const SHOULDER: f32 = 5.7;
 /// Metres from a road's edge at which its cutting or bank meets the hills.
 const BANK: f32 = 24.0;
 /// Metres over which the ground round a pool levels out.
-const SHORE: f32 = 16.0;
+pub(super) const SHORE: f32 = 16.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct GridPoint {

@@ -1,6 +1,7 @@
 //! Reads and checks level, car and prop files, and builds terrain, roads and scenery from them as
 //! plain data. Nothing here touches the ECS.
 
+mod asset;
 mod audit;
 mod build;
 mod catalog;
@@ -8,8 +9,10 @@ pub mod files;
 mod ground;
 mod hills;
 mod limits;
+mod lookup;
 mod model;
 mod obstacles;
+mod open;
 pub mod outline;
 mod pool;
 mod roads;
@@ -20,7 +23,7 @@ use std::{path::Path, sync::Arc};
 
 use bevy::math::Vec3;
 
-pub use build::{FileKind, check_asset};
+pub use asset::{FileKind, check_asset};
 pub use catalog::{KindId, PropKind, SurfaceId, SurfaceKind};
 use files::{Bundle, Problems, Source};
 pub use ground::{CELL, Ground};

@@ -1,8 +1,10 @@
 //! Plane geometry of the outlines that levels draw round forests, patches and pools.
 
+use std::ops::Range;
+
 use bevy::math::{Rect, Vec2};
 
-use super::spec::Area;
+use super::{CELL, spec::Area};
 use crate::units::Place;
 
 /// The point of the segment from `a` to `b` that is nearest to `place`.
@@ -44,34 +46,38 @@ impl Area {
         apart.fold(f32::MAX, f32::min) * if self.contains(place) { -1.0 } else { 1.0 }
     }
 
-    /// Visits the points of a square lattice through the origin that lie inside both this and `within`.
-    pub fn fill(&self, spacing: f32, within: Rect, mut visit: impl FnMut(Place)) {
+    /// The points of a square lattice through the origin that lie inside both this and `within`,
+    /// as runs of columns, each with its north.
+    fn runs(&self, spacing: f32, within: Rect) -> impl Iterator<Item = (Range<i32>, f32)> {
         let rect = self.bounds().intersect(within);
         let steps =
-            |from: f32, to: f32| (from / spacing).ceil() as i32..(to / spacing).ceil() as i32;
-        for row in steps(rect.min.y, rect.max.y) {
+            move |from: f32, to: f32| (from / spacing).ceil() as i32..(to / spacing).ceil() as i32;
+        steps(rect.min.y, rect.max.y).flat_map(move |row| {
             let north = row as f32 * spacing;
             let mut crossings: Vec<_> = self.crossings(north).collect();
             crossings.sort_by(f32::total_cmp);
-            for span in crossings.chunks_exact(2) {
-                for column in steps(span[0].max(rect.min.x), span[1].min(rect.max.x)) {
-                    visit(Vec2::new(column as f32 * spacing, north));
-                }
-            }
+            (0..crossings.len() / 2).map(move |span| {
+                let (from, to) = (crossings[2 * span], crossings[2 * span + 1]);
+                (steps(from.max(rect.min.x), to.min(rect.max.x)), north)
+            })
+        })
+    }
+
+    /// Visits the points of a square lattice through the origin that lie inside both this and `within`.
+    pub fn fill(&self, spacing: f32, within: Rect, mut visit: impl FnMut(Place)) {
+        for (columns, north) in self.runs(spacing, within) {
+            columns.for_each(|column| visit(Vec2::new(column as f32 * spacing, north)));
         }
     }
 
-    /// Square metres inside both this and `within`, measured along a hundred lines.
+    /// How many points [`Self::fill`] would visit.
+    pub fn count(&self, spacing: f32, within: Rect) -> usize {
+        self.runs(spacing, within).map(|(columns, _)| columns.len()).sum()
+    }
+
+    /// Square metres inside both this and `within`, to the nearest cell of the ground.
     pub fn size_within(&self, within: Rect) -> f32 {
-        let rect = self.bounds().intersect(within);
-        let width = |line: u8| {
-            let north = rect.min.y + rect.height() * (f32::from(line) + 0.5) / 100.0;
-            let mut crossings: Vec<_> =
-                self.crossings(north).map(|east| east.clamp(rect.min.x, rect.max.x)).collect();
-            crossings.sort_by(f32::total_cmp);
-            crossings.chunks_exact(2).map(|span| span[1] - span[0]).sum::<f32>()
-        };
-        (0..100).map(width).sum::<f32>() * rect.height() / 100.0
+        self.count(CELL, within) as f32 * CELL * CELL
     }
 }
 
@@ -92,7 +98,7 @@ mod tests {
         let mut count = 0;
         ell.fill(1.0, everywhere, |_| count += 1);
         assert_eq!(count, 300);
-        assert!((ell.size_within(everywhere) - 300.0).abs() < 1.0);
+        assert_eq!(ell.count(1.0, everywhere), 300);
         assert_eq!(ell.distance(vec2(13., 15.)), 3.0);
         assert_eq!(ell.distance(vec2(4., 15.)), -4.0);
     }

@@ -16,7 +16,7 @@ use crate::units::{Dice, Heading, Place, Seed, place, world};
 const ROAD_CLEARANCE: f32 = 3.5;
 /// Metres that trees keep from where a car starts.
 const START_CLEARANCE: f32 = 7.0;
-pub const HECTARE: f32 = 10_000.0;
+const HECTARE: f32 = 10_000.0;
 
 /// One tree or prop in the world.
 #[derive(Clone, Copy, Debug)]
@@ -153,7 +153,7 @@ impl Planter<'_> {
         out: &mut Vec<Placed>,
     ) {
         let mut dice = self.seed.dice("forest", index);
-        let spacing = (HECTARE / forest.density.max(1e-3)).sqrt();
+        let spacing = forest.spacing();
         forest.area.fill(spacing, self.ground.bounds, |point| {
             let at = point + (vec2(dice.random(), dice.random()) - 0.5) * spacing * 0.9;
             let kind = trees[(dice.random::<f32>() * trees.len() as f32) as usize];
@@ -224,6 +224,13 @@ impl Planter<'_> {
                 }
             }
         }
+    }
+}
+
+impl Forest {
+    /// Metres between the points of its lattice.
+    pub(super) fn spacing(&self) -> f32 {
+        (HECTARE / self.density.max(1e-3)).sqrt()
     }
 }
 

@@ -90,20 +90,16 @@ fn named(path: &Path) -> Subject {
 }
 
 fn in_folder(folder: &Path) -> Vec<(PathBuf, Subject)> {
-    let unusable = |path: &Path, message: String, help: &str| {
-        (path.to_owned(), Subject::Unusable(Problem::new(path.display(), message).help(help)))
-    };
-    let subject = |found: Result<PathBuf, walkdir::Error>| match found {
+    let subject = |found: Result<PathBuf, Problem>| match found {
         Ok(path) => by_ending(&path).map(|subject| (path, subject)),
-        Err(error) => {
-            let path = error.path().unwrap_or(folder);
-            Some(unusable(path, format!("cannot read it: {error}"), "check its permissions"))
-        }
+        Err(problem) => Some((PathBuf::from(&problem.file), Subject::Unusable(problem))),
     };
-    let mut subjects: Vec<_> = files_under(folder, usize::MAX).filter_map(subject).collect();
+    let mut subjects: Vec<_> =
+        files_under(folder, usize::MAX).into_iter().filter_map(subject).collect();
     if subjects.iter().all(|(_, subject)| matches!(subject, Subject::Foreign)) {
         let help = "name a folder that holds levels, scenarios, recordings or assets";
-        subjects.push(unusable(folder, "there is nothing to check in this folder".into(), help));
+        let problem = Problem::new(folder.display(), "there is nothing to check in this folder");
+        subjects.push((folder.to_owned(), Subject::Unusable(problem.help(help))));
     }
     subjects
 }

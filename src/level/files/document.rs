@@ -1,13 +1,21 @@
 //! A TOML file, checked against the schema of the type that it should hold.
 
-use std::{collections::HashMap, fmt::Display, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fmt::Display,
+    ops::Range,
+};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use toml::de::DeTable;
 
-use super::{Problem, Problems, shape::Walk};
+use super::{
+    Problem, Problems,
+    shape::{Walk, branches, types},
+    syntax,
+};
 
 /// The version of the TOML formats that this release reads and writes.
 pub const FORMAT: u32 = 1;
@@ -34,6 +42,8 @@ pub struct Document {
     text: String,
     /// Where each value stands, by its path, such as `/road/0/width`.
     spans: HashMap<String, Range<usize>>,
+    /// The paths of the values that have been reported as faulty or missing.
+    faulty: BTreeSet<String>,
     /// The file's values, less the faulty ones.
     pub value: Value,
 }
@@ -42,14 +52,12 @@ impl Document {
     /// Reads `text` and reports all that does not fit `T`. A file with a `base` key inherits the
     /// rest, so it may leave required keys out.
     pub fn parse<T: JsonSchema>(name: &str, text: String, problems: &mut Problems) -> Option<Self> {
-        let table = match DeTable::parse(&text) {
-            Ok(table) => table,
-            Err(error) => {
-                let problem = Problem::new(name, format!("not valid TOML: {}", error.message()));
-                problems.push(problem.at(&text, error.span().unwrap_or(0..0)));
-                return None;
-            }
-        };
+        let (table, mut errors) = DeTable::parse_recoverable(&text);
+        if !errors.is_empty() {
+            errors.sort_by_key(|error| error.span().map(|span| span.start));
+            syntax::report(name, &text, &errors, problems);
+            return None;
+        }
         if let Some(format) = table.get_ref().get("format")
             && let Some(version) = format.get_ref().as_integer()
             && version.as_str().parse().is_ok_and(|version: u64| version > FORMAT.into())
@@ -62,10 +70,17 @@ impl Document {
         let schema = schema::<T>();
         let inherits =
             table.get_ref().contains_key("base") && schema["properties"]["base"].is_object();
-        let mut walk = Walk { name, text: &text, inherits, spans: HashMap::new(), problems };
+        let mut walk = Walk {
+            name,
+            text: &text,
+            inherits,
+            spans: HashMap::new(),
+            faulty: BTreeSet::new(),
+            problems,
+        };
         let value = walk.table(table.get_ref(), 0..0, &schema, "")?;
-        let spans = walk.spans;
-        Some(Self { name: name.to_owned(), text, spans, value })
+        let Walk { spans, faulty, .. } = walk;
+        Some(Self { name: name.to_owned(), text, spans, faulty, value })
     }
 
     /// The file as a `T`, unless something that it cannot do without is faulty.
@@ -77,6 +92,54 @@ impl Document {
                 }
             })
             .ok()
+    }
+
+    /// The file as a `T` with stand-ins for what that cannot do without, so that the rest of a
+    /// faulty file can still be looked at.
+    pub fn salvaged<T: JsonSchema + DeserializeOwned>(&self) -> Option<T> {
+        fn mend(value: &mut Value, schema: &Value) {
+            let schema = branches(schema)[0];
+            if value.is_null() {
+                *value = match types(schema).first() {
+                    Some(&"object") => serde_json::Map::new().into(),
+                    Some(&"array") => {
+                        vec![Value::Null; schema["minItems"].as_u64().unwrap_or(0) as usize].into()
+                    }
+                    Some(&"string") => "".into(),
+                    _ => 1.into(),
+                };
+            }
+            if let Value::Object(table) = value {
+                for key in
+                    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+                {
+                    table.entry(key).or_insert(Value::Null);
+                }
+                table.iter_mut().for_each(|(key, value)| mend(value, &schema["properties"][key]));
+            }
+            value
+                .as_array_mut()
+                .into_iter()
+                .flatten()
+                .for_each(|item| mend(item, &schema["items"]));
+        }
+        let mut value = self.value.clone();
+        mend(&mut value, &schema::<T>());
+        T::deserialize(value).ok()
+    }
+
+    /// Whether the value with this path, or one in it or round it, has been reported.
+    pub fn is_faulty(&self, path: &str) -> bool {
+        let path = path.trim_end_matches('/');
+        let inside = format!("{path}/");
+        let mut round = inside.match_indices('/').map(|(end, _)| &inside[..end]);
+        round.any(|path| self.faulty.contains(path))
+            || self.faulty.range(inside.clone()..).next().is_some_and(|it| it.starts_with(&inside))
+    }
+
+    /// Whether the file itself gives the value with this path.
+    pub fn gives(&self, path: &str) -> bool {
+        self.spans.contains_key(path)
     }
 
     /// Fills in from `base` whatever this file leaves out.
@@ -96,7 +159,10 @@ impl Document {
 
     /// A problem at the value with this path or, if that was left out, at its table.
     pub fn problem(&self, mut path: &str, message: impl Display) -> Problem {
-        while !self.spans.contains_key(path)
+        if self.is_faulty(path) && !path.is_empty() {
+            return Problem::knock_on(&self.name, message);
+        }
+        while !self.gives(path)
             && let Some((parent, _)) = path.rsplit_once('/')
         {
             path = parent;

@@ -13,6 +13,8 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 struct Spot {
     line: usize,
+    column: usize,
+    /// The line, or the part of a long one that is near the fault.
     text: String,
     span: Range<usize>,
 }
@@ -24,22 +26,42 @@ pub struct Problem {
     pub message: String,
     pub help: Option<String>,
     spot: Option<Box<Spot>>,
+    /// Whether it may only follow from a fault that has been reported.
+    knock_on: bool,
+}
+
+/// Bytes of a line that are shown to each side of a fault.
+const CONTEXT: usize = 200;
+
+/// A message may quote a user's text of any length.
+fn clipped(text: String) -> String {
+    const LONGEST: usize = 1000;
+    text.char_indices().nth(LONGEST).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
 }
 
 impl Problem {
     pub fn new(file: impl fmt::Display, message: impl fmt::Display) -> Self {
-        let (file, message) = (file.to_string(), message.to_string());
-        Self { severity: Severity::Error, file, message, help: None, spot: None }
+        let (file, message) = (file.to_string(), clipped(message.to_string()));
+        Self { severity: Severity::Error, file, message, help: None, spot: None, knock_on: false }
+    }
+
+    pub(super) fn knock_on(file: &str, message: impl fmt::Display) -> Self {
+        Self { knock_on: true, ..Self::new(file, message) }
     }
 
     /// Points at the bytes `span` of the file's `text`, up to the end of their first line.
     pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
-        let from = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line = text[from..].lines().next().unwrap_or_default();
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
+        let line = text[from..text.floor_char_boundary(start + CONTEXT)]
+            .lines()
+            .next()
+            .unwrap_or_default();
         let within = |offset: usize| line.floor_char_boundary(offset.max(start) - from);
         self.spot = Some(Box::new(Spot {
             line: text[..from].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
             text: line.to_owned(),
             span: within(start)..within(span.end),
         }));
@@ -47,7 +69,7 @@ impl Problem {
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+        self.help = Some(clipped(help.into()));
         self
     }
 
@@ -60,7 +82,7 @@ impl Problem {
     pub fn location(&self) -> String {
         let file = printable(&self.file);
         let Some(spot) = &self.spot else { return file };
-        format!("{file}:{}:{}", spot.line, spot.text[..spot.span.start].chars().count() + 1)
+        format!("{file}:{}:{}", spot.line, spot.column)
     }
 
     /// The problem in one line, for lists.
@@ -100,9 +122,16 @@ impl Problems {
     pub const MOST: usize = 100;
 
     pub fn push(&mut self, problem: Problem) {
-        if !self.is_full() || (problem.severity == Severity::Error && !self.has_errors()) {
+        let room =
+            if problem.severity == Severity::Error { self.wants_errors() } else { !self.is_full() };
+        if room && !(problem.knock_on && self.has_errors()) {
             self.0.push(problem);
         }
+    }
+
+    /// Whether another error would be kept. There is always room for the first.
+    pub fn wants_errors(&self) -> bool {
+        !self.is_full() || !self.has_errors()
     }
 
     pub fn is_full(&self) -> bool {
@@ -124,7 +153,9 @@ impl Problems {
 
     /// `value` and the warnings, unless there were errors.
     pub fn judge<T>(mut self, value: Option<T>) -> Result<(T, Self), Self> {
-        self.0.sort_by_key(|it| (it.file.clone(), it.spot.as_ref().map(|spot| spot.line)));
+        self.0.sort_by_key(|it| {
+            (it.file.clone(), it.spot.as_ref().map(|spot| (spot.line, spot.column)))
+        });
         self.0.dedup_by(|a, b| a.summary() == b.summary());
         match value {
             Some(value) if !self.has_errors() => Ok((value, self)),

@@ -1,7 +1,10 @@
 //! Holds parsed TOML against a JSON Schema, so that keys, types and ranges are declared once, on
 //! the Rust types, and all of a file's faults are found in one pass, each with its place.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use bevy::color::Srgba;
 use serde_json::{Map, Value};
@@ -22,8 +25,9 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let likeness = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(best) if likeness(best) > 0.72 => format!("did you mean `{best}`?"),
-        Some(best) => format!("the nearest is `{best}`; the choices are {}", known.join(", ")),
-        None => "there are none to choose from".to_owned(),
+        Some(best) if known.len() > 40 => format!("the nearest is `{best}`."),
+        Some(best) => format!("the nearest is `{best}`; the choices are {}.", known.join(", ")),
+        None => "there are none to choose from.".to_owned(),
     }
 }
 
@@ -32,18 +36,20 @@ pub(super) struct Walk<'a> {
     pub text: &'a str,
     pub inherits: bool,
     pub spans: HashMap<String, Range<usize>>,
+    /// The paths of the values that are faulty or missing.
+    pub faulty: BTreeSet<String>,
     pub problems: &'a mut Problems,
 }
 
 /// The plain alternatives that a schema allows.
-fn branches(schema: &Value) -> Vec<&Value> {
+pub(super) fn branches(schema: &Value) -> Vec<&Value> {
     match ["anyOf", "oneOf", "allOf"].iter().find_map(|key| schema[key].as_array()) {
         Some(alternatives) => alternatives.iter().flat_map(branches).collect(),
         None => vec![schema],
     }
 }
 
-fn types(schema: &Value) -> Vec<&str> {
+pub(super) fn types(schema: &Value) -> Vec<&str> {
     let listed = schema["type"].as_array().into_iter().flatten();
     listed.chain([&schema["type"]]).filter_map(Value::as_str).filter(|it| *it != "null").collect()
 }
@@ -62,7 +68,7 @@ fn in_words(kind: &str) -> &str {
 
 impl Walk<'_> {
     fn fault<T>(&mut self, span: Range<usize>, message: String, help: String) -> Option<T> {
-        if !self.problems.is_full() || !self.problems.has_errors() {
+        if self.problems.wants_errors() {
             self.problems.push(Problem::new(self.name, message).at(self.text, span).help(help));
         }
         None
@@ -83,17 +89,22 @@ impl Walk<'_> {
             let name: &str = key.get_ref();
             let checked = match known.get(name).or(others) {
                 Some(schema) => self.value(value, schema, &format!("{path}/{name}"), name),
+                None if !self.problems.wants_errors() => None,
                 None => {
                     let help = nearest(name, known.keys().map(String::as_str));
                     self.fault(key.span(), format!("unknown key `{name}`"), help)
                 }
             };
+            if checked.is_none() {
+                self.faulty.insert(format!("{path}/{name}"));
+            }
             out.extend(checked.map(|value| (name.to_owned(), value)));
         }
         for key in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
             // Lists are replaced whole, so their tables inherit nothing.
             let inherited = self.inherits && !path.contains(|c: char| c.is_ascii_digit());
             if !table.contains_key(key) && !inherited {
+                self.faulty.insert(format!("{path}/{key}"));
                 let about = known.get(key).and_then(|it| it["description"].as_str());
                 let help = format!("add `{key}`. {}", about.unwrap_or_default().replace('\n', " "));
                 self.fault::<()>(span.clone(), format!("`{key}` is missing"), help);
@@ -127,6 +138,12 @@ impl Walk<'_> {
                 format!("`{key}` must be {}, not {}", wanted.join(" or "), in_words(found));
             let help = match value.get_ref() {
                 DeValue::Table(_) if wanted == [in_words("array")] => format!("write `[[{key}]]`"),
+                DeValue::Array(_) if wanted == [in_words("object")] => {
+                    format!("write `[{key}]`, once")
+                }
+                DeValue::String(_) if wanted == [in_words("array")] => {
+                    format!("put it in brackets, as in `{key} = [\"this\"]` or `[1, 2]`")
+                }
                 DeValue::String(_) => "take off the quotes, and any unit".to_owned(),
                 _ => format!("write {}", wanted.join(" or ")),
             };

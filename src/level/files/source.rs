@@ -19,7 +19,7 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 const MEGABYTE: u64 = 1 << 20;
-const LARGEST_TEXT: u64 = 4 * MEGABYTE;
+pub const LARGEST_TEXT: u64 = 4 * MEGABYTE;
 /// For all of a level's files together.
 const LARGEST_BUNDLE: u64 = 64 * MEGABYTE;
 
@@ -39,9 +39,21 @@ pub fn built_in_names(folder: &str) -> impl Iterator<Item = &'static str> + use<
     names_in(ASSETS.get_dir(folder))
 }
 
-/// A path as written in a file, with Windows' separators made universal.
+/// A path as written in a file, with Windows' separators made universal. In "models\tree.glb"
+/// TOML has read `\t` as a tab, which is in no file's name.
 pub fn portable(path: &str) -> String {
-    path.trim().replace('\\', "/")
+    let escapes = [
+        ('\\', "/"),
+        ('\u{8}', "/b"),
+        ('\u{1b}', "/e"),
+        ('\u{c}', "/f"),
+        ('\n', "/n"),
+        ('\r', "/r"),
+        ('\t', "/t"),
+    ];
+    escapes
+        .iter()
+        .fold(path.trim().to_owned(), |path, (escape, meant)| path.replace(*escape, meant))
 }
 
 /// Reads a plain file of at most `limit` bytes.
@@ -244,7 +256,9 @@ impl Source {
             (Some(path), Some(folder)) => {
                 let folder = Path::new(".").join(folder);
                 self.consulted.push(folder.join(path));
-                let real = folder.join(path).canonicalize()?;
+                let real = folder.join(path).canonicalize().map_err(|error| {
+                    if error.kind() == io::ErrorKind::NotFound { missing() } else { error }
+                })?;
                 // The user chose the level's own file; only what that names is confined.
                 if *key != self.bundle.main && !real.starts_with(folder.canonicalize()?) {
                     return Err(io::Error::other(
@@ -257,7 +271,14 @@ impl Source {
                 } else {
                     LARGEST_BUNDLE
                 };
-                read_limited(&real, limit.min(LARGEST_BUNDLE.saturating_sub(used)))?.into()
+                let bytes = read_limited(&real, limit)?;
+                if used + bytes.len() as u64 > LARGEST_BUNDLE {
+                    let most = LARGEST_BUNDLE / MEGABYTE;
+                    return Err(io::Error::other(format!(
+                        "it takes the level's files past the limit of {most} MB"
+                    )));
+                }
+                bytes.into()
             }
             (Some(_), None) => return Err(missing()),
             (None, _) => key

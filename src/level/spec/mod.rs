@@ -2,9 +2,11 @@
 //! what `check` holds a file against.
 
 mod car;
+mod land;
 mod level;
 mod prop;
 mod pursuer;
+mod staging;
 
 use std::borrow::Cow;
 
@@ -16,9 +18,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
 pub use car::*;
+pub use land::*;
 pub use level::*;
 pub use prop::*;
 pub use pursuer::*;
+pub use staging::*;
 
 use super::files::Format;
 

@@ -1,10 +1,16 @@
 //! The road network: each road's curve as evenly spaced nodes, linked wherever roads touch.
 
+mod curve;
+mod grade;
+
 use std::ops::Range;
 
-use bevy::math::{FloatExt, Vec2, cubic_splines::CubicSegment};
+use bevy::math::Vec2;
 use pathfinding::prelude::{astar, bfs_reach};
 use rstar::{RTree, primitives::GeomWithData};
+
+pub(super) use curve::knots;
+use curve::{curve, resample};
 
 use super::{
     SurfaceId,
@@ -15,8 +21,6 @@ use crate::units::{Place, right_of};
 
 /// The most metres between a road's nodes.
 pub const NODE_SPACING: f32 = 4.0;
-/// The steepest that a road climbs, where cutting and banking can achieve it.
-const EASY_GRADE: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);
@@ -73,65 +77,6 @@ impl std::ops::Index<NodeId> for Roads {
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.0 as usize]
     }
-}
-
-type Knot = (Place, Option<f32>);
-
-/// A road's points without repeats, and whether they form a loop.
-pub(super) fn knots(entry: &RoadEntry) -> (Vec<Knot>, bool) {
-    let mut knots: Vec<Knot> = entry.points.iter().map(|it| (it.place(), it.height())).collect();
-    knots.dedup_by(|a, b| a.0.distance(b.0) < 0.25);
-    let returns = knots.len() > 3 && knots[0].0.distance(knots[knots.len() - 1].0) < 0.25;
-    if returns {
-        knots.pop();
-    }
-    let closed = returns || (entry.closed && knots.len() > 2);
-    (knots, closed)
-}
-
-/// A fine polyline of the smooth curve through `knots`. The tangent at a knot leans to its longer
-/// leg, and a handle is never much longer than the shorter one, so a long straight stays straight.
-fn curve(knots: &[Knot], closed: bool) -> Vec<Knot> {
-    let count = knots.len() as isize;
-    let knot =
-        |i: isize| knots[if closed { i.rem_euclid(count) } else { i.clamp(0, count - 1) } as usize];
-    let mut line = vec![knots[0]];
-    for i in 0..count - isize::from(!closed) {
-        let [before, from, to, after] = [-1, 0, 1, 2].map(|step| knot(i + step).0);
-        let chord = from.distance(to);
-        let handle = |leg: f32| if leg > 0.0 { chord.min(1.5 * leg) / 3.0 } else { chord / 3.0 };
-        let leaving = from + (to - before).normalize_or_zero() * handle(before.distance(from));
-        let arriving = to - (after - from).normalize_or_zero() * handle(to.distance(after));
-        let segment = CubicSegment::new_bezier([from, leaving, arriving, to]);
-        let (low, high) = (knot(i).1, knot(i + 1).1);
-        let steps = chord.ceil().max(2.0) as u32;
-        line.extend((1..steps).map(|step| {
-            let at = segment.position(step as f32 / steps as f32);
-            let share = at.distance(from) / (at.distance(from) + at.distance(to));
-            (at, low.zip(high).map(|(low, high)| low.lerp(high, share)))
-        }));
-        line.push(knot(i + 1));
-    }
-    line
-}
-
-/// Evenly spaced points along a polyline, both ends included, and its length.
-fn resample(line: &[Knot]) -> (Vec<Knot>, f32) {
-    let length: f64 = line.windows(2).map(|pair| f64::from(pair[0].0.distance(pair[1].0))).sum();
-    let steps = (length / f64::from(NODE_SPACING)).ceil().max(3.0);
-    let (mut even, mut behind) = (vec![line[0]], 0.0);
-    let mut fixed = None;
-    for pair in line.windows(2) {
-        let span = f64::from(pair[0].0.distance(pair[1].0));
-        fixed = pair[1].1.or(fixed);
-        while (even.len() as f64) < steps && even.len() as f64 * length / steps <= behind + span {
-            let share = (even.len() as f64 * length / steps - behind) / span;
-            even.push((pair[0].0.lerp(pair[1].0, share as f32), fixed.take()));
-        }
-        behind += span;
-    }
-    even.push(line[line.len() - 1]);
-    (even, length as f32)
 }
 
 impl Roads {
@@ -215,49 +160,6 @@ impl Roads {
                 }
             }
         }
-    }
-
-    /// Gives the roads heights that follow `hills` smoothly and agree at junctions.
-    pub(super) fn grade(&mut self, hills: impl Fn(Place) -> f32) {
-        const PASSES: usize = 100;
-        /// The last passes round off the corners between fixed heights as well.
-        const FREE_PASSES: usize = 12;
-        let mut heights: Vec<_> = self
-            .nodes
-            .iter()
-            .map(|node| node.fixed_height.unwrap_or_else(|| hills(node.at)))
-            .collect();
-        for pass in 0..PASSES {
-            let height = |id: NodeId| heights[id.0 as usize];
-            let relax = |id: NodeId| {
-                let (node, own) = (&self[id], height(id));
-                if let Some(fixed) = node.fixed_height.filter(|_| pass < PASSES - FREE_PASSES) {
-                    return fixed;
-                }
-                let (mut pull, mut weight) = (0.0, 2.0);
-                for link in node.links() {
-                    let (rise, run) =
-                        (height(link) - own, self[link].at.distance(node.at).max(1.0));
-                    let stiffness =
-                        if rise.abs() > EASY_GRADE * run { 4.0 } else { 1.0 } * NODE_SPACING / run;
-                    pull += rise * stiffness;
-                    weight += stiffness * 1.25;
-                }
-                // An end has one neighbour, which would bend a steady slope level.
-                if node.fixed_height.is_some() && node.links().count() == 1 {
-                    own
-                } else {
-                    own + pull / weight
-                }
-            };
-            heights = self.ids().map(relax).collect();
-        }
-        self.nodes.iter_mut().zip(heights).for_each(|(node, height)| node.height = height);
-    }
-
-    /// The places at which the file gives the height.
-    pub(super) fn fixed_heights(&self) -> Vec<(Place, f32)> {
-        self.nodes.iter().filter_map(|node| Some((node.at, node.fixed_height?))).collect()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {

@@ -1,0 +1,94 @@
+//! The heights of the roads.
+
+use super::{NODE_SPACING, Node, NodeId, Road, Roads};
+use crate::units::{Place, ease};
+
+/// The steepest that a road climbs, where cutting and banking can achieve it.
+const EASY_GRADE: f32 = 0.1;
+/// Metres of ramp for each metre that a fixed height lies above or below the hills, and the least.
+const RAMP: f32 = 20.0;
+const SHORTEST_RAMP: f32 = 120.0;
+
+/// How far each of a road's nodes lies above the hills, if it is to ramp up to those that are
+/// `known`. Each of these is metres along the road, and metres above the hills.
+fn ramps(road: &Road, nodes: &[Node], mut known: Vec<(f32, f32)>) -> Vec<f32> {
+    if let (true, Some(&first), Some(&last)) = (road.closed, known.first(), known.last()) {
+        known.insert(0, (last.0 - road.length, last.1));
+        known.push((first.0 + road.length, first.1));
+    }
+    let lift = |node: &Node| {
+        let next = known.partition_point(|(along, _)| *along <= node.along);
+        let sides = [next.checked_sub(1).map(|before| known[before]), known.get(next).copied()];
+        let gap = sides[0].zip(sides[1]).map_or(f32::MAX, |(before, after)| after.0 - before.0);
+        let share = |(along, lift): (f32, f32)| {
+            let length = (lift.abs() * RAMP).max(SHORTEST_RAMP).min(gap);
+            lift * ease(length, 0.0, (node.along - along).abs())
+        };
+        sides.into_iter().flatten().map(share).sum()
+    };
+    nodes.iter().map(lift).collect()
+}
+
+impl Roads {
+    /// The hills, with ramps up to each fixed height and to the roads that those raise.
+    fn first_heights(&self, hills: impl Fn(Place) -> f32) -> Vec<f32> {
+        let ground: Vec<_> = self.nodes.iter().map(|node| hills(node.at)).collect();
+        let lifts = |known: &dyn Fn(usize) -> Option<f32>| -> Vec<f32> {
+            let road = |road: &Road| {
+                let known =
+                    road.nodes.clone().filter_map(|i| Some((self.nodes[i].along, known(i)?)));
+                ramps(road, &self.nodes[road.nodes.clone()], known.collect())
+            };
+            self.roads.iter().flat_map(road).collect()
+        };
+        let fixed = |i: usize| Some(self.nodes[i].fixed_height? - ground[i]);
+        let own = lifts(&fixed);
+        let joined = |i: usize| {
+            let theirs = self.nodes[i].joins.iter().map(|id| own[id.0 as usize]);
+            theirs
+                .max_by(|a, b| a.abs().total_cmp(&b.abs()))
+                .filter(|lift| lift.abs() > own[i].abs())
+        };
+        let all = lifts(&|i| fixed(i).or_else(|| joined(i)));
+        ground.iter().zip(all).map(|(ground, lift)| ground + lift).collect()
+    }
+
+    /// Gives the roads heights that follow `hills` smoothly and agree at junctions.
+    pub(in crate::level) fn grade(&mut self, hills: impl Fn(Place) -> f32) {
+        const PASSES: usize = 100;
+        /// The last passes round off the corners between fixed heights as well.
+        const FREE_PASSES: usize = 12;
+        let mut heights = self.first_heights(hills);
+        for pass in 0..PASSES {
+            let height = |id: NodeId| heights[id.0 as usize];
+            let relax = |id: NodeId| {
+                let (node, own) = (&self[id], height(id));
+                if let Some(fixed) = node.fixed_height.filter(|_| pass < PASSES - FREE_PASSES) {
+                    return fixed;
+                }
+                let (mut pull, mut weight) = (0.0, 2.0);
+                for link in node.links() {
+                    let (rise, run) =
+                        (height(link) - own, self[link].at.distance(node.at).max(1.0));
+                    let stiffness =
+                        if rise.abs() > EASY_GRADE * run { 4.0 } else { 1.0 } * NODE_SPACING / run;
+                    pull += rise * stiffness;
+                    weight += stiffness * 1.25;
+                }
+                // An end has one neighbour, which would bend a steady slope level.
+                if node.fixed_height.is_some() && node.links().count() == 1 {
+                    own
+                } else {
+                    own + pull / weight
+                }
+            };
+            heights = self.ids().map(relax).collect();
+        }
+        self.nodes.iter_mut().zip(heights).for_each(|(node, height)| node.height = height);
+    }
+
+    /// The places at which the file gives the height.
+    pub(in crate::level) fn fixed_heights(&self) -> Vec<(Place, f32)> {
+        self.nodes.iter().filter_map(|node| Some((node.at, node.fixed_height?))).collect()
+    }
+}
