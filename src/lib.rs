@@ -28,4 +28,6 @@ pub mod store;
 
 pub mod units;
 
+pub mod view;
+
 pub mod workshop;

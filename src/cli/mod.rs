@@ -1,6 +1,7 @@
 //! The command line: one small file a command, and no logic. Results go to standard output,
 //! messages and progress to standard error.
 
+mod bench;
 mod check;
 mod completions;
 mod generate;
@@ -9,6 +10,7 @@ mod map;
 mod new;
 mod record;
 mod schema;
+mod shot;
 mod test;
 mod trace;
 
@@ -19,12 +21,14 @@ use std::{
 };
 
 use anyhow::Result;
+use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
     level::files::{Problem, Problems, printable},
     replay::Run,
     units::Seed,
+    view::Studio,
 };
 
 /// A night driving game: cars hunt you, and all you know of them is the headlights in your mirrors.
@@ -37,6 +41,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Bench),
+
     Check(check::Check),
 
     Completions(completions::Completions),
@@ -51,6 +57,8 @@ enum Command {
     Record(record::Record),
 
     Schema(schema::Schema),
+
+    Shot(shot::Shot),
 
     Test(test::Test),
 
@@ -77,6 +85,32 @@ impl RunArgs {
     }
 }
 
+/// Reads a size in pixels, such as `1280x720`.
+fn size(text: &str) -> Result<UVec2, String> {
+    let side =
+        |side: &str| side.trim().parse().ok().filter(|side| (1..=Studio::LARGEST).contains(side));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    sides.ok_or(format!(
+        "write a size such as 1280x720, with each side from 1 to {}",
+        Studio::LARGEST
+    ))
+}
+
+fn seconds(text: &str) -> Result<f32, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..1e6).contains(seconds))
+        .ok_or("write seconds from the start, such as 4.5".into())
+}
+
+/// A bar on standard error, if that is a terminal.
+fn progress(steps: u64) -> indicatif::ProgressBar {
+    indicatif::ProgressBar::new(steps)
+}
+
 /// A failure that has been explained already, and needs only its exit status.
 #[derive(Debug, thiserror::Error)]
 #[error("failed")]
@@ -90,6 +124,8 @@ fn say(message: impl std::fmt::Display) {
 
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Bench(command) => command.run(),
+
         Command::Check(command) => command.run(),
 
         Command::Completions(command) => command.run(),
@@ -104,6 +140,8 @@ pub fn main() -> ExitCode {
         Command::Record(command) => command.run(),
 
         Command::Schema(command) => command.run(),
+
+        Command::Shot(command) => command.run(),
 
         Command::Test(command) => command.run(),
 

@@ -45,6 +45,19 @@ pub fn reflect(point: Vec3, on: Vec3, normal: Vec3) -> Vec3 {
     on + (point - on).reflect(normal)
 }
 
+/// The distance from `at` to an outline of any shape: negative inside it.
+pub fn outline_distance(outline: &[Vec2], at: Vec2) -> f32 {
+    let (mut nearest, mut inside) = (f32::MAX, false);
+    for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let (edge, out) = (b - a, at - a);
+        nearest = nearest.min(
+            out.distance(edge * (out.dot(edge) / edge.length_squared().max(1e-12)).clamp(0.0, 1.0)),
+        );
+        inside ^= (a.y <= at.y) != (b.y <= at.y) && edge.perp_dot(out) * edge.y > 0.0;
+    }
+    if inside { -nearest } else { nearest }
+}
+
 impl Glass {
     /// A flat rectangle.
     pub fn flat(size: Vec2) -> Self {
@@ -87,13 +100,7 @@ impl Glass {
 
     /// Whether `at` is within the outline.
     pub fn contains(&self, at: Vec2) -> bool {
-        let mut edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
-        edges.any(|(a, b)| {
-            a.perp_dot(at) >= 0.0
-                && at.perp_dot(*b) >= 0.0
-                && (b - a).perp_dot(at - a) >= 0.0
-                && a != b
-        })
+        at.abs().cmple(self.size / 2.0).all() && outline_distance(&self.outline, at) <= 0.0
     }
 
     /// The point of the surface over `at`, and the normal there.

@@ -1,0 +1,71 @@
+//! The cost of a frame: all the work from the snapshot to the finished picture.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bevy::math::UVec2;
+
+use super::{stock, tick::median};
+use crate::{
+    replay::Run,
+    units::Tick,
+    view::{MirrorMode, Options, Quality, Stage, Studio},
+};
+
+/// Evenly spaced places in the run at which frames are timed.
+pub const SPOTS: u32 = 5;
+/// Frames timed at each. Stock Bevy, which takes seconds with no GPU, gets one.
+const FRAMES: u32 = 15;
+
+fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
+    let start = Instant::now();
+    studio.draw(stage.clone())?;
+    Ok(start.elapsed())
+}
+
+/// The median frame: ours, with no mirrors, with window-sized ones, and stock Bevy's.
+pub fn compare(
+    run: &Run,
+    quality: Quality,
+    size: UVec2,
+    mut progress: impl FnMut(),
+) -> Result<[Duration; 4]> {
+    let options = |mirrors| Options { quality, mirrors, ..Options::default() };
+    let ours = |mirrors| Studio::new(size, options(mirrors));
+    let mut studios =
+        [ours(MirrorMode::Dumb)?, ours(MirrorMode::Off)?, ours(MirrorMode::WindowSized)?];
+    let mut stock = stock::studio(size, options(MirrorMode::WindowSized))?;
+    let (end, mut playback, mut times) =
+        (run.at(run.end).tick, run.play(), [(); 4].map(|()| Vec::new()));
+    for spot in 0..SPOTS {
+        while playback.snapshot().tick < Tick(end.0 * (2 * spot + 1) / (2 * SPOTS))
+            && playback.advance()
+        {}
+        let mut stage = Stage::new(run.arena.clone(), playback.snapshot().clone());
+        studios.iter_mut().try_for_each(|studio| studio.settle(&stage))?;
+        if spot == 0 { stock.settle(&stage) } else { stock.draw(stage.clone()) }?;
+        times[3].push(timed(&mut stock, &stage)?);
+        for _ in 0..FRAMES {
+            playback.advance();
+            stage = Stage::new(run.arena.clone(), playback.snapshot().clone());
+            for (studio, times) in studios.iter_mut().zip(&mut times) {
+                times.push(timed(studio, &stage)?);
+            }
+        }
+        progress();
+    }
+    Ok(times.map(median))
+}
+
+/// The 99th-percentile frame over the median, with the whole run drawn at 30 frames a second.
+pub fn hitches(run: &Run, quality: Quality, size: UVec2) -> Result<f64> {
+    let (mut studio, mut playback, mut times) =
+        (Studio::new(size, Options { quality, ..Options::default() })?, run.play(), Vec::new());
+    studio.settle(&Stage::new(run.arena.clone(), playback.snapshot().clone()))?;
+    while (playback.advance() && playback.advance()) || times.is_empty() {
+        times
+            .push(timed(&mut studio, &Stage::new(run.arena.clone(), playback.snapshot().clone()))?);
+    }
+    times.sort_unstable();
+    Ok(times[times.len() * 99 / 100].as_secs_f64() / median(times).as_secs_f64())
+}

@@ -1,0 +1,59 @@
+use std::{io::Write, path::PathBuf};
+
+use anyhow::Result;
+use bevy::math::UVec2;
+use clap::Args;
+
+use super::{RunArgs, say, seconds, size};
+use crate::{
+    disk,
+    units::Tick,
+    view::{MirrorMode, Options, Quality, Stage, Studio},
+};
+
+/// Takes a picture of the driver's view at one moment of a run
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  rearview shot bend.scenario.toml --at 4.5 --out bend.png --quality high"
+)]
+pub struct Shot {
+    #[command(flatten)]
+    run: RunArgs,
+    /// The moment, in seconds from the start
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    at: f32,
+    /// The picture to write
+    #[arg(long, value_name = "PNG")]
+    out: PathBuf,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    size: UVec2,
+    #[arg(long, default_value = "low")]
+    quality: Quality,
+    #[arg(long, default_value = "dumb")]
+    mirrors: MirrorMode,
+    /// Prints the frame's geometry in world space
+    #[arg(long)]
+    json: bool,
+}
+
+impl Shot {
+    pub fn run(self) -> Result<()> {
+        let (run, at) = (self.run.open()?, Tick::nearest(self.at));
+        let snapshot = run.at(at);
+        if snapshot.tick < at {
+            say(format!(
+                "note: the run ends at {:.2} s, so the picture is of that moment",
+                snapshot.tick.seconds()
+            ));
+        }
+        let mut studio = Studio::new(
+            self.size,
+            Options { quality: self.quality, mirrors: self.mirrors, ..Options::default() },
+        )?;
+        disk::save_png(&self.out, &studio.shoot(Stage::new(run.arena, snapshot))?)?;
+        if self.json {
+            writeln!(std::io::stdout(), "{}", serde_json::to_string(&studio.geometry()?)?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! What both kinds of mirror camera share: the viewer, the cropped frustum and the target.
+
+use bevy::{
+    camera::{CameraProjection, Hdr, RenderTarget, SubCameraView, visibility::RenderLayers},
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    ecs::system::SystemParam,
+    math::Vec3A,
+    prelude::*,
+    render::render_resource::TextureFormat,
+    transform::helper::TransformHelper,
+};
+
+use super::{DIRECT_LAYER, REFLECTED_LAYER, SURFACE_LAYER};
+
+/// The camera through which mirrors are looked at. There is one, with a perspective projection.
+#[derive(Component, Default)]
+#[require(RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER]))]
+pub struct Viewer;
+
+/// Marks the cameras that the plugin spawns, each a child of its mirror.
+#[derive(Component)]
+pub struct MirrorCamera;
+
+/// The picture that a mirror's camera draws, in linear HDR. The plugin puts this on the mirror.
+#[derive(Component, Clone, Debug)]
+pub struct Picture {
+    /// The render target.
+    pub image: Handle<Image>,
+    /// Its size in pixels.
+    pub size: UVec2,
+    /// The camera that draws it.
+    pub camera: Entity,
+}
+
+impl Picture {
+    pub(super) fn spawn(
+        commands: &mut Commands,
+        images: &mut Assets<Image>,
+        mirror: Entity,
+        size: UVec2,
+    ) -> Self {
+        let image = images.add(target(size));
+        let output = (
+            RenderTarget::Image(image.clone().into()),
+            Hdr,
+            Tonemapping::None,
+            DebandDither::Disabled,
+        );
+        let camera = (
+            MirrorCamera,
+            Camera3d::default(),
+            Camera { order: -1, ..default() },
+            output,
+            RenderLayers::layer(REFLECTED_LAYER),
+        );
+        Self { image, size, camera: commands.spawn((camera, ChildOf(mirror))).id() }
+    }
+
+    pub(super) fn resize(&mut self, images: &mut Assets<Image>, size: UVec2) {
+        if let Some(mut image) = images.get_mut(&self.image) {
+            (*image, self.size) = (target(size), size);
+        }
+    }
+}
+
+fn target(size: UVec2) -> Image {
+    Image {
+        data: None,
+        copy_on_resize: false,
+        ..Image::new_target_texture(size.x, size.y, TextureFormat::Rgba16Float, None)
+    }
+}
+
+/// Puts `fresh` in the place of an asset that is there already, or else adds it.
+pub(super) fn renew<A: Asset>(
+    assets: &mut Assets<A>,
+    old: Option<&Handle<A>>,
+    fresh: A,
+) -> Handle<A> {
+    let handle = old.cloned().unwrap_or_else(|| assets.reserve_handle());
+    // Only a handle whose asset has been dropped is refused, and this one is held.
+    assets.insert(&handle, fresh).ok();
+    handle
+}
+
+/// An off-axis perspective with infinite reverse depth.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Crop {
+    /// The picture's edges, at a distance of 1.
+    pub window: Rect,
+    /// The near plane in view space, as normal and offset, positive on the side that is drawn.
+    pub plane: Vec4,
+    pub far: f32,
+}
+
+impl CameraProjection for Crop {
+    fn get_clip_from_view(&self) -> Mat4 {
+        let (size, middle) = (self.window.size(), self.window.center());
+        let w = Vec4::NEG_Z;
+        // Depth is 1 on the plane and falls with distance beyond it. It is scaled so that it does
+        // not pass 0 in the direction that leaves the plane fastest, which is through a corner.
+        let corners = [
+            self.window.min,
+            self.window.max,
+            vec2(self.window.min.x, self.window.max.y),
+            vec2(self.window.max.x, self.window.min.y),
+        ];
+        let steepest = corners
+            .map(|corner| self.plane.truncate().dot(corner.extend(-1.0)))
+            .into_iter()
+            .fold(1e-3, f32::max);
+        let [x, y] =
+            [(Vec4::X, 0), (Vec4::Y, 1)].map(|(axis, i)| (axis - w * middle[i]) * 2.0 / size[i]);
+        Mat4::from_cols(x, y, w - self.plane / steepest, w).transpose()
+    }
+
+    fn get_clip_from_view_for_sub(&self, _: &SubCameraView) -> Mat4 {
+        self.get_clip_from_view()
+    }
+
+    fn update(&mut self, _: f32, _: f32) {}
+
+    fn far(&self) -> f32 {
+        self.far
+    }
+
+    fn get_frustum_corners(&self, near: f32, far: f32) -> [Vec3A; 8] {
+        let Rect { min, max } = self.window;
+        let corners = [vec2(max.x, min.y), max, vec2(min.x, max.y), min];
+        std::array::from_fn(|i| {
+            let depth = [near, far][i / 4];
+            (corners[i % 4] * depth.abs()).extend(depth).into()
+        })
+    }
+}
+
+/// The viewer as it stands in this frame.
+pub(super) struct Sight {
+    pub pose: GlobalTransform,
+    pub clip_from_view: Mat4,
+    pub clip_from_world: Mat4,
+    pub pixels: Vec2,
+    pub far: f32,
+    pub layers: RenderLayers,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Outlook<'w, 's> {
+    viewer: Query<
+        'w,
+        's,
+        (Entity, &'static Camera, &'static Projection, &'static RenderLayers),
+        With<Viewer>,
+    >,
+    transforms: TransformHelper<'w, 's>,
+}
+
+impl Outlook<'_, '_> {
+    /// Bevy has not yet propagated this frame's transforms, so they are worked out here.
+    pub fn pose(&self, entity: Entity) -> GlobalTransform {
+        self.transforms.compute_global_transform(entity).unwrap_or_default()
+    }
+
+    pub fn sight(&self) -> Option<Sight> {
+        let (entity, camera, projection, layers) = self.viewer.single().ok()?;
+        let pixels =
+            camera.physical_viewport_size().filter(|size| size.min_element() > 0)?.as_vec2();
+        let (pose, mut projection) = (self.pose(entity), projection.clone());
+        projection.update(pixels.x, pixels.y);
+        let clip_from_view = projection.get_clip_from_view();
+        let clip_from_world = clip_from_view * pose.to_matrix().inverse();
+        Some(Sight {
+            pose,
+            clip_from_view,
+            clip_from_world,
+            pixels,
+            far: projection.far(),
+            layers: layers.clone(),
+        })
+    }
+}
+
+impl Sight {
+    /// The tangents of half the field of view, across and up.
+    pub fn half_field(&self) -> Vec2 {
+        vec2(self.clip_from_view.x_axis.x, self.clip_from_view.y_axis.y).recip()
+    }
+
+    /// The part of the screen, from -1 to 1, that a flat outline covers.
+    pub fn covered(&self, outline: impl Iterator<Item = Vec3>) -> Option<Rect> {
+        let mut points: Vec<_> =
+            outline.map(|point| self.clip_from_world * point.extend(1.0)).collect();
+        for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
+            let inside = |point: Vec4| point.w - side.dot(point);
+            let cut = |(a, b): (&Vec4, &Vec4)| {
+                let (from, to) = (inside(*a), inside(*b));
+                (from >= 0.0)
+                    .then_some(*a)
+                    .into_iter()
+                    .chain(((from < 0.0) != (to < 0.0)).then(|| a.lerp(*b, from / (from - to))))
+            };
+            points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(cut).collect();
+        }
+        let rect = points
+            .iter()
+            .filter(|point| point.w > 0.0)
+            .fold(Rect::EMPTY, |rect, point| rect.union_point(point.xy() / point.w));
+        (!rect.is_empty()).then_some(rect)
+    }
+}

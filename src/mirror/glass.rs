@@ -1,0 +1,203 @@
+//! The dumb mirror and the live one: an offscreen camera at the reflected eye, cropped to the glass.
+
+use std::f32::consts::PI;
+
+use bevy::{
+    asset::RenderAssetUsages,
+    camera::visibility::RenderLayers,
+    mesh::{Indices, PrimitiveTopology},
+    prelude::*,
+};
+
+use super::{
+    MirrorCamera, Picture, REFLECTED_LAYER, SURFACE_LAYER, Viewer,
+    camera::{Crop, Outlook, Sight, renew},
+    optics::{Glass, Lens},
+};
+
+/// Metres between the vertices of convex glass, between which its picture is mapped linearly.
+const CONVEX_STEP: f32 = 0.02;
+/// A target is left alone until it falls below this share of the glass's pixels.
+const SMALLEST_SHARE: f32 = 0.92;
+
+/// Whose eye a mirror's picture is right for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Eye {
+    /// The *dumb mirror*: a fixed point in the space of the mirror's parent, such as a driver's
+    /// seat. Eye and glass never move against each other, so the optics are worked out once.
+    Fixed(Vec3),
+    /// The *live mirror*: wherever the [`Viewer`] is in each frame.
+    Live,
+}
+
+/// How large a mirror's render target is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Target {
+    /// No more pixels than the glass covers on screen. While it covers none, nothing is drawn.
+    #[default]
+    Cropped,
+    /// This size, and drawn whether or not the glass is in view: for showing the picture elsewhere.
+    Always(UVec2),
+    /// The usual, costly way, for comparison: the viewer's size, field of view and layers.
+    WindowSized,
+}
+
+/// Flat or convex glass. The plugin gives it a [`Picture`], and a mesh whose UVs map that picture.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform, Visibility, RenderLayers::layer(SURFACE_LAYER), super::NoTwin)]
+pub struct Mirror {
+    /// Its size, outline and curvature.
+    pub glass: Glass,
+    /// Whose eye it is right for.
+    pub eye: Eye,
+    /// How large its picture is.
+    pub target: Target,
+    /// Metres beyond which things are left out.
+    pub far: f32,
+}
+
+impl Mirror {
+    /// A mirror with a cropped target that sees 500 m.
+    pub fn new(glass: Glass, eye: Eye) -> Self {
+        Self { glass, eye, target: Target::Cropped, far: 500.0 }
+    }
+}
+
+/// What a mirror's camera and mesh were last made for.
+#[derive(Component, PartialEq)]
+pub(super) struct Aimed {
+    mirror: Mirror,
+    eye: Vec3,
+    lens: Lens,
+}
+
+/// Rings from the middle out to the outline.
+fn mesh(glass: &Glass, eye: Vec3, lens: &Lens) -> Mesh {
+    let step =
+        if glass.radius.is_some() { CONVEX_STEP.max(glass.size.length() / 24.0) } else { f32::MAX };
+    let pieces = |length: f32| (length / step).ceil().max(1.0) as u32;
+    let edge: Vec<_> = (glass.outline.iter().zip(glass.outline.iter().cycle().skip(1)))
+        .flat_map(|(a, b)| {
+            (0..pieces(a.distance(*b)))
+                .map(move |piece| a.lerp(*b, piece as f32 / pieces(a.distance(*b)) as f32))
+        })
+        .collect();
+    let (rings, around) = (pieces(glass.size.length() / 2.0), edge.len() as u32);
+    let points: Vec<_> = (0..=rings)
+        .flat_map(|ring| edge.iter().map(move |at| at * ring as f32 / rings as f32))
+        .collect();
+    let quad = |inner: u32| {
+        let next = inner - inner % around + (inner + 1) % around;
+        [inner, inner + around, next + around, inner, next + around, next]
+    };
+    let (positions, normals): (Vec<_>, Vec<_>) = points.iter().map(|at| glass.surface(*at)).unzip();
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_UV_0,
+            points.iter().map(|at| glass.uv(eye, lens, *at)).collect::<Vec<_>>(),
+        )
+        .with_inserted_indices(Indices::U32((0..rings * around).flat_map(quad).collect()))
+}
+
+/// The pixels along the shorter of each pair of the glass's edges, if any of it is on screen.
+fn pixels(glass: &Glass, pose: &GlobalTransform, sight: &Sight) -> Option<UVec2> {
+    let corners = glass.corners().map(|corner| pose.transform_point(corner));
+    sight
+        .covered(corners.into_iter())
+        .filter(|_| (sight.pose.translation() - pose.translation()).dot(*pose.back()) > 0.0)?;
+    let [a, b, c, d] = corners.map(|corner| {
+        let clip = sight.clip_from_world * corner.extend(1.0);
+        clip.xy() / clip.w.max(1e-3) * sight.pixels / 2.0
+    });
+    let size = vec2(a.distance(b).min(d.distance(c)), a.distance(d).min(b.distance(c)));
+    Some(size.min(sight.pixels).max(Vec2::ONE).as_uvec2())
+}
+
+pub(super) fn aim(
+    mut commands: Commands,
+    outlook: Outlook,
+    mut mirrors: Query<(
+        Entity,
+        &Mirror,
+        &Transform,
+        &Visibility,
+        Option<&Mesh3d>,
+        Option<&mut Picture>,
+        Option<&Aimed>,
+    )>,
+    mut cameras: Query<&mut Camera, (With<MirrorCamera>, Without<Viewer>)>,
+    mut images: ResMut<Assets<Image>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let Some(sight) = outlook.sight() else { return };
+    for (entity, mirror, local, visibility, surface, picture, aimed) in &mut mirrors {
+        let pose = outlook.pose(entity);
+        let eye = match mirror.eye {
+            Eye::Fixed(eye) => local.compute_affine().inverse().transform_point3(eye),
+            Eye::Live => pose.affine().inverse().transform_point3(sight.pose.translation()),
+        };
+        let size = match mirror.target {
+            Target::Cropped => pixels(&mirror.glass, &pose, &sight),
+            Target::Always(size) => Some(size.max(UVec2::ONE)),
+            Target::WindowSized => Some(sight.pixels.as_uvec2()),
+        };
+        let known = aimed.filter(|aimed| aimed.eye == eye && aimed.mirror == *mirror);
+        let lens = known.map(|aimed| aimed.lens).or_else(|| mirror.glass.lens(eye));
+        let wanted = size.zip(lens).filter(|_| visibility != Visibility::Hidden);
+        if let Some(mut camera) =
+            picture.as_ref().and_then(|picture| cameras.get_mut(picture.camera).ok())
+        {
+            camera
+                .reborrow()
+                .map_unchanged(|camera| &mut camera.is_active)
+                .set_if_neq(wanted.is_some());
+        }
+        let Some((size, mut lens)) = wanted else { continue };
+
+        let mut resized = false;
+        let camera = match picture {
+            Some(mut picture) => {
+                resized = picture.size.cmpgt(size).any()
+                    || picture.size.as_vec2().cmplt(size.as_vec2() * SMALLEST_SHARE).any();
+                if resized {
+                    picture.resize(&mut images, size);
+                }
+                picture.camera
+            }
+            None => {
+                let picture = Picture::spawn(&mut commands, &mut images, entity, size);
+                commands.entity(entity).insert(picture.clone());
+                picture.camera
+            }
+        };
+        if known.is_some() && !resized {
+            continue;
+        }
+        let (depth, mut layers) = (-lens.eye.z, RenderLayers::layer(REFLECTED_LAYER));
+        commands.entity(entity).insert(Aimed { mirror: mirror.clone(), eye, lens });
+        if mirror.target == Target::WindowSized {
+            lens.window = lens.window.union(Rect::from_center_half_size(
+                lens.window.center(),
+                sight.half_field() * depth,
+            ));
+            layers = sight.layers.clone().without(SURFACE_LAYER);
+        }
+        // The camera faces along the glass's normal, so its right is the glass's left.
+        let [from, to] = [lens.window.min, lens.window.max]
+            .map(|corner| (corner - lens.eye.truncate()) / depth * vec2(-1.0, 1.0));
+        let crop = Crop {
+            window: Rect::from_corners(from, to),
+            plane: vec4(0.0, 0.0, -1.0, -depth),
+            far: mirror.far,
+        };
+        commands.entity(camera).insert((
+            Transform::from_translation(lens.eye).with_rotation(Quat::from_rotation_y(PI)),
+            Projection::custom(crop),
+            layers,
+        ));
+        let shaped = mesh(&mirror.glass, eye, &lens);
+        commands.entity(entity).insert(Mesh3d(renew(&mut meshes, surface.map(|it| &it.0), shaped)));
+    }
+}

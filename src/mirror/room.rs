@@ -1,0 +1,121 @@
+//! Duplicate rooms: every mesh in front of a flat mirror gets a render-only twin behind it.
+
+use bevy::{
+    camera::{
+        primitives::Aabb,
+        visibility::{NoAutoAabb, NoFrustumCulling},
+    },
+    math::{Affine3A, Vec3A},
+    mesh::skinning::SkinnedMesh,
+    platform::collections::HashMap,
+    prelude::*,
+};
+
+use super::Reflect;
+
+/// A flat rectangle that reflects the room in front of it, with no camera. It draws nothing itself:
+/// put something dark just behind it, for where there is nothing to reflect.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Transform, Visibility, NoTwin)]
+pub struct RoomMirror {
+    /// Its width and height.
+    pub size: Vec2,
+    /// How far its box reaches in front of it, and past each of its edges.
+    pub reach: f32,
+}
+
+impl RoomMirror {
+    /// The `Reflector` of the WGSL module, for a mirror with this pose.
+    pub fn reflector(&self, pose: &GlobalTransform) -> [Vec4; 3] {
+        [
+            pose.translation().extend(self.reach),
+            pose.right().extend(self.size.x / 2.0),
+            pose.back().extend(self.size.y / 2.0),
+        ]
+    }
+
+    fn holds(&self, bounds: &Aabb, to_room: Affine3A) -> bool {
+        let (middle, half) =
+            (to_room.transform_point3a(bounds.center), to_room.matrix3.abs() * bounds.half_extents);
+        let room = Vec3A::from((self.size / 2.0 + self.reach).extend(self.reach / 2.0));
+        (middle - Vec3A::Z * self.reach / 2.0).abs().cmplt(room + half).all()
+    }
+}
+
+/// Keeps a mesh out of duplicate rooms.
+#[derive(Component, Default)]
+pub struct NoTwin;
+
+/// The mirror image of a mesh. It shares the original's mesh and has nothing else of it: no
+/// collider, and no material until the game gives it one. Twins get no twins of their own.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[require(NoTwin, NoAutoAabb, Reflect::Also)]
+pub struct Twin {
+    /// The original.
+    pub of: Entity,
+    /// The [`RoomMirror`] that it is seen in.
+    pub room: Entity,
+}
+
+/// The mirror image of a skinned original's joint: a child of the twin whose skin it moves.
+#[derive(Component)]
+#[require(Transform)]
+pub(super) struct TwinJoint(Twin);
+
+pub(super) fn gather(
+    mut commands: Commands,
+    rooms: Query<(Entity, &RoomMirror, &GlobalTransform)>,
+    originals: Query<
+        (Entity, &Mesh3d, &Aabb, &GlobalTransform, &InheritedVisibility, Option<&SkinnedMesh>),
+        Without<NoTwin>,
+    >,
+    twins: Query<(Entity, &Twin, &Mesh3d)>,
+) {
+    let mut spare: HashMap<_, _> =
+        twins.iter().map(|(entity, twin, mesh)| ((*twin, mesh.id()), entity)).collect();
+    for (room, mirror, pose) in &rooms {
+        let to_room = pose.affine().inverse();
+        for (of, mesh, bounds, pose, visible, skin) in &originals {
+            let twin = Twin { of, room };
+            if !visible.get()
+                || !mirror.holds(bounds, to_room * pose.affine())
+                || spare.remove(&(twin, mesh.id())).is_some()
+            {
+                continue;
+            }
+            let entity =
+                commands.spawn((twin, mesh.clone(), *bounds, InheritedVisibility::VISIBLE)).id();
+            if let Some(skin) = skin {
+                let joints = skin
+                    .joints
+                    .iter()
+                    .map(|of| {
+                        commands.spawn((TwinJoint(Twin { of: *of, room }), ChildOf(entity))).id()
+                    })
+                    .collect();
+                commands
+                    .entity(entity)
+                    .insert((SkinnedMesh { joints, ..skin.clone() }, NoFrustumCulling));
+            }
+        }
+    }
+    spare.into_values().for_each(|twin| commands.entity(twin).despawn());
+}
+
+pub(super) fn pose(
+    mut twins: Query<(AnyOf<(&Twin, &TwinJoint)>, &mut GlobalTransform, Option<&mut Aabb>)>,
+    others: Query<(&GlobalTransform, Option<&Aabb>), (Without<Twin>, Without<TwinJoint>)>,
+) {
+    for ((twin, joint), mut pose, bounds) in &mut twins {
+        let found = twin
+            .or(joint.map(|joint| &joint.0))
+            .and_then(|twin| others.get_many([twin.of, twin.room]).ok());
+        let Some([(original, original_bounds), (room, _)]) = found else { continue };
+        let flip =
+            room.affine() * Affine3A::from_scale(vec3(1.0, 1.0, -1.0)) * room.affine().inverse();
+        pose.set_if_neq((flip * original.affine()).into());
+        if let Some((mut bounds, original)) = bounds.zip(original_bounds) {
+            bounds.set_if_neq(*original);
+        }
+    }
+}

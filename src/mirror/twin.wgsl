@@ -1,0 +1,35 @@
+#import bevy_pbr::{
+    forward_io::VertexOutput,
+    mesh_view_bindings::view,
+    pbr_fragment::pbr_input_from_standard_material,
+    pbr_functions::{alpha_discard, apply_pbr_lighting, main_pass_post_lighting_processing},
+    pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT,
+}
+#import rearview::mirror::{Reflector, flip_point, through_reflector}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> reflector: Reflector;
+
+struct Twin {
+    @location(0) color: vec4<f32>,
+    @builtin(frag_depth) depth: f32,
+}
+
+@fragment
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Twin {
+    var pbr = pbr_input_from_standard_material(in, is_front);
+    let seen = through_reflector(reflector, view.clip_from_world, view.world_position, in.world_position.xyz);
+    if seen.y <= 0.0 {
+        discard;
+    }
+    // It is lit where its original stands, as the reflected eye would see that.
+    pbr.world_position = vec4(flip_point(reflector, in.world_position.xyz), 1.0);
+    pbr.world_normal = reflect(pbr.world_normal, reflector.normal.xyz);
+    pbr.N = reflect(pbr.N, reflector.normal.xyz);
+    pbr.V = reflect(pbr.V, reflector.normal.xyz);
+    pbr.material.base_color = alpha_discard(pbr.material, pbr.material.base_color);
+    var color = pbr.material.base_color;
+    if (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
+        color = apply_pbr_lighting(pbr);
+    }
+    return Twin(main_pass_post_lighting_processing(pbr, vec4(color.rgb * seen.y, color.a)), seen.x);
+}

@@ -1,0 +1,170 @@
+//! The main camera: the driver's head, or a view from outside.
+
+use bevy::{
+    camera::{Hdr, visibility::RenderLayers},
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
+    prelude::*,
+};
+
+use super::{
+    Built, MirrorMode, OUTSIDE_LAYER, Options, Quality, Stage, ViewSystems, cars::seated,
+    night::Role,
+};
+use crate::{
+    mirror::{DIRECT_LAYER, MirrorCamera, SURFACE_LAYER, Viewer},
+    units::{GRAVITY, place},
+};
+
+/// Degrees that the driver looks below level.
+const REST_PITCH: f32 = -3.0;
+/// Degrees that the head turns to each side: to the side windows, and no further.
+pub const FURTHEST_TURN: f32 = 65.0;
+/// Metres that a full lean moves the head.
+const FULL_LEAN: f32 = 0.14;
+const USUAL_ASPECT: f32 = 16.0 / 9.0;
+
+#[derive(Component)]
+pub struct MainCamera;
+
+/// How the driver's head is turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Glance {
+    /// Degrees right and up.
+    pub turn: Vec2,
+    /// From 0 to 1: how far the view narrows on what is looked at.
+    pub focus: f32,
+    /// From -1 (left) to 1.
+    pub lean: f32,
+}
+
+impl Glance {
+    /// A look from `eye` at a point, both in the car's own space.
+    pub fn at(eye: Vec3, point: Vec3) -> Self {
+        let out = point - eye;
+        Self {
+            turn: vec2(
+                out.x.atan2(-out.z).to_degrees(),
+                out.y.atan2(out.xz().length()).to_degrees() - REST_PITCH,
+            ),
+            focus: 1.0,
+            lean: 0.0,
+        }
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub enum Viewpoint {
+    Driver(Glance),
+    /// Above and behind the player's car.
+    Chase,
+    Free(Transform),
+}
+
+pub fn plugin(app: &mut App) {
+    let camera = (
+        MainCamera,
+        Viewer,
+        Role::Screen,
+        Camera3d::default(),
+        Tonemapping::None,
+        DebandDither::Disabled,
+    );
+    app.world_mut().spawn(camera);
+    app.insert_resource(Viewpoint::Driver(Glance::default()))
+        .add_systems(Update, (equip.in_set(ViewSystems::Build), aim.in_set(ViewSystems::Pose)))
+        .add_observer(
+            |added: On<Add, MirrorCamera>, options: Res<Options>, mut commands: Commands| {
+                commands.entity(added.entity).insert((Role::Reflection, samples(options.quality)));
+            },
+        );
+}
+
+fn samples(quality: Quality) -> Msaa {
+    if quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 }
+}
+
+fn equip(mut commands: Commands, camera: Single<Entity, With<MainCamera>>, built: Res<Built>) {
+    let (quality, mut camera) = (built.shape.0, commands.entity(*camera));
+    camera.insert(samples(quality));
+    if quality == Quality::Low {
+        camera.remove::<(Hdr, Bloom)>();
+    } else {
+        let prefilter = BloomPrefilter { threshold: 0.7, threshold_softness: 0.5 };
+        camera.insert((
+            Hdr,
+            Bloom {
+                intensity: 0.35,
+                prefilter,
+                composite_mode: BloomCompositeMode::Additive,
+                ..Bloom::NATURAL
+            },
+        ));
+    }
+}
+
+/// The head in the car's own space. A dumb mirror is right for one point only, so with those the
+/// sway only turns the head about it; with live ones it shifts the head as well.
+fn head(stage: &Stage, options: &Options, glance: Glance) -> Transform {
+    let player = stage.snapshot.player();
+    let (mut at, mut turn, mut roll) = (
+        seated(&stage.level().player.car, options).body.eye,
+        glance.turn + Vec2::Y * REST_PITCH,
+        0.0,
+    );
+    at.x += glance.lean * FULL_LEAN;
+    if options.sway {
+        let cornering = (player.turning * player.onward_speed() / GRAVITY).clamp(-1.0, 1.0);
+        let loose = stage.level().surface(player.surface).spec.loose;
+        let shake = ((player.rolled * 1.9).sin() + (player.rolled * 0.83).sin())
+            * (0.025 + 0.09 * loose)
+            * (player.speed() / 15.0).min(1.0);
+        turn += vec2(cornering * 1.1, shake);
+        roll = cornering * 1.6;
+        if options.mirrors == MirrorMode::Live {
+            at.x -= cornering * 0.025;
+        }
+    }
+    let [yaw, pitch, roll] =
+        [-turn.x.clamp(-FURTHEST_TURN, FURTHEST_TURN), turn.y.clamp(-30.0, 25.0), -roll]
+            .map(f32::to_radians);
+    Transform::from_translation(at).with_rotation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
+}
+
+pub(super) fn aim(
+    stage: Res<Stage>,
+    options: Res<Options>,
+    viewpoint: Res<Viewpoint>,
+    camera: Single<(&Camera, &mut Transform, &mut Projection, &mut RenderLayers), With<MainCamera>>,
+) {
+    let (camera, mut pose, mut projection, mut layers) = camera.into_inner();
+    let player = stage.snapshot.player();
+    let mut across = (options.field_of_view.to_radians() / 2.0).tan();
+    let mut seen = RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER, OUTSIDE_LAYER]);
+    *pose = match *viewpoint {
+        Viewpoint::Driver(glance) => {
+            across *= 1.0 - 0.55 * glance.focus;
+            seen = seen.without(OUTSIDE_LAYER);
+            Transform::from_translation(player.position).with_rotation(player.rotation)
+                * head(&stage, &options, glance)
+        }
+        Viewpoint::Chase => {
+            let behind = player.position + player.heading().rotation() * vec3(0.0, 3.0, 6.5);
+            let at = behind.with_y(behind.y.max(stage.level().ground.height(place(behind)) + 1.2));
+            Transform::from_translation(at)
+                .looking_at(player.position + player.forward() * 5.0 + Vec3::Y * 0.6, Vec3::Y)
+        }
+        Viewpoint::Free(pose) => pose,
+    };
+    layers.set_if_neq(seen);
+    let size = camera.physical_viewport_size().unwrap_or(uvec2(16, 9)).max(UVec2::ONE).as_vec2();
+    let fov = (2.0 * (across / (size.x / size.y).min(USUAL_ASPECT)).atan()).min(2.6);
+    *projection = PerspectiveProjection {
+        fov,
+        near: 0.05,
+        far: super::world::furthest(&stage, &options),
+        aspect_ratio: size.x / size.y,
+        ..default()
+    }
+    .into();
+}

@@ -1,0 +1,193 @@
+//! The player's mirrors: housing, glass, damage, the dip, and the glare that they throw in the eye.
+
+use bevy::prelude::*;
+
+use super::{
+    body::{CHROME, RUBBER},
+    cabin::VINYL,
+    seated,
+};
+use crate::{
+    level::spec::{CarSpec, MirrorSpec, Seen},
+    mirror::{Eye, Mirror, NoTwin, Picture, Target},
+    sim::{
+        Wear,
+        rear_view::{DIPPED, Mounted, RearView},
+    },
+    view::{
+        MirrorMode, Options, Stage, Viewpoint,
+        lamps::GlowQuad,
+        layers,
+        night::{Kind, Look},
+        sculpt::{Finish, Sculpt},
+        world::furthest,
+    },
+};
+
+/// The share of the light that silvered glass gives back: a little less of the red.
+const SILVER: Vec3 = vec3(0.88, 0.93, 0.95);
+
+/// The glass of the car's mirror with this index.
+#[derive(Component)]
+pub struct CarMirror(pub usize);
+
+/// What is fixed to a mirror and turns with it.
+#[derive(Component)]
+pub struct Housing(usize);
+
+#[derive(Component)]
+pub struct Dazzle(usize);
+
+fn housing(mounted: &Mounted, shell: Finish) -> Sculpt {
+    let ring = |(out, share, z): (f32, f32, f32)| {
+        mounted
+            .glass
+            .outline
+            .iter()
+            .map(|at| {
+                (at * share + at.normalize() * out)
+                    .extend(z + mounted.glass.surface(*at).0.z * share)
+            })
+            .collect()
+    };
+    let mut housing = Sculpt::default();
+    let rows = [
+        (0.0, 0.0, -0.05),
+        (0.0, 0.75, -0.04),
+        (0.007, 1.0, -0.012),
+        (0.006, 1.0, 0.003),
+        (0.0, 1.0, 0.0005),
+    ];
+    housing.skin(&rows.map(ring), true, |_, _| shell);
+    // What shows when the glass is switched off.
+    housing.skin(&[(0.0, 1.0, -0.002), (0.0, 0.0, -0.002)].map(ring), true, |_, _| RUBBER);
+    housing
+}
+
+/// The stalk from the roof or the door to the back of a mirror.
+pub fn stalk(car: &CarSpec, mirror: &MirrorSpec, into: &mut Sculpt) {
+    let back = mirror.at - Vec3::Z * 0.04;
+    let root = match car.is_exposed(mirror) {
+        true => vec3(
+            car.half_width_at(0.0).copysign(back.x),
+            super::body::deck(&car.body, back.z) - 0.04,
+            back.z - 0.03,
+        ),
+        false => vec3(back.x, car.body.height - 0.01, back.z.max(car.body.cabin[1] + 0.01)),
+    };
+    into.rod(
+        [root, back.lerp(root, 0.15) - Vec3::Z * 0.01],
+        [0.035, 0.02],
+        6,
+        if car.is_exposed(mirror) { CHROME } else { VINYL },
+    );
+}
+
+pub fn fit(
+    car: &CarSpec,
+    glows: &GlowQuad,
+    parts: &mut ChildSpawnerCommands,
+    meshes: &mut Assets<Mesh>,
+) {
+    for (index, mirror) in car.mirror.iter().enumerate() {
+        let mounted = Mounted::new(car, mirror, Wear::Sound, Vec2::ZERO);
+        let shell = match car.is_exposed(mirror) {
+            true => housing(&mounted, CHROME.shaded(0.5)).drawn(meshes, Kind::Solid),
+            false => housing(&mounted, VINYL.shaded(0.6)).drawn(meshes, Kind::Cabin),
+        };
+        parts.spawn((Housing(index), shell, layers(Seen::Direct)));
+        parts.spawn((
+            CarMirror(index),
+            Mirror::new(mounted.glass, Eye::Fixed(car.body.eye)),
+            Look::from(Kind::Glass),
+        ));
+        parts.spawn((Dazzle(index), glows.with(Kind::Glare.into(), 1.0), NoTwin));
+    }
+}
+
+pub fn aim(
+    (stage, options, viewpoint): (Res<Stage>, Res<Options>, Res<Viewpoint>),
+    mut parts: Query<(
+        AnyOf<(&CarMirror, &Housing, &Dazzle)>,
+        &mut Transform,
+        &mut Visibility,
+        &mut Look,
+        Option<&mut Mirror>,
+    )>,
+) {
+    let (snapshot, car) = (&stage.snapshot, seated(&stage.level().player.car, &options));
+    let mount = |(mirror, wear): (&MirrorSpec, &Wear)| {
+        (*wear != Wear::Gone).then(|| {
+            Mounted::new(
+                &car,
+                mirror,
+                *wear,
+                options.aims.get(&mirror.name).copied().unwrap_or_default(),
+            )
+        })
+    };
+    let mounts: Vec<_> = car.mirror.iter().zip(&snapshot.mirrors).map(mount).collect();
+    let (seated, working) =
+        (matches!(*viewpoint, Viewpoint::Driver(_)), options.mirrors != MirrorMode::Off);
+    let view = RearView::with(stage.level(), snapshot, mounts.clone());
+    for ((glass, housing, dazzle), mut pose, mut visibility, mut look, mirror) in &mut parts {
+        let index = glass
+            .map(|it| it.0)
+            .or(housing.map(|it| it.0))
+            .or(dazzle.map(|it| it.0))
+            .unwrap_or_default();
+        let (spec, mut shown) =
+            (&car.mirror[index], mounts[index].is_some() && (working || housing.is_some()));
+        if let Some(mounted) = &mounts[index] {
+            pose.set_if_neq(mounted.pose);
+        }
+        if let Some(mut mirror) = mirror {
+            look.tint = (SILVER * if spec.dips && snapshot.dip { DIPPED } else { 1.0 }).extend(1.0);
+            look.knobs = vec4(
+                f32::from(snapshot.mirrors[index] == Wear::Cracked),
+                0.0,
+                spec.size.x,
+                spec.size.y,
+            );
+            let target = match options.shown_elsewhere {
+                _ if options.mirrors == MirrorMode::WindowSized => Target::WindowSized,
+                Some(pixels) => Target::Always((spec.size * pixels as f32).as_uvec2()),
+                None => Target::Cropped,
+            };
+            let eye = if options.mirrors == MirrorMode::Live && seated {
+                Eye::Live
+            } else {
+                Eye::Fixed(car.body.eye)
+            };
+            // In steps, so that changing weather does not remake the optics in every frame.
+            let far = (furthest(&stage, &options) / 20.0).ceil() * 20.0;
+            if (mirror.eye, mirror.target, mirror.far) != (eye, target, far) {
+                (mirror.eye, mirror.target, mirror.far) = (eye, target, far);
+            }
+        } else if dazzle.is_some() && shown {
+            let each = (0..snapshot.pursuers().len())
+                .map(|pursuer| (view.dazzle(index, pursuer), pursuer));
+            let worst = each
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .filter(|(dazzle, _)| *dazzle > 0.02 && seated);
+            shown = worst.is_some();
+            if let Some((dazzle, pursuer)) = worst {
+                let (sum, count) = view
+                    .headlamps(index, pursuer)
+                    .fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot, count + 1.0));
+                let light = stage.level().pursuers[pursuer].berth.car.lamps.color.0
+                    * dazzle
+                    * dazzle
+                    * if options.less_glare { 1.2 } else { 7.0 };
+                *pose = Transform::from_translation(sum / count);
+                (look.tint, look.knobs) =
+                    (light.extend(0.0), vec4(0.0, 0.0, 0.12 + 0.6 * dazzle, 0.0));
+            }
+        }
+        visibility.set_if_neq(if shown { Visibility::Inherited } else { Visibility::Hidden });
+    }
+}
+
+pub fn glaze(mut glass: Query<(&Picture, &mut Look), (With<CarMirror>, Added<Picture>)>) {
+    glass.iter_mut().for_each(|(picture, mut look)| look.picture = Some(picture.image.clone()));
+}

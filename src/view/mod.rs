@@ -1,0 +1,128 @@
+//! Draws snapshots: world, cabin, weather and light. It never writes to the simulation, so playing,
+//! watching a replay and taking a picture are one code path: set the [`Stage`].
+
+mod camera;
+mod cars;
+pub mod engine;
+mod lamps;
+mod lettering;
+pub mod night;
+mod options;
+pub mod sculpt;
+mod studio;
+mod world;
+
+use std::sync::Arc;
+
+use bevy::{
+    camera::visibility::{Layer, RenderLayers},
+    prelude::*,
+};
+
+pub use camera::{Glance, MainCamera, Viewpoint};
+pub use cars::{CarMirror, seated};
+pub use options::{MirrorMode, Options, Quality};
+pub use studio::{Darkroom, Geometry, Studio};
+
+use crate::{
+    level::Level,
+    mirror::MirrorPlugin,
+    sim::{Arena, Snapshot},
+};
+
+/// What only a camera outside the player's car sees, such as its driver.
+const OUTSIDE_LAYER: Layer = 3;
+/// What casts headlight shadows.
+const SHADOW_LAYER: Layer = 4;
+
+/// The moment that is being drawn.
+#[derive(Resource, Clone)]
+pub struct Stage {
+    pub arena: Arc<Arena>,
+    pub snapshot: Snapshot,
+    /// The run's time, which may lie between ticks.
+    pub seconds: f32,
+}
+
+impl Stage {
+    pub fn new(arena: Arc<Arena>, snapshot: Snapshot) -> Self {
+        Self { arena, seconds: snapshot.tick.seconds(), snapshot }
+    }
+
+    /// The moment this share of the way from one tick to the next.
+    pub fn between(arena: Arc<Arena>, from: &Snapshot, to: &Snapshot, share: f32) -> Self {
+        Self {
+            arena,
+            snapshot: from.blend(to, share),
+            seconds: from.tick.seconds().lerp(to.tick.seconds(), share),
+        }
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.arena.level
+    }
+}
+
+/// The view's frame, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ViewSystems {
+    /// Clears the scene away if the level or an option that shapes it has changed.
+    Strike,
+    Build,
+    /// Moves the cars and the camera to the snapshot.
+    Pose,
+    /// Builds the land round the camera.
+    Stream,
+    Light,
+}
+
+/// Marks the roots of all that belongs to one level's scene.
+#[derive(Component, Default)]
+#[require(Transform, Visibility)]
+struct Scenery;
+
+/// What the scene was built for. It is replaced, and so counts as changed, when that changes.
+#[derive(Resource)]
+struct Built {
+    arena: Arc<Arena>,
+    shape: (Quality, bool, bool),
+}
+
+fn strike(
+    mut commands: Commands,
+    stage: Res<Stage>,
+    options: Res<Options>,
+    built: Option<Res<Built>>,
+    scenery: Query<Entity, With<Scenery>>,
+) {
+    let shape = (options.quality, options.right_hand_drive, options.mph);
+    if !built.is_some_and(|built| Arc::ptr_eq(&built.arena, &stage.arena) && built.shape == shape) {
+        scenery.iter().for_each(|root| commands.entity(root).despawn());
+        commands.insert_resource(Built { arena: stage.arena.clone(), shape });
+    }
+}
+
+/// The layers for something that is seen directly, in mirrors, or both.
+fn layers(seen: crate::level::spec::Seen) -> RenderLayers {
+    use crate::{level::spec::Seen, mirror::Reflect};
+    match seen {
+        Seen::Both => Reflect::Also.layers(),
+        Seen::Direct => RenderLayers::default(),
+        Seen::Mirror => Reflect::Only.layers(),
+    }
+}
+
+/// Everything but the shading, which is [`night::plugin`]'s.
+pub fn plugin(app: &mut App) {
+    use ViewSystems::*;
+    app.init_resource::<Options>()
+        .init_resource::<night::Night>()
+        .configure_sets(
+            Update,
+            (Strike, Build.run_if(resource_exists_and_changed::<Built>), Pose, Stream, Light)
+                .chain()
+                .run_if(resource_exists::<Stage>),
+        )
+        .add_systems(Update, strike.in_set(Strike))
+        .add_plugins((MirrorPlugin, camera::plugin, world::plugin, cars::plugin, lamps::plugin));
+}

@@ -1,0 +1,164 @@
+//! The night material, which draws everything at every quality.
+//!
+//! It has a render pass of its own in place of `bevy_pbr`'s. Bevy still culls, keeps the meshes and
+//! runs the cameras; this pass sorts what is left from front to back and draws it with one uniform
+//! block and one instance buffer. A mirror then costs one pass, straight into its target, where
+//! Bevy's own path adds light clustering, mesh preprocessing and a copy for each camera.
+
+mod extract;
+mod grain;
+mod pass;
+mod pipeline;
+
+use bevy::{
+    core_pipeline::upscaling::upscaling,
+    ecs::schedule::{ScheduleBuildSettings, ScheduleLabel},
+    post_process::bloom::bloom,
+    prelude::*,
+    render::{Render, RenderApp, RenderStartup, RenderSystems},
+    ui_render::ui_pass,
+};
+use bytemuck::{Pod, Zeroable};
+
+pub use grain::mipmapped;
+
+use super::Quality;
+
+/// How many lamps light the scene at once, at the most.
+pub const MOST_LAMPS: usize = 8;
+
+/// The ways in which the material can be drawn, in the order in which they are. Cheap surfaces
+/// and near ones go first, so that the depth test spares the costly ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Cabin,
+    /// A mirror. `knobs.x` is 1 if it is cracked; `knobs.zw` is its size.
+    Glass,
+    /// Trees, props and cars. `knobs` switch the four lamp channels.
+    Solid,
+    /// The same with a picture, cut out by its alpha.
+    Textured,
+    Road,
+    Ground,
+    Sky,
+    /// `knobs` is the picture's crop; `tint` is strength and presence.
+    Pool,
+    /// A lamp's glow, which faces each camera. `tint.w` is the lamp's radius; `knobs` are how
+    /// narrow its beam is, its height above the ground, and the reach and strength of its halo.
+    Glow,
+    Rain,
+    /// `knobs` are the wipers' reach, their sweep, and the rain.
+    Windscreen,
+    /// Dazzle in the eye: a glow that nothing hides.
+    Glare,
+}
+
+impl Kind {
+    pub fn is_opaque(self) -> bool {
+        self < Self::Sky
+    }
+}
+
+/// Draws an entity's mesh with the night material.
+#[derive(Component, Clone, Debug, PartialEq)]
+pub struct Look {
+    pub kind: Kind,
+    pub tint: Vec4,
+    pub knobs: Vec4,
+    pub picture: Option<Handle<Image>>,
+}
+
+impl From<Kind> for Look {
+    fn from(kind: Kind) -> Self {
+        Self { kind, tint: Vec4::ONE, knobs: Vec4::ZERO, picture: None }
+    }
+}
+
+/// What a camera draws with the night material.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// The finished picture, tone-mapped.
+    Screen,
+    /// Linear HDR, for a mirror to show.
+    Reflection,
+    /// Distances from a lamp.
+    Shadow,
+}
+
+/// The schedule of a [`Role::Screen`] camera.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ScreenPass;
+
+/// The schedule of the other cameras.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct OffscreenPass;
+
+/// `Lamp` in `night.wgsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Lamp {
+    /// Where it is, and how narrow its beam is from side to side.
+    pub at: Vec4,
+    /// Where it points, and how narrow its beam is from top to bottom.
+    pub way: Vec4,
+    /// Its own up, and how much light passes above the cut-off of a dipped beam.
+    pub up: Vec4,
+    /// Its light, and how much of that the fog shows.
+    pub color: Vec4,
+}
+
+/// `Scene` in `night.wgsl`: what all cameras share in a frame.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scene {
+    /// The first two cast shadows, where the quality has them.
+    pub lamps: [Lamp; MOST_LAMPS],
+    /// Visibility, the distance at which the world is lost in the haze, rain, and seconds.
+    pub air: Vec4,
+    /// The player's velocity, which slants the rain, and the exposure.
+    pub motion: Vec4,
+    /// In the car's own space: the lamp that shines into the cabin, and the strength of the bar.
+    pub intruder: Vec4,
+    /// Its light.
+    pub intruder_color: Vec4,
+    /// The rear window's bottom right and top right corners.
+    pub rear_window: [Vec4; 2],
+    /// The middle of the mirror that throws the bar of light, and half its width.
+    pub bar: Vec4,
+    /// The middle of the dials, and how brightly the car's own lamps are lit.
+    pub dash: Vec4,
+    /// The light that street lamps let fall into the cabin.
+    pub overhead: Vec4,
+    /// The pose of the player's car.
+    pub car: Mat4,
+}
+
+#[derive(Resource, Clone, Default)]
+pub struct Night {
+    pub scene: Scene,
+    pub quality: Quality,
+    pub shadows: [Option<Handle<Image>>; 2],
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Night>();
+    let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
+    let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));
+    let Some(render) = app.get_sub_app_mut(RenderApp) else { return };
+    for mut schedule in [Schedule::new(ScreenPass), Schedule::new(OffscreenPass)] {
+        schedule.set_build_settings(ScheduleBuildSettings {
+            auto_insert_apply_deferred: false,
+            ..default()
+        });
+        render.add_schedule(schedule);
+    }
+    render
+        .insert_resource(shaders)
+        .insert_resource(grain)
+        .init_resource::<extract::Frame>()
+        .add_systems(RenderStartup, pass::start)
+        .add_systems(ExtractSchedule, extract::extract)
+        .add_systems(Render, pass::prepare.in_set(RenderSystems::PrepareBindGroups))
+        .add_systems(ScreenPass, (pass::draw, bloom, ui_pass, upscaling).chain())
+        .add_systems(OffscreenPass, pass::draw);
+}

@@ -1,0 +1,217 @@
+//! Uploads a frame's uniforms and instances, and draws each camera's list.
+
+use std::ops::Range;
+
+use bevy::{
+    platform::collections::HashMap,
+    prelude::*,
+    render::{
+        mesh::{RenderMesh, RenderMeshBufferInfo, allocator::MeshAllocator},
+        render_asset::RenderAssets,
+        render_resource::*,
+        renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery},
+        texture::{FallbackImage, GpuImage},
+        view::{ExtractedView, ViewDepthTexture, ViewTarget},
+    },
+};
+
+use super::{
+    Role,
+    extract::{Frame, Instance, Uniforms},
+    grain::Grain,
+    pipeline::{Key, Pipeline, Shaders},
+};
+
+/// The stride of the cameras' uniforms: a multiple of any device's alignment.
+const UNIFORM_STRIDE: usize = size_of::<Uniforms>().next_multiple_of(256);
+/// The distance in a shadow map where nothing casts a shadow.
+const UNSHADOWED: f64 = 1000.0;
+
+/// Instances of one mesh, drawn in one call.
+struct Batch {
+    pipeline: CachedRenderPipelineId,
+    mesh: AssetId<Mesh>,
+    picture: Option<AssetId<Image>>,
+    instances: Range<u32>,
+}
+
+struct Prepared {
+    role: Role,
+    offset: u32,
+    bindings: BindGroup,
+    batches: Vec<Batch>,
+}
+
+#[derive(Resource)]
+pub struct Drawing {
+    pipeline: Pipeline,
+    variants: SpecializedRenderPipelines<Pipeline>,
+    uniforms: RawBufferVec<u8>,
+    instances: RawBufferVec<Instance>,
+    pictures: HashMap<Option<AssetId<Image>>, BindGroup>,
+    views: HashMap<Entity, Prepared>,
+}
+
+pub fn start(mut commands: Commands, shaders: Res<Shaders>) {
+    commands.insert_resource(Drawing {
+        pipeline: Pipeline::new(shaders.clone()),
+        variants: default(),
+        uniforms: RawBufferVec::new(BufferUsages::UNIFORM),
+        instances: RawBufferVec::new(BufferUsages::VERTEX),
+        pictures: default(),
+        views: default(),
+    });
+}
+
+pub fn prepare(
+    drawing: ResMut<Drawing>,
+    frame: Res<Frame>,
+    cameras: Query<(&ExtractedView, &Msaa)>,
+    (device, queue, cache): (Res<RenderDevice>, Res<RenderQueue>, Res<PipelineCache>),
+    (meshes, images): (Res<RenderAssets<RenderMesh>>, Res<RenderAssets<GpuImage>>),
+    (grain, blank): (Res<Grain>, Res<FallbackImage>),
+) {
+    let Drawing { pipeline, variants, uniforms, instances, pictures, views } = drawing.into_inner();
+    uniforms.clear();
+    instances.clear();
+    pictures.clear();
+    views.clear();
+    for (index, view) in frame.views.iter().enumerate() {
+        uniforms.values_mut().extend_from_slice(bytemuck::bytes_of(&view.uniforms));
+        uniforms.values_mut().resize((index + 1) * UNIFORM_STRIDE, 0);
+    }
+    uniforms.write_buffer(&device, &queue);
+    let image = |id: Option<AssetId<Image>>| id.and_then(|id| images.get(id)).unwrap_or(&blank.d2);
+    let (view_layout, picture_layout) = (
+        cache.get_bind_group_layout(&pipeline.view_layout),
+        cache.get_bind_group_layout(&pipeline.picture_layout),
+    );
+
+    for (index, view) in frame.views.iter().enumerate() {
+        let (Ok((camera, msaa)), Some(buffer)) = (cameras.get(view.entity), uniforms.buffer())
+        else {
+            continue;
+        };
+        let mut batches: Vec<Batch> = Vec::new();
+        for item in &view.items {
+            let Some(mesh) = meshes.get(item.mesh) else { continue };
+            let key = Key {
+                kind: item.kind,
+                twin: item.twin,
+                role: view.role,
+                quality: frame.night.quality,
+                format: camera.target_format,
+                samples: msaa.samples(),
+                mesh: mesh.layout.clone(),
+            };
+            let (variant, at) =
+                (variants.specialize(&cache, pipeline, key), instances.push(item.instance) as u32);
+            match batches.last_mut() {
+                Some(last)
+                    if (last.pipeline, last.mesh, last.picture)
+                        == (variant, item.mesh, item.picture) =>
+                {
+                    last.instances.end += 1
+                }
+                _ => batches.push(Batch {
+                    pipeline: variant,
+                    mesh: item.mesh,
+                    picture: item.picture,
+                    instances: at..at + 1,
+                }),
+            }
+            pictures.entry(item.picture).or_insert_with(|| {
+                let picture = image(item.picture);
+                device.create_bind_group(
+                    None,
+                    &picture_layout,
+                    &BindGroupEntries::sequential((&picture.texture_view, &picture.sampler)),
+                )
+            });
+        }
+        let [first, second] = frame.night.shadows.each_ref().map(|map| {
+            &image(map.as_ref().filter(|_| view.role != Role::Shadow).map(Handle::id)).texture_view
+        });
+        let (grain, block) = (
+            image(Some(grain.0.id())),
+            BufferBinding {
+                buffer,
+                offset: 0,
+                size: BufferSize::new(size_of::<Uniforms>() as u64),
+            },
+        );
+        let bindings = device.create_bind_group(
+            None,
+            &view_layout,
+            &BindGroupEntries::sequential((
+                block,
+                &grain.texture_view,
+                &grain.sampler,
+                first,
+                second,
+            )),
+        );
+        views.insert(
+            view.entity,
+            Prepared {
+                role: view.role,
+                offset: (index * UNIFORM_STRIDE) as u32,
+                bindings,
+                batches,
+            },
+        );
+    }
+    instances.write_buffer(&device, &queue);
+}
+
+pub fn draw(
+    view: ViewQuery<(&ViewTarget, &ViewDepthTexture)>,
+    drawing: Res<Drawing>,
+    cache: Res<PipelineCache>,
+    meshes: Res<RenderAssets<RenderMesh>>,
+    allocator: Res<MeshAllocator>,
+    mut context: RenderContext,
+) {
+    let Some(prepared) = drawing.views.get(&view.entity()) else { return };
+    let (target, depth) = view.into_inner();
+    let mut color = target.get_color_attachment();
+    if prepared.role != Role::Screen {
+        let Some(out) = target.out_texture() else { return };
+        *color.resolve_target.as_mut().unwrap_or(&mut color.view) = out;
+    }
+    if prepared.role == Role::Shadow {
+        color.ops.load = LoadOp::Clear(wgpu::Color { r: UNSHADOWED, ..default() });
+    }
+    let descriptor = RenderPassDescriptor {
+        label: Some("night"),
+        color_attachments: &[Some(color)],
+        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
+        ..default()
+    };
+    let mut pass = context.begin_tracked_render_pass(descriptor);
+    let Some(instances) = drawing.instances.buffer() else { return };
+    pass.set_bind_group(0, &prepared.bindings, &[prepared.offset]);
+    pass.set_vertex_buffer(1, instances.slice(..));
+    for batch in &prepared.batches {
+        let slices =
+            allocator.mesh_vertex_slice(&batch.mesh).zip(allocator.mesh_index_slice(&batch.mesh));
+        let layout = meshes.get(batch.mesh).map(|mesh| &mesh.buffer_info);
+        let (
+            Some(pipeline),
+            Some((vertices, indices)),
+            Some(RenderMeshBufferInfo::Indexed { count, index_format }),
+        ) = (cache.get_render_pipeline(batch.pipeline), slices, layout)
+        else {
+            continue;
+        };
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(1, &drawing.pictures[&batch.picture], &[]);
+        pass.set_vertex_buffer(0, vertices.buffer.slice(..));
+        pass.set_index_buffer(indices.buffer.slice(..), *index_format);
+        pass.draw_indexed(
+            indices.range.start..indices.range.start + count,
+            vertices.range.start as i32,
+            batch.instances.clone(),
+        );
+    }
+}

@@ -1,0 +1,225 @@
+//! The view with no window: draws one moment at a time into a picture.
+
+use std::sync::{Mutex, mpsc};
+
+use anyhow::{Context, Result, ensure};
+use bevy::{
+    app::{PluginGroupBuilder, SubApps},
+    camera::RenderTarget,
+    prelude::*,
+    render::{
+        render_resource::{PollType, TextureFormat},
+        renderer::RenderDevice,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+    window::ExitCondition,
+};
+use image::RgbImage;
+use serde::Serialize;
+
+use super::{CarMirror, MainCamera, Options, Stage, Viewpoint, engine};
+use crate::{
+    level::spec::Beams,
+    mirror::{Mirror, Picture},
+    replay::{Photographer, Run},
+    sim::Snapshot,
+};
+
+/// Frames in which a new scene is built, its shaders are compiled and its targets find their size.
+const SETTLING: u32 = 4;
+
+pub struct Studio {
+    apps: SubApps,
+    target: Handle<Image>,
+}
+
+/// A frame's geometry in world space, as `shot --json` prints it.
+#[derive(Debug, Serialize)]
+pub struct Geometry {
+    pub size: UVec2,
+    pub eye: Vec3,
+    pub clip_from_world: Mat4,
+    pub mirrors: Vec<MirrorGeometry>,
+    pub headlights: Vec<Vec3>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MirrorGeometry {
+    pub name: String,
+    pub corners: [Vec3; 4],
+    pub radius: Option<f32>,
+    /// Zero while the mirror is not drawn.
+    pub target: UVec2,
+}
+
+impl Studio {
+    /// Pixels along either side of the largest picture.
+    pub const LARGEST: u32 = 8192;
+
+    pub fn new(size: UVec2, options: Options) -> Result<Self> {
+        Self::with(size, options, engine::plugins(), engine::night_view)
+    }
+
+    /// With other plugins, and a `view` that adds [`super::plugin`] and some other shading.
+    pub fn with(
+        size: UVec2,
+        options: Options,
+        plugins: PluginGroupBuilder,
+        view: fn(&mut App),
+    ) -> Result<Self> {
+        engine::Adapter::find()?;
+        let mut app = App::new();
+        let windowless = WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        };
+        let plugins = plugins
+            .set(windowless)
+            .disable::<bevy::winit::WinitPlugin>()
+            .disable::<bevy::audio::AudioPlugin>()
+            .disable::<bevy::gilrs::GilrsPlugin>();
+        app.add_plugins(plugins).insert_resource(options).add_plugins(view);
+        app.finish();
+        app.cleanup();
+        engine::single_threaded(&mut app);
+        let mut studio = Self { apps: std::mem::take(app.sub_apps_mut()), target: default() };
+        studio.resize(size)?;
+        Ok(studio)
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.apps.main.world_mut()
+    }
+
+    pub fn options(&mut self) -> Mut<'_, Options> {
+        self.world().resource_mut()
+    }
+
+    pub fn look_from(&mut self, viewpoint: Viewpoint) {
+        self.world().insert_resource(viewpoint);
+    }
+
+    pub fn resize(&mut self, size: UVec2) -> Result<()> {
+        ensure!(
+            size.min_element() >= 1 && size.max_element() <= Self::LARGEST,
+            "a picture's sides must be from 1 to {} pixels",
+            Self::LARGEST
+        );
+        let world = self.apps.main.world_mut();
+        self.target = world.resource_mut::<Assets<Image>>().add(Image::new_target_texture(
+            size.x,
+            size.y,
+            TextureFormat::Rgba8UnormSrgb,
+            None,
+        ));
+        let camera = world.query_filtered::<Entity, With<MainCamera>>().single(world)?;
+        world.entity_mut(camera).insert(RenderTarget::Image(self.target.clone().into()));
+        Ok(())
+    }
+
+    /// Draws one frame, and waits until it is done.
+    pub fn draw(&mut self, stage: Stage) -> Result<()> {
+        self.world().insert_resource(stage);
+        self.redraw()
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        self.apps.update();
+        self.world().resource::<RenderDevice>().wgpu_device().poll(PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    /// Draws a moment until nothing is left from before it.
+    pub fn settle(&mut self, stage: &Stage) -> Result<()> {
+        (0..SETTLING).try_for_each(|_| self.draw(stage.clone()))
+    }
+
+    /// The very next frame, as a game that had just moved on to `stage` would show it.
+    pub fn next_frame(&mut self, stage: Stage) -> Result<RgbImage> {
+        let (sender, taken) = mpsc::channel();
+        let screenshot = Screenshot::image(self.target.clone());
+        self.world()
+            .spawn(screenshot)
+            .observe(move |shot: On<ScreenshotCaptured>| drop(sender.send(shot.image.clone())));
+        self.draw(stage)?;
+        // The pixels come back through another thread, and only the main world need run to get them.
+        for _ in 0..10_000 {
+            self.apps.main.update();
+            if let Ok(image) = taken.try_recv() {
+                return Ok(image.try_into_dynamic()?.into_rgb8());
+            }
+            self.world()
+                .resource::<RenderDevice>()
+                .wgpu_device()
+                .poll(PollType::wait_indefinitely())?;
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        None.context("the graphics adapter did not give the picture back")
+    }
+
+    pub fn shoot(&mut self, stage: Stage) -> Result<RgbImage> {
+        self.settle(&stage)?;
+        self.next_frame(stage)
+    }
+
+    /// Of the frame that was drawn last.
+    pub fn geometry(&mut self) -> Result<Geometry> {
+        let world = self.apps.main.world_mut();
+        let stage = world.get_resource::<Stage>().context("nothing has been drawn")?.clone();
+        let (mut cameras, mut glass) = (
+            world.query_filtered::<(&Camera, &GlobalTransform), With<MainCamera>>(),
+            world.query::<(&CarMirror, &Mirror, &GlobalTransform, Option<&Picture>)>(),
+        );
+        let mut mirrors: Vec<_> = glass
+            .iter(world)
+            .filter(|it| stage.snapshot.mirrors[it.0.0] != crate::sim::Wear::Gone)
+            .collect();
+        mirrors.sort_by_key(|it| it.0.0);
+        let describe = |(index, mirror, pose, picture): (
+            &CarMirror,
+            &Mirror,
+            &GlobalTransform,
+            Option<&Picture>,
+        )| MirrorGeometry {
+            name: stage.level().player.car.mirror[index.0].name.clone(),
+            corners: mirror.glass.corners().map(|corner| pose.transform_point(corner)),
+            radius: mirror.glass.radius,
+            target: picture
+                .filter(|it| world.get::<Camera>(it.camera).is_some_and(|camera| camera.is_active))
+                .map_or(UVec2::ZERO, |it| it.size),
+        };
+        let lit = stage
+            .snapshot
+            .pursuers()
+            .iter()
+            .zip(&stage.level().pursuers)
+            .filter(|(state, _)| state.beams != Beams::Dark);
+        let (camera, pose) = cameras.single(world)?;
+        Ok(Geometry {
+            size: camera.physical_target_size().unwrap_or_default(),
+            eye: pose.translation(),
+            clip_from_world: camera.clip_from_view() * pose.to_matrix().inverse(),
+            mirrors: mirrors.into_iter().map(describe).collect(),
+            headlights: lit
+                .flat_map(|(state, pursuer)| {
+                    pursuer.berth.car.headlamps().map(|lamp| state.to_world(lamp))
+                })
+                .collect(),
+        })
+    }
+}
+
+/// Takes the pictures that scenarios expect. It starts a renderer only if one is asked for.
+#[derive(Default)]
+pub struct Darkroom(Mutex<()>);
+
+impl Photographer for Darkroom {
+    fn shoot(&self, run: &Run, snapshot: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String> {
+        // One at a time, and each from a fresh start, so that it is the very picture `shot` gives.
+        let _turn = self.0.lock();
+        let picture = Studio::new(size.into(), Options::default())
+            .and_then(|mut studio| studio.shoot(Stage::new(run.arena.clone(), snapshot.clone())));
+        picture.map_err(|error| format!("{error:#}"))
+    }
+}

@@ -1,0 +1,119 @@
+//! The land, built in square chunks round the camera and dropped again behind it.
+
+mod chunk;
+mod fixtures;
+mod props;
+mod reflectors;
+mod roads;
+mod sky;
+mod terrain;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+pub use sky::RainOnly;
+
+use super::{MainCamera, Options, Stage, ViewSystems, lamps::GlowQuad};
+use crate::{
+    level::{CELL, GroupId},
+    units::{Place, place},
+};
+
+/// Cells along a chunk's side, and metres.
+const CELLS: i32 = 10;
+const CHUNK: f32 = CELLS as f32 * CELL;
+/// From a chunk's middle to the furthest that anything in it reaches.
+const CHUNK_RADIUS: f32 = CHUNK * 0.75;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct ChunkId(IVec2);
+
+impl ChunkId {
+    fn of(at: Place) -> Self {
+        Self((at / CHUNK).floor().as_ivec2())
+    }
+
+    fn bounds(self) -> Rect {
+        Rect::from_corners(self.0.as_vec2() * CHUNK, (self.0 + 1).as_vec2() * CHUNK)
+    }
+}
+
+#[derive(Resource)]
+struct Land {
+    /// The indices of the level's scenery in each chunk.
+    scenery: HashMap<ChunkId, Vec<u32>>,
+    built: HashMap<ChunkId, Entity>,
+    props: props::Props,
+}
+
+/// Shown only while this group is.
+#[derive(Component)]
+struct Switched(GroupId);
+
+/// Metres at which the world is lost in the haze. Lamps show from further off.
+pub fn furthest(stage: &Stage, options: &Options) -> f32 {
+    (stage.snapshot.weather.visibility * 0.6).clamp(20.0, options.quality.furthest())
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (survey, sky::build, reflectors::build).in_set(ViewSystems::Build))
+        .add_systems(
+            Update,
+            (stream, switch, fixtures::animate, sky::weather).chain().in_set(ViewSystems::Stream),
+        )
+        .add_systems(PostUpdate, reflectors::wet.after(crate::mirror::MirrorSystems::Cameras));
+}
+
+fn survey(mut commands: Commands, stage: Res<Stage>) {
+    let mut scenery = HashMap::<_, Vec<_>>::new();
+    for (placed, index) in stage.level().scenery.iter().zip(0..) {
+        scenery.entry(ChunkId::of(place(placed.at))).or_default().push(index);
+    }
+    commands.insert_resource(Land { scenery, built: default(), props: default() });
+}
+
+/// Builds at once all that can be seen, and one more chunk a frame from the ring beyond that, so
+/// that driving never has to wait for several.
+fn stream(
+    mut commands: Commands,
+    (stage, options, glows): (Res<Stage>, Res<Options>, Res<GlowQuad>),
+    camera: Single<&Transform, With<MainCamera>>,
+    land: ResMut<Land>,
+    (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
+) {
+    let Land { scenery, built, props } = land.into_inner();
+    let (eye, needed) = (place(camera.translation), furthest(&stage, &options) + CHUNK_RADIUS);
+    let distance = |id: &ChunkId| id.bounds().center().distance(eye);
+    for (_, chunk) in built.extract_if(|id, _| distance(id) > needed + CHUNK * 1.25) {
+        commands.entity(chunk).despawn();
+    }
+    let (middle, reach) = (ChunkId::of(eye).0, (needed / CHUNK) as i32 + 2);
+    let around =
+        (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| ChunkId(middle + ivec2(x, y))));
+    let mut missing: Vec<_> = around
+        .filter(|id| distance(id) < needed + CHUNK * 0.75 && !built.contains_key(id))
+        .collect();
+    missing.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    missing.truncate(missing.partition_point(|id| distance(id) < needed).max(1));
+    let mut site = chunk::Site {
+        level: stage.level(),
+        quality: options.quality,
+        commands: &mut commands,
+        meshes: &mut meshes,
+        images: &mut images,
+        props,
+        glows: &glows,
+    };
+    for id in missing {
+        built.insert(id, site.build(id, scenery.get(&id).map_or(&[], Vec::as_slice)));
+    }
+}
+
+fn switch(stage: Res<Stage>, mut switched: Query<(&Switched, &mut Visibility)>) {
+    for (group, mut visibility) in &mut switched {
+        visibility.set_if_neq(if stage.snapshot.hidden.hides(Some(group.0)) {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        });
+    }
+}

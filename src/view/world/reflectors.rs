@@ -1,0 +1,105 @@
+//! A level's pools and mirror walls, handed to the mirror plugin and shaded with the night material.
+
+use bevy::prelude::*;
+
+use crate::{
+    level::spec::Seen,
+    mirror::{GroundBudget, GroundMirror, GroundPicture, NoTwin, Picture, RoomMirror},
+    units::{Place, world},
+    view::{
+        Options, Quality, Scenery, Stage, layers,
+        night::{Kind, Look},
+        sculpt::{Channel, Finish, Sculpt},
+    },
+};
+
+/// Metres by which a pool or a mirror floor lies above the ground.
+const ABOVE_GROUND: f32 = 0.025;
+/// What a duplicate room shows where there is nothing to reflect; twins fade to it in `surface.wgsl`.
+const EMPTY: Vec3 = vec3(0.008, 0.0123, 0.02);
+
+pub fn build(
+    mut commands: Commands,
+    stage: Res<Stage>,
+    options: Res<Options>,
+    mut budget: ResMut<GroundBudget>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let level = stage.level();
+    *budget = match options.quality {
+        Quality::Low => GroundBudget { cameras: 1, resolution: 0.5 },
+        Quality::Medium => GroundBudget { cameras: 2, resolution: 0.75 },
+        Quality::High => GroundBudget { cameras: 3, resolution: 1.0 },
+    };
+    for pool in &level.pools {
+        let on_plane = |at: Place| world(at, pool.height_at(at) + ABOVE_GROUND);
+        let pose = Transform::from_translation(on_plane(pool.middle))
+            .looking_to(-pool.normal(), Vec3::NEG_Z);
+        let outline = pool
+            .area
+            .0
+            .iter()
+            .map(|corner| {
+                (pose.rotation.inverse() * (on_plane(*corner) - pose.translation)).truncate()
+            })
+            .collect();
+        commands.spawn((
+            Scenery,
+            pose,
+            GroundMirror { outline, strength: pool.strength },
+            Look::from(Kind::Pool),
+            layers(Seen::Both),
+        ));
+    }
+    for mirror in &level.file.mirror {
+        let tilt = mirror.tilt.to_radians();
+        let height = mirror.height.unwrap_or(mirror.size.y / 2.0 * tilt.cos() + ABOVE_GROUND);
+        let turn = mirror.heading.rotation()
+            * Quat::from_rotation_y(std::f32::consts::PI)
+            * Quat::from_rotation_x(-tilt);
+        let pose =
+            Transform::from_translation(world(mirror.at, level.ground.height(mirror.at) + height))
+                .with_rotation(turn);
+        let (mut glass, mut edge) = (Sculpt::default(), Sculpt::default());
+        glass.panel(
+            Transform::from_xyz(0.0, 0.0, -0.01),
+            mirror.size,
+            Finish::lamp(EMPTY, 1.0, Channel::Always),
+        );
+        let steel = Finish::glossy(Vec3::splat(0.2), 0.6);
+        glass.block(Vec3::Z * -0.04, mirror.size.extend(0.04), steel.shaded(0.3));
+        edge.block(
+            Vec3::X * (mirror.size.x / 2.0 + 0.04),
+            vec3(0.08, mirror.size.y + 0.16, 0.05),
+            steel,
+        );
+        glass.add_both_sides(&edge);
+        [-1.0, 1.0].into_iter().for_each(|side| {
+            glass.block(
+                Vec3::Y * side * (mirror.size.y / 2.0 + 0.04),
+                vec3(mirror.size.x, 0.08, 0.05),
+                steel,
+            )
+        });
+        commands.spawn((
+            Scenery,
+            pose,
+            RoomMirror { size: mirror.size, reach: mirror.reach },
+            glass.drawn(&mut meshes, Kind::Solid),
+            layers(Seen::Both),
+            NoTwin,
+        ));
+    }
+}
+
+pub fn wet(mut pools: Query<(&GroundMirror, &GroundPicture, Option<&Picture>, &mut Look)>) {
+    for (pool, placing, picture, mut look) in &mut pools {
+        let crop = if picture.is_some() { placing.crop } else { vec4(-1.0, -1.0, 1.0, 1.0) };
+        *look = Look {
+            kind: Kind::Pool,
+            tint: vec4(pool.strength, placing.presence, 0.0, 0.0),
+            knobs: crop,
+            picture: picture.map(|it| it.image.clone()),
+        };
+    }
+}

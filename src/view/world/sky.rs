@@ -1,0 +1,92 @@
+//! The meshes of the sky and the rain, which their shaders place round each camera.
+
+use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
+use rand::RngExt;
+
+use crate::{
+    level::spec::Seen,
+    mirror::NoTwin,
+    units::Seed,
+    view::{
+        Options, Scenery, Stage, layers,
+        night::Kind,
+        sculpt::{Finish, Sculpt},
+    },
+};
+
+/// Streaks in full rain at low quality.
+const DROPS: u32 = 1100;
+
+/// Drawn only in the rain. In a level that has any, it is drawn in the first frames too, so that
+/// its shaders are ready before the first drop falls.
+#[derive(Component)]
+pub struct RainOnly {
+    warm_up: u8,
+}
+
+impl RainOnly {
+    pub fn of(stage: &Stage) -> Self {
+        Self {
+            warm_up: if stage.level().file.trigger.iter().any(|trigger| trigger.rain.is_some()) {
+                3
+            } else {
+                0
+            },
+        }
+    }
+}
+
+/// A grid from -1 to 1.
+fn screen(cells: UVec2) -> Sculpt {
+    let row = |y: u32| {
+        (0..=cells.x)
+            .map(|x| (uvec2(x, y).as_vec2() / cells.as_vec2() * 2.0 - 1.0).extend(0.0))
+            .collect()
+    };
+    let mut grid = Sculpt::default();
+    grid.skin(&(0..=cells.y).map(row).collect::<Vec<_>>(), false, |_, _| Finish::default());
+    grid
+}
+
+pub fn build(
+    mut commands: Commands,
+    stage: Res<Stage>,
+    options: Res<Options>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    for (cells, seen) in [(uvec2(32, 18), Seen::Direct), (uvec2(12, 6), Seen::Mirror)] {
+        commands.spawn((
+            Scenery,
+            screen(cells).drawn(&mut meshes, Kind::Sky),
+            layers(seen),
+            NoFrustumCulling,
+            NoTwin,
+        ));
+    }
+    let (mut rain, mut dice) = (Sculpt::default(), Seed(0).dice("rain", 0));
+    for _ in 0..DROPS * (1 + options.quality as u32) {
+        // Its glow holds the rain at which it starts to fall.
+        let (at, finish) =
+            (Vec3::from(dice.random::<[f32; 3]>()), Finish { glow: dice.random(), ..default() });
+        rain.panel(Transform::from_translation(at), Vec2::ZERO, finish);
+    }
+    rain.vertices.iter_mut().for_each(|corner| corner.uv = corner.uv * 2.0 - 1.0);
+    commands.spawn((
+        Scenery,
+        rain.drawn(&mut meshes, Kind::Rain),
+        RainOnly::of(&stage),
+        NoFrustumCulling,
+        NoTwin,
+    ));
+}
+
+pub fn weather(stage: Res<Stage>, mut wet: Query<(&mut RainOnly, &mut Visibility)>) {
+    for (mut only, mut visibility) in &mut wet {
+        only.warm_up = only.warm_up.saturating_sub(1);
+        visibility.set_if_neq(if stage.snapshot.weather.rain > 0.0 || only.warm_up > 0 {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+    }
+}
