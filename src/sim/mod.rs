@@ -233,3 +233,27 @@ impl Sim {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::Quat;
+
+    use super::*;
+
+    #[test]
+    fn a_car_on_its_side_or_roof_gets_back_on_its_wheels() {
+        let level = "format = 1\nname = \"x\"\nplayer = { at = [0, 0] }\ngoal = { at = [0, 99] }\n\
+                     road = [{ points = [[0, 0], [0, 99]] }]";
+        let arena = Arena::new(Level::parse("x", level).unwrap());
+        for degrees in [90.0_f32, 180.0, -90.0] {
+            let mut sim = Sim::new(arena.clone(), Difficulty::Normal);
+            sim.physics.put_player((Vec3::Y * 1.6, Quat::from_rotation_z(degrees.to_radians())));
+            let mut upright_after = |seconds: f32| {
+                (0..Tick::nearest(seconds).0).for_each(|_| sim.step(Controls::default()));
+                (sim.snapshot().player().rotation * Vec3::Y).y
+            };
+            assert!(upright_after(1.5) < 0.3, "{degrees}");
+            assert!(upright_after(6.0) > 0.99, "{degrees}");
+        }
+    }
+}

@@ -25,6 +25,24 @@ const TAIL_LAMP_REACH: f32 = 22.0;
 /// The glare above which nothing else can be made out in any mirror.
 pub const BLINDING: f32 = 0.6;
 
+/// The dazzle that fades from a blinded driver's eyes in a second.
+const RECOVERY: f32 = 0.07;
+
+/// How dazzled a driver is, from 0 to 1. Glare takes hold at once, and fades slowly.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Eyes(pub f32);
+
+impl Eyes {
+    /// Takes in [`RearView::worst_dazzle`], this many seconds after the last look.
+    pub fn look(&mut self, dazzle: f32, seconds: f32) {
+        self.0 = dazzle.max(self.0 - seconds * if self.0 < BLINDING { 1.0 } else { RECOVERY });
+    }
+
+    pub fn are_blinded(self) -> bool {
+        self.0 >= BLINDING
+    }
+}
+
 /// One of a car's mirrors, cut and aimed.
 #[derive(Clone, Debug)]
 pub struct Mounted {

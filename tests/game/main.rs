@@ -6,6 +6,8 @@ mod contract;
 
 mod desk;
 
+mod driving;
+
 mod recordings;
 
 mod replays;

@@ -22,6 +22,10 @@ pub struct PursuerSpec {
     /// How far it hears an engine at full revs.
     #[schemars(range(min = 0, max = 1000))]
     pub hearing: f32,
+    /// The least metres that it drives on along the road on losing the player, before it searches.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 5000))]
+    pub overrun: f32,
     /// Seconds that it searches before giving up.
     #[schemars(range(min = 0, max = 3600))]
     pub patience: f32,
@@ -68,6 +72,10 @@ pub struct AttackSpec {
     #[serde(default)]
     #[schemars(range(min = 0, max = 60))]
     pub fall_back: f32,
+    /// Metres a second by which a ram under way still follows the player sideways.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 10))]
+    pub aim: f32,
     /// The damage of a blow that lands, where 1 wrecks the player.
     #[schemars(range(min = 0, max = 1))]
     pub harm: f32,

@@ -18,8 +18,9 @@ const DAWDLING: f32 = 7.0;
 const USUAL_ATTACK: f32 = 3.0;
 /// Seconds that a strike may take before it is called off.
 const LONGEST_STRIKE: f32 = 4.5;
-/// Metres a second by which a committed rammer can still correct its lane.
-const RAM_CORRECTION: f32 = 0.2;
+
+/// Metres a second by which a swiper that draws level too fast overshoots.
+const OVERSHOOT: f32 = 8.0;
 /// Metres between lanes within which two cars are in each other's way.
 const OVERLAP: f32 = 1.65;
 
@@ -35,8 +36,9 @@ pub struct Quarry {
     pub calm: bool,
     /// Metres that a car may stray from the course here.
     pub leeway: f32,
-    /// The pursuer's own lane, and the speed that the coming bends allow it.
+    /// The pursuer's own lane and speed, and the speed that the coming bends allow it.
     pub own_lane: f32,
+    pub own_speed: f32,
     pub limit: f32,
 }
 
@@ -74,6 +76,8 @@ pub struct Attack {
     rested: Tick,
     signal: Signal,
     lane: f32,
+    /// The player's speed when it signalled.
+    pace: f32,
     /// Multiplies the warning and the rests.
     mercy: f32,
 }
@@ -86,6 +90,7 @@ impl Attack {
             rested: Tick(0),
             signal: Signal::Flash,
             lane: 0.0,
+            pace: 0.0,
             mercy,
         }
     }
@@ -163,13 +168,14 @@ impl Attack {
                 (self.signal, self.lane) = match kind.attack.moves
                     [dice.random_range(0..kind.attack.moves.len() as u32) as usize]
                 {
-                    Move::Swipe if quarry.leeway > 0.0 => (
+                    Move::Swipe if quarry.leeway > OVERLAP => (
                         if side > 0.0 { Signal::Right } else { Signal::Left },
                         quarry.lane + side * PASSING_ROOM,
                     ),
                     // Among trees there is no room to draw level.
                     Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
                 };
+                self.pace = quarry.speed;
                 let [least, most] = kind.attack.rest;
                 self.rested = now.after(
                     USUAL_ATTACK + (least + (most - least) * dice.random::<f32>()) * self.mercy,
@@ -184,14 +190,15 @@ impl Attack {
                 false
             }
             Phase::Strike if ram => {
-                self.lane = approach(self.lane, quarry.lane, RAM_CORRECTION * Tick::SECONDS);
+                self.lane = approach(self.lane, quarry.lane, kind.attack.aim * Tick::SECONDS);
                 due || (gap < 0.0 && apart > OVERLAP)
             }
             Phase::Strike => {
-                if quarry.ahead < CAR_LENGTH * 0.6 {
+                let level = quarry.ahead < CAR_LENGTH * 0.6;
+                if level {
                     self.enter(Phase::TurnIn, now, 1.6);
                 }
-                due || blocked
+                due || blocked || (level && quarry.own_speed > quarry.speed + OVERSHOOT)
             }
             Phase::TurnIn => due || quarry.ahead < -CAR_LENGTH * 0.4,
             Phase::Retreat => {
@@ -220,6 +227,10 @@ impl Attack {
         let alongside = quarry.ahead < CAR_LENGTH + 0.5;
         let clear_of = quarry.lane + (PASSING_ROOM + 0.3) * quarry.free_side();
         match self.phase {
+            // One that is in front makes way, and lets the player by.
+            Phase::Stalk | Phase::Retreat if quarry.ahead < -CAR_LENGTH => {
+                (quarry.leeway * quarry.free_side(), (quarry.speed * 0.4).max(0.0))
+            }
             Phase::Stalk | Phase::Retreat
                 if alongside
                     && (quarry.ahead < 0.0 || (quarry.own_lane - quarry.lane).abs() > 1.0) =>
@@ -230,9 +241,9 @@ impl Attack {
             Phase::Retreat => (quarry.lane, at_gap(gap).max(quarry.speed - 4.0)),
             Phase::Warn => (self.lane, at_gap(kind.gap - 1.0)),
             Phase::Strike if self.signal == Signal::Flash => (self.lane, quarry.speed + 8.0),
-            // It has its foot down, so a player who brakes hard sees it sail past.
-            Phase::Strike if alongside => (self.lane, quarry.speed + 3.5),
-            Phase::Strike => (self.lane, quarry.speed + 5.0),
+            // It keeps its foot down, so a player who brakes hard sees it sail past.
+            Phase::Strike if alongside => (self.lane, quarry.speed.max(self.pace) + 3.5),
+            Phase::Strike => (self.lane, quarry.speed.max(self.pace) + 5.0),
             Phase::TurnIn => {
                 (quarry.lane - (self.lane - quarry.lane).signum() * 0.6, quarry.speed + 0.5)
             }

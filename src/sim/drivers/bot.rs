@@ -1,17 +1,18 @@
 //! The bot: drives any level to its goal with the player's controls. Of what is behind it, it knows
-//! only what the mirrors show.
+//! only what the mirrors show. Switch its lights off and it hides, until they come on again.
 
 use super::{
+    hideout,
     pilot::{PASSING_ROOM, Pilot, Wish},
     route::Errand,
 };
 use crate::{
-    level::Level,
+    level::{Hidden, Level, spec::Beams},
     sim::{
         Controls, Signal, Snapshot,
-        rear_view::{BLINDING, RearView},
+        rear_view::{BLINDING, Eyes, RearView},
     },
-    units::{Tick, approach},
+    units::{Place, Tick, approach},
 };
 
 /// The share of the grip that it uses in bends, and its speed in m/s on the straight.
@@ -19,6 +20,8 @@ const DARING: f32 = 0.68;
 const CRUISE: f32 = 28.0;
 /// Metres a second at which it changes lane.
 const SIDESTEP: f32 = 3.0;
+/// Seconds for which it leaves the mirror dipped after the glare has left it.
+const DIP_HOLD: f32 = 4.0;
 /// Seconds for which it keeps up an answer after the attacker has gone from the mirrors.
 const MEMORY: f32 = 1.2;
 
@@ -51,9 +54,11 @@ pub struct Bot {
     reflexes: Reflexes,
     pilot: Pilot,
     lane: f32,
-    planned: Option<(Tick, crate::level::Hidden)>,
+    planned: Option<(Tick, Hidden)>,
+    hideout: Option<Place>,
     answer: Option<Answer>,
-    dip: bool,
+    dipped_until: Tick,
+    eyes: Eyes,
 }
 
 impl Bot {
@@ -68,20 +73,18 @@ impl Bot {
             pilot: Pilot::default(),
             lane: 0.0,
             planned: None,
+            hideout: None,
             answer: None,
-            dip: false,
+            dipped_until: Tick(0),
+            eyes: Eyes::default(),
         }
     }
 
     pub fn drive(&mut self, level: &Level, snapshot: &Snapshot) -> Controls {
         let now = snapshot.tick;
-        let astray = self.pilot.is_lost() || self.pilot.remaining() < 1.0;
-        if self.planned.is_none_or(|(when, hidden)| {
-            hidden != snapshot.hidden || (astray && now.seconds_since(when) > 1.0)
-        }) {
-            let errand = Errand { to: level.file.goal.at, stop: false, daring: DARING, shun: &[] };
-            self.pilot.plan(level, snapshot, &level.player.car, snapshot.player(), &errand);
-            self.planned = Some((now, snapshot.hidden));
+        if self.navigate(level, snapshot) {
+            let stopped = snapshot.player().speed() < 1.0;
+            return Controls { handbrake: true, engine: !stopped, ..Controls::default() };
         }
         if self.temper == Temper::Watchful
             && now.0.is_multiple_of(Tick::nearest(self.reflexes.glance).0.max(1))
@@ -106,17 +109,46 @@ impl Bot {
             Wish { lane: self.lane, speed: CRUISE, urgent: self.answer.is_some(), ignore: &behind },
         );
         (controls.dip, controls.recover) =
-            (self.dip, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));
+            (now < self.dipped_until, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));
         controls
+    }
+
+    /// Keeps a course to the goal, or to a hideout. Returns whether it has come to the hideout.
+    fn navigate(&mut self, level: &Level, snapshot: &Snapshot) -> bool {
+        let (now, player, before) = (snapshot.tick, snapshot.player(), self.hideout);
+        let find = || hideout::find(level, snapshot, &self.pilot.course, &self.pilot.fix);
+        let hiding = player.beams == Beams::Dark && self.planned.is_some();
+        self.hideout = hiding.then(|| before.or_else(find)).flatten();
+        if self.hideout.is_some_and(|at| at.distance(player.place()) < 3.0) {
+            return true;
+        }
+        let astray = self.pilot.is_lost() || self.pilot.remaining() < 1.0;
+        let stale = self.planned.is_none_or(|(when, hidden)| {
+            hidden != snapshot.hidden || (astray && now.seconds_since(when) > 1.0)
+        });
+        if stale || self.hideout != before {
+            let to = self.hideout.unwrap_or(level.file.goal.at);
+            let errand = Errand { to, stop: self.hideout.is_some(), daring: DARING, shun: &[] };
+            self.pilot.plan(level, snapshot, &level.player.car, player, &errand);
+            self.planned = Some((now, snapshot.hidden));
+        }
+        false
     }
 
     fn look_behind(&mut self, level: &Level, snapshot: &Snapshot) {
         let (view, now) = (RearView::new(level, snapshot), snapshot.tick);
         // A dipped mirror still shows how bright the lamps in it are.
-        self.dip =
-            view.worst_dazzle() > if snapshot.dip { BLINDING / 20.0 } else { BLINDING * 0.8 };
+        let dazzle = view.worst_dazzle();
+        self.eyes.look(dazzle, self.reflexes.glance);
+        if dazzle > if snapshot.dip { BLINDING / 8.0 } else { BLINDING * 0.9 } {
+            self.dipped_until = now.after(DIP_HOLD);
+        }
         for (index, pursuer) in snapshot.pursuers().iter().enumerate() {
-            let Some(signal) = pursuer.signal.filter(|_| view.makes_out(index)) else { continue };
+            let Some(signal) =
+                pursuer.signal.filter(|_| !self.eyes.are_blinded() && view.makes_out(index))
+            else {
+                continue;
+            };
             let (own, theirs) =
                 (self.pilot.fix.lane, self.pilot.course.fix(pursuer.place(), &self.pilot.fix).lane);
             let lane = match signal {

@@ -20,6 +20,11 @@ const DAWDLING: f32 = 1.5;
 /// Seconds ahead of the player at which the leader aims, and one that means to cut them off.
 const LEADING: f32 = 5.0;
 const CUTTING: f32 = 18.0;
+/// Out of sight, the player is reckoned to go on along the road for up to this many seconds. So a
+/// pursuer sweeps past one who has pulled off it.
+const RECKONED_FOR: f32 = 30.0;
+/// Metres along the player's road within which a pursuer counts as being on it.
+const SAME_ROAD: f32 = 1000.0;
 /// Road nodes round a searcher from which it picks where to look next.
 const SEARCH_NODES: usize = 160;
 
@@ -56,8 +61,17 @@ pub struct Pursuit {
     pub to: Place,
     /// The road that the player is expected to take.
     pub expected: Vec<NodeId>,
-    /// Whether the pursuer is on that road already, in front of them.
-    pub in_front: bool,
+    pub approach: Approach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Approach {
+    /// From behind, or by another road.
+    Following,
+    /// On the player's road, in front of them and going the same way.
+    Leading,
+    /// On the player's road, coming the other way.
+    Meeting,
 }
 
 /// One that is `cutting` aims far ahead, so that another road may get it there first.
@@ -67,32 +81,46 @@ pub fn chase(
     state: &CarState,
     lead: Sighting,
     cutting: bool,
+    overrun: f32,
 ) -> Pursuit {
-    let straight = |to| Pursuit { to, expected: Vec::new(), in_front: false };
+    let straight = |to| Pursuit { to, expected: Vec::new(), approach: Approach::Following };
     if !lead.is_moving() {
         return straight(lead.at);
     }
     if is_off_road(level, lead.at) {
-        let far = lead.at + lead.velocity * LEADING + lead.velocity.normalize() * 15.0;
-        let open =
-            level.ground.bounds.contains(far) && is_open(level, lead.at, far, 2.5, snapshot.hidden);
+        // It gets on the player's tail first, and only then looks far ahead.
+        let way = lead.velocity.normalize();
+        let far = lead.at + lead.velocity * LEADING + way * 15.0;
+        let open = (state.place() - lead.at).perp_dot(way).abs() < 4.0
+            && level.ground.bounds.contains(far)
+            && is_open(level, lead.at, far, 2.5, snapshot.hidden);
         let near = lead.at + (lead.velocity * 2.5).clamp_length_max(15.0);
         return straight(if open { far } else { near });
     }
     let (roads, speed) = (&level.roads, lead.velocity.length());
     let from = foothold(level, lead.at, lead.velocity);
-    let ahead = |metres| road_ahead(level, from, lead.velocity, metres);
     let own = foothold(level, state.place(), state.facing());
-    let in_front = ahead(200.0 + speed * CUTTING).skip(3).find(|(id, _)| *id == own);
-    let end = |road: &[NodeId]| road.last().map_or(lead.at, |id| roads[*id].at);
-    let (way, metres) = match in_front {
-        // One that is coming the other way drives on past the player, and turns round behind them.
-        Some((_, way)) if way.dot(state.facing()) < -0.3 => (-lead.velocity, 40.0),
-        Some(_) => (lead.velocity, 150.0 + 1.5 * lead.at.distance(state.place())),
-        None => (lead.velocity, 30.0 + speed * if cutting { CUTTING } else { LEADING }),
+    // On a circuit it is both in front and behind, and the nearer counts.
+    let find =
+        |way| road_ahead(level, from, way, SAME_ROAD).enumerate().find(|(_, (id, _))| *id == own);
+    let behind = find(-lead.velocity).map_or(usize::MAX, |(steps, _)| steps);
+    let approach = match find(lead.velocity).filter(|(steps, _)| (3..behind).contains(steps)) {
+        Some((_, (_, way))) if way.dot(state.facing()) < -0.3 => Approach::Meeting,
+        Some(_) if lead.is_fresh(snapshot.tick) => Approach::Leading,
+        _ => Approach::Following,
+    };
+    let reckoned = snapshot.tick.seconds_since(lead.tick).min(RECKONED_FOR) * speed;
+    let unseen = if lead.is_fresh(snapshot.tick) { 0.0 } else { reckoned.max(overrun) };
+    let (way, metres) = match approach {
+        // It drives on past the player, and turns round behind them.
+        Approach::Meeting => (-lead.velocity, 60.0),
+        Approach::Leading => (lead.velocity, 150.0 + 1.5 * lead.at.distance(state.place())),
+        Approach::Following => {
+            (lead.velocity, 30.0 + unseen + speed * if cutting { CUTTING } else { LEADING })
+        }
     };
     let expected: Vec<_> = road_ahead(level, from, way, metres).map(|(id, _)| id).collect();
-    Pursuit { to: end(&expected), expected, in_front: in_front.is_some() }
+    Pursuit { to: expected.last().map_or(lead.at, |id| roads[*id].at), expected, approach }
 }
 
 /// A stretch of road not far off, onward if possible, and away from where the others are bound.

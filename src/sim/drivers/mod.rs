@@ -4,6 +4,7 @@ mod attack;
 mod bot;
 mod course;
 mod cross_country;
+mod hideout;
 mod intent;
 mod pack;
 mod pilot;

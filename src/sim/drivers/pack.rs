@@ -138,7 +138,10 @@ impl Pack {
         snapshot: &mut Snapshot,
         events: &mut Events,
     ) -> &[Controls] {
-        self.sense(level, snapshot, events);
+        // Before the first tick the player has had no chance to switch anything off.
+        if snapshot.tick > Tick(0) {
+            self.sense(level, snapshot, events);
+        }
         let (queue, count, now) = (self.queue(snapshot), self.minds.len(), snapshot.tick);
         let lull = self.attacker.map_or(0.0, |index| self.minds[index].attack.rest_left(now));
         let mut standings = vec![Standing::default(); count];

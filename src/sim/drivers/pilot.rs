@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     level::{Level, spec::CarSpec},
-    sim::{CarState, Controls, Snapshot, car::steering_lock},
+    sim::{CarState, Controls, Ignition, Snapshot, car::steering_lock},
     units::{Place, Tick, ease, right_of},
 };
 
@@ -142,7 +142,7 @@ impl Pilot {
         let steer = (bend * car.wheels.base + if speed > 3.0 { understeer } else { 0.0 })
             / steering_lock(car, speed);
 
-        let trying = wish.speed.min(limit) > 1.0;
+        let trying = wish.speed.min(limit) > 1.0 && state.ignition == Ignition::Running;
         self.stalled = if trying && (speed.abs() < 0.6 || (blocked && speed < CRAWL)) {
             self.stalled + Tick::SECONDS
         } else {

@@ -2,9 +2,9 @@
 
 use super::{
     attack::{Attack, News, Quarry},
-    intent::{self, Sighting},
-    pilot::{Pilot, Wish},
-    route::Errand,
+    intent::{self, Approach, Sighting},
+    pilot::{Pilot, Wish, closing_speed},
+    route::{Errand, is_off_road},
     station::{ASIDE, Standing, must_give_way},
 };
 use crate::{
@@ -46,8 +46,7 @@ pub struct Mind {
     pub attack: Attack,
     pub pilot: Pilot,
     pub bound_for: Place,
-    /// Whether it is on the road in front of the player.
-    in_front: bool,
+    approach: Approach,
     gives_up: Tick,
     replan: Tick,
     /// The next place of its patrol.
@@ -75,7 +74,7 @@ impl Mind {
             attack: Attack::new(mercy),
             pilot: Pilot::default(),
             bound_for: pursuer.berth.at,
-            in_front: false,
+            approach: Approach::Following,
             gives_up: Tick(0),
             replan: Tick(0),
             leg: 0,
@@ -85,7 +84,7 @@ impl Mind {
 
     pub fn learn(&mut self, sighting: Sighting) {
         if self.mood != Mood::Chasing {
-            self.replan = Tick(0);
+            (self.replan, self.approach) = (Tick(0), Approach::Following);
         }
         (self.lead, self.mood, self.asleep) = (Some(sighting), Mood::Chasing, false);
     }
@@ -121,12 +120,19 @@ impl Mind {
         let mut shun;
         let mut interval = 4.0;
         match (self.mood, self.lead) {
+            // Having missed the player head on, it does not turn back for them.
+            (Mood::Chasing, Some(lead))
+                if self.approach == Approach::Meeting && !lead.is_fresh(now) =>
+            {
+                errand.stop = false
+            }
             (Mood::Chasing, Some(lead)) => {
                 interval = 0.5 + lead.at.distance(state.place()) / 150.0;
                 let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
-                let pursuit = intent::chase(level, snapshot, state, lead, cutting);
-                (errand.to, shun, self.in_front) = (pursuit.to, pursuit.expected, pursuit.in_front);
-                if cutting && !self.in_front {
+                let pursuit =
+                    intent::chase(level, snapshot, state, lead, cutting, pursuer.kind.overrun);
+                (errand.to, shun, self.approach) = (pursuit.to, pursuit.expected, pursuit.approach);
+                if cutting && self.approach == Approach::Following {
                     shun.extend(orders.leader);
                     shun.sort_unstable();
                     errand.shun = &shun;
@@ -195,7 +201,7 @@ impl Mind {
         let (lane, speed) = match self.mood {
             Mood::Patrolling => (2.0, PATROL_SPEED),
             Mood::Searching => (0.0, SEARCH_SPEED),
-            _ if self.in_front && lead.is_some() => (ASIDE, MEETING_SPEED),
+            _ if self.approach != Approach::Following && lead.is_some() => (ASIDE, MEETING_SPEED),
             _ => (0.0, f32::MAX),
         };
         // A player that it has not noticed is no more to it than the dark.
@@ -227,7 +233,16 @@ impl Mind {
                 );
                 wish.ignore = &|car| *car == 0;
             }
-            None => self.attack.stand_down(now),
+            None => {
+                self.attack.stand_down(now);
+                // Off the road it has no lane to judge by, and must still not overshoot.
+                if let Some(lead) =
+                    lead.filter(|lead| lead.is_moving() && is_off_road(level, lead.at))
+                {
+                    let apart = lead.at.distance(snapshot.cars[self.car].place());
+                    wish.speed = closing_speed(lead.velocity.length(), (apart - 15.0).max(0.0));
+                }
+            }
         }
         if !self.attack.is_under_way()
             && lead.is_some_and(|lead| must_give_way(&snapshot.cars[self.car], lead))
@@ -268,6 +283,7 @@ impl Mind {
             calm,
             leeway: there.leeway,
             own_lane: own.lane,
+            own_speed: state.onward_speed(),
             limit,
         })
     }

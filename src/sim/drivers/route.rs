@@ -14,6 +14,8 @@ const DIRECT_WITHIN: f32 = 45.0;
 const DIRECT_IN_THE_OPEN: f32 = 300.0;
 /// Metres that a car may stray from its line in the open.
 const OPEN_LEEWAY: f32 = 6.0;
+/// The same, past something at the side of the road that needs no slowing down for.
+const SQUEEZE: f32 = 0.3;
 /// Metres that a driver would go round rather than pass a blocked node.
 const ROADBLOCK_TOLL: f32 = 3000.0;
 /// Metres from a road's edge at which a car has left it.
@@ -151,6 +153,7 @@ pub fn find(
             at if at == node.at => {
                 Waypoint { at, leeway: (node.half_width - 0.9).max(2.2), clear: true }
             }
+            at if at.distance(node.at) < 1.2 => Waypoint::rough(at, SQUEEZE),
             at => Waypoint::rough(at, 0.0),
         }
     };

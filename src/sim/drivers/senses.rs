@@ -16,6 +16,8 @@ const IN_BEAMS: f32 = 32.0;
 const IN_DARKNESS: f32 = 8.0;
 /// The cosine of half the beams' spread.
 const BEAM_SPREAD: f32 = 0.965;
+/// The share of its range that sight keeps to the rear: pursuers have only mirrors there too.
+const IN_MIRRORS: f32 = 0.5;
 /// The share of its range that sight keeps for each tree or prop that the line brushes past.
 const THROUGH_COVER: f32 = 0.72;
 /// Metres from a trunk within which its branches count as cover.
@@ -69,6 +71,9 @@ pub fn notices(level: &Level, pursuer: &Pursuer, state: &CarState, snapshot: &Sn
     } else {
         0.0
     });
+    if (to - from).dot(state.forward()) < -0.5 * distance {
+        range *= IN_MIRRORS;
+    }
     if distance > range || !level.ground.is_clear(from, to) {
         return false;
     }

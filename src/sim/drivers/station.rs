@@ -5,7 +5,7 @@ use crate::{level::spec::PursuerSpec, sim::CarState, units::ease};
 
 /// Metres between one follower and the next, and to the side of the one in front.
 const FILE_GAP: f32 = 13.0;
-const STAGGER: f32 = 1.8;
+const STAGGER: f32 = 2.2;
 /// Metres to the side at which a car is out of another's way.
 pub const ASIDE: f32 = 2.7;
 
@@ -25,7 +25,7 @@ impl Standing {
     /// where each shows in a mirror, and all close in on a player who stops.
     pub fn station(self, kind: &PursuerSpec, quarry: &Quarry) -> (f32, f32) {
         let moving = ease(1.0, 2.0, quarry.speed);
-        let side = [-1.0, 1.0][self.rank % 2];
+        let side = [1.0, -1.0][self.rank % 2];
         let offset = match self.rank {
             0 => 0.0,
             _ if moving < 0.5 => side * ASIDE,

@@ -111,7 +111,8 @@ fn farm(page: &mut Page, guard: Option<&str>) {
     page.main_road(&[(0.0, 60.0), turning, (swing, 260.0), (45.0, 350.0), (45.0, STRETCH_LENGTH)]);
     let yard = (-page.between(95.0, 130.0), 205.0);
     page.track(&[turning, (-25.0, 180.0), (-60.0, 188.0), yard], "gravel");
-    page.sign((-7.0, 135.0), "DEAD END");
+    let text = page.side("DEAD END →", "← DEAD END");
+    page.sign((-7.0, 135.0), text);
     page.prop("barn", (yard.0 + 10.0, yard.1 - 22.0), 0.0, None);
     page.prop("logs", (yard.0 + 22.0, yard.1 + 6.0), 90.0, None);
     page.prop("wreck", (yard.0 - 10.0, yard.1 + 12.0), 40.0, None);

@@ -1,0 +1,59 @@
+//! Whatever a driver does, the simulation stays finite and the cars stay in the world.
+
+use std::sync::{Arc, LazyLock};
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use rearview::{
+    sim::{Arena, Controls, Difficulty, Sim},
+    units::Heading,
+};
+
+use super::arena;
+
+/// Small, steep and crowded, so that any driving soon meets a tree, a bank, a pursuer or the edge.
+static PIT: LazyLock<Arc<Arena>> = LazyLock::new(|| {
+    arena(
+        r#"seed = 4
+terrain = { size = [240, 240], relief = 30 }
+player = { at = [0, 0] }
+goal = { at = [0, 110], radius = 0.5 }
+road = [{ points = [[0, -110], [0, 110]] }, { points = [[-100, 30], [0, 0], [100, -40]], surface = "mud" }]
+forest = [{ area = [[10, -120], [120, -120], [120, 120], [10, 120]], density = 150 }]
+prop = [{ kind = "rock", area = [[-120, -120], [0, -120], [0, 120], [-120, 120]], count = 40 }]
+pursuer = [{ at = [0, -100] }, { at = [0, -80], kind = "dazzler" }, { at = [-90, 28], kind = "lurker" }]"#,
+    )
+});
+
+/// Controls, and the ticks for which they are held. Mostly the car is left able to move.
+fn stint() -> impl Strategy<Value = (Controls, u32)> {
+    let wild = any::<(u8, u8, i8, u8)>().prop_map(Controls::from);
+    let charging = any::<i8>().prop_map(|steer| Controls::from((255, 0, steer, 0b110)));
+    (prop_oneof![wild, charging.clone(), charging], prop_oneof![1..4_u32, 30..200_u32])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn nothing_becomes_nan_or_leaves_the_world(
+        start in (-110.0..110.0_f32, -110.0..110.0_f32, 0.0..360.0_f32),
+        stints in prop::collection::vec(stint(), 10..50),
+    ) {
+        let (mut sim, ground) = (Sim::new(PIT.clone(), Difficulty::Easy), &PIT.level.ground);
+        sim.put_player([start.0, start.1].into(), Heading(start.2));
+        for controls in stints.into_iter().flat_map(|(it, ticks)| (0..ticks).map(move |_| it)) {
+            sim.step(controls);
+            prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage));
+            for car in &sim.snapshot().cars {
+                prop_assert!(car.position.is_finite() && car.rotation.is_finite() && car.rpm.is_finite());
+                prop_assert!(car.speed() < 60.0 && ground.bounds.contains(car.place()), "{car:?}");
+                prop_assert!(car.position.y > ground.height(car.place()) - 0.5, "{car:?}");
+            }
+        }
+    }
+}
