@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use bevy::math::{Rect, Vec2};
+use rstar::RTree;
 
 use super::{
     Berth, Ground, Hidden, Level, Obstacles, Pool, PropKind, Pursuer, Roads, SurfaceKind, audit,
@@ -15,12 +16,14 @@ use super::{
     scenery::{Placed, Planter},
     spec::{LARGEST_TERRAIN, LevelFile, Markings, Opening, PoolEntry},
 };
-use crate::units::{Heading, Place, Seed};
+use crate::units::{Heading, Place, Seed, place};
 
 /// Metres of land round the roads, where the file gives no size.
 const USUAL_MARGIN: f32 = 150.0;
 /// Metres that a forest keeps from solid props.
 const PROP_CLEARANCE: f32 = 2.5;
+/// And from signs, so that they can be read.
+const SIGN_CLEARANCE: f32 = 6.0;
 /// Metres of width from which a sealed road has two lanes.
 const TWO_LANES: f32 = 5.5;
 /// Entries in the index of obstacles, in which a large one counts many times.
@@ -160,11 +163,11 @@ fn land(
 /// Props first, then the forests round them. `None` if they are too much to index.
 fn plant(planter: &Planter, parts: &Parts) -> Option<(Vec<Placed>, Obstacles)> {
     let (file, mut scenery) = (planter.file, Vec::new());
+    let kind = |it: &Placed| -> &PropKind { &planter.kinds[usize::from(it.kind.0)] };
     let index = |scenery: &[Placed]| {
         let solid = scenery
             .iter()
             .filter(|it| it.entry.is_none_or(|entry| file.prop[entry as usize].is_solid()));
-        let kind = |it: &Placed| -> &PropKind { &planter.kinds[usize::from(it.kind.0)] };
         let all: Vec<_> = solid
             .flat_map(|it| {
                 it.obstacles(kind(it), it.entry.and_then(|entry| parts.groups[entry as usize]))
@@ -179,7 +182,14 @@ fn plant(planter: &Planter, parts: &Parts) -> Option<(Vec<Placed>, Obstacles)> {
         }
     }
     let props = index(&scenery)?;
-    let fits = |at| props.near(at, PROP_CLEARANCE, Hidden::default()).next().is_none();
+    let signs = scenery.iter().filter(|it| kind(it).spec.sign.is_some());
+    let signs = RTree::bulk_load(signs.map(|it| place(it.at).to_array()).collect());
+    let fits = |at: Place| {
+        let sign =
+            signs.nearest_neighbor(at.to_array()).map(|sign| at.distance(Place::from(*sign)));
+        props.near(at, PROP_CLEARANCE, Hidden::default()).next().is_none()
+            && sign.is_none_or(|metres| metres > SIGN_CLEARANCE)
+    };
     for (index, trees) in parts.trees.iter().enumerate().filter(|(_, trees)| !trees.is_empty()) {
         planter.forest(index, &file.forest[index], trees, fits, &mut scenery);
     }

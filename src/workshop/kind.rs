@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml::de::DeTable;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     level::{
         FileKind,
-        files::{Problem, built_in_names, read_text, schema},
+        files::{LONGEST_RECOVERY, Problem, built_in_names, read_text, schema},
     },
     replay::ScenarioFile,
 };
@@ -45,8 +45,18 @@ impl Kind {
         }
     }
 
+    /// For editors, which cannot follow a `base` to see what a file may leave out.
     pub fn schema(self) -> Value {
-        self.in_level().map_or_else(schema::<ScenarioFile>, FileKind::schema)
+        let mut schema = self.in_level().map_or_else(schema::<ScenarioFile>, FileKind::schema);
+        if schema["properties"]["base"].is_object() {
+            schema["required"] = json!(["format"]);
+            let tables =
+                schema["properties"].as_object_mut().into_iter().flat_map(|it| it.values_mut());
+            tables
+                .filter_map(Value::as_object_mut)
+                .for_each(|table| drop(table.remove("required")));
+        }
+        schema
     }
 
     /// Whether the file lies in the folder in which levels look for this kind by name.
@@ -63,7 +73,8 @@ impl Kind {
             return Some(Self::Scenario);
         }
         let text = read_text(path).unwrap_or_default();
-        let (table, errors) = DeTable::parse_recoverable(&text);
+        let (table, errors) =
+            DeTable::parse_recoverable(&text[..text.floor_char_boundary(LONGEST_RECOVERY)]);
         let table = table.get_ref();
         let base = table.get("base").and_then(|base| base.get_ref().as_str()).unwrap_or_default();
         let score = |kind: Self| {

@@ -52,12 +52,9 @@ impl Document {
     /// Reads `text` and reports all that does not fit `T`. A file with a `base` key inherits the
     /// rest, so it may leave required keys out.
     pub fn parse<T: JsonSchema>(name: &str, text: String, problems: &mut Problems) -> Option<Self> {
-        let (table, mut errors) = DeTable::parse_recoverable(&text);
-        if !errors.is_empty() {
-            errors.sort_by_key(|error| error.span().map(|span| span.start));
-            syntax::report(name, &text, &errors, problems);
-            return None;
-        }
+        let table = DeTable::parse(&text)
+            .map_err(|first| syntax::report(name, &text, first, problems))
+            .ok()?;
         if let Some(format) = table.get_ref().get("format")
             && let Some(version) = format.get_ref().as_integer()
             && version.as_str().parse().is_ok_and(|version: u64| version > FORMAT.into())

@@ -11,3 +11,4 @@ pub use problem::{Problem, Problems, Severity, printable};
 pub use shape::nearest;
 pub use source::{Bundle, FileKey, Source, built_in_levels, decode, read_limited, read_text};
 pub use source::{LARGEST_TEXT, built_in_names, portable};
+pub use syntax::LONGEST_RECOVERY;

@@ -1,9 +1,13 @@
 //! Says what is wrong with text that is not TOML, and names the usual causes.
 
+use toml::de::{DeTable, Error};
+
 use super::{Problem, Problems};
 
 /// After this many, the parser has probably lost its way.
 const MOST: usize = 5;
+/// Bytes. Parsing on past errors takes memory for each, and a long file may have millions.
+pub const LONGEST_RECOVERY: usize = 200_000;
 
 fn cure(line: &str, message: &str) -> &'static str {
     let decimal_comma =
@@ -13,6 +17,8 @@ fn cure(line: &str, message: &str) -> &'static str {
         _ if message.contains("duplicate") => {
             "give each key once in a table; only [[tables]] in double brackets repeat"
         }
+        _ if line.trim_end().contains('\r') => "save the file with LF or CRLF line ends",
+        _ if code.starts_with("```") => "take out this line, which is Markdown",
         _ if code.contains(['“', '”', '„', '‘', '’']) => {
             "use straight quotes (\"), not curly ones"
         }
@@ -32,8 +38,15 @@ fn cure(line: &str, message: &str) -> &'static str {
     }
 }
 
-/// Reports the first of the `errors` on each line. They are in the order of the file.
-pub(super) fn report(name: &str, text: &str, errors: &[toml::de::Error], problems: &mut Problems) {
+/// Reports the first error on each line of a text in which the parser has met `one`.
+pub(super) fn report(name: &str, text: &str, one: Error, problems: &mut Problems) {
+    let mut errors = if text.len() <= LONGEST_RECOVERY {
+        DeTable::parse_recoverable(text).1
+    } else {
+        Vec::new()
+    };
+    errors.push(one);
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
     let (mut reported, mut past) = (0, 0);
     for error in errors {
         let span = error.span().unwrap_or(0..0);

@@ -62,6 +62,7 @@ pub fn import(file: &Path, out: &Path, crop: bool) -> Result<Imported, Problems>
     let mut survey = match input.text.trim_start().chars().next() {
         Some('<') => xml::read(input)?,
         Some('{') => geojson::read(input)?,
+        None => return Err(input.problem("the file is empty", "export it again").into()),
         _ => {
             let help = "export the roads in one of those formats";
             return Err(input

@@ -64,7 +64,7 @@ pub fn roads(ways: Vec<Way<Point>>) -> Vec<Way<Point>> {
 /// Makes one way of traces that carry on from each other, across any gap within a track.
 fn join(ways: Vec<Way<Point>>) -> Vec<Way<Point>> {
     /// How many points back a segment is looked at, to see whether the next branches from it.
-    const RECENT: usize = 5000;
+    const RECENT: usize = 2000;
     let mut joined: Vec<Way<Point>> = Vec::new();
     for way in ways {
         let start = way.points[0].at;

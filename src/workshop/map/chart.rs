@@ -65,9 +65,11 @@ impl<'a> Chart<'a> {
                 let closed = nodes[0].previous.is_some();
                 let path = line(nodes.iter().map(|node| window.pixel(node.at)), closed);
                 let width = (entry.width * window.scale).max(1.2 + entry.width.min(8.0) / 5.0);
-                let lit = (level.surface(road.surface).spec.color.0 * 2.6).min(Vec3::ONE);
+                // Moonlight greys the roads, which keeps them apart from the trails.
+                let lit =
+                    level.surface(road.surface).spec.color.0.lerp(Vec3::splat(0.14), 0.6) * 2.0;
                 let [red, green, blue] =
-                    Srgba::from(LinearRgba::from_vec3(lit)).to_u8_array_no_alpha();
+                    Srgba::from(LinearRgba::from_vec3(lit.min(Vec3::ONE))).to_u8_array_no_alpha();
                 let ink = Ink(u32::from_be_bytes([0, red, green, blue]), 1.0);
                 let (width, ink) = if casing { (width + 2.0, PAPER) } else { (width, ink) };
                 chart.sheet.shape(path, Pen::Line(width), ink);

@@ -73,7 +73,7 @@ fn key(level: &Level, trails: &[Trail], mut at: Vec2, sheet: &mut Drawing) {
     let things = [
         ("Start", chart::PLAYER, true),
         ("Goal", chart::GOAL, true),
-        ("Pursuer, and its patrol", chart::PURSUER, !file.pursuer.is_empty()),
+        ("Pursuer", chart::PURSUER, !file.pursuer.is_empty()),
         ("Checkpoint", chart::CHECKPOINT, !file.checkpoint.is_empty()),
         ("Trigger", chart::TRIGGER, !file.trigger.is_empty()),
         ("Prop", chart::PROP, !file.prop.is_empty()),
