@@ -1,0 +1,137 @@
+//! `rearview check`, and the levels that the menu lists.
+
+use rearview::workshop::installed;
+
+use super::{SMALL, assert_says, example, install_example, load, refusal};
+use crate::desk::{Desk, project};
+
+#[test]
+fn all_of_a_files_faults_come_at_once_each_with_its_place_and_a_cure() {
+    let lines = [
+        ("format = 1\nname = 'x'", ""),
+        ("sead = 3", "3:1: unknown key `sead`"),
+        ("terrain.heightmap = 'gone.png'", "4:21: cannot read `gone.png`"),
+        ("terrain.relief = -4", "5:18: `relief` is -4"),
+        ("player.at = [0, 0]", "6:13: this car starts inside something solid"),
+        ("player.car = 'salon'", "7:14: there is no `salon`"),
+        ("goal.at = [0, 300]", "8:11: the goal cannot be reached"),
+        ("road = [{ points = [[0, 0], [0, 99]] }, { points = [[0, 150], [0, 300]] }]", ""),
+        ("[[pursuer]]\nat = [nan, 0]", "11:7: `at` must be a finite number"),
+        ("[[pursuer]]\nat = [9000, 0]", "13:6: this pursuer is off the map"),
+        ("[[prop]]\nkind = 'house'\nat = [0, 0]", ""),
+        ("[[prop]]\nkind = 'rock'\nat = [0, inf]", "19:10: `at` must be a finite number"),
+    ];
+    let said = refusal(&lines.map(|(line, _)| line).join("\n"));
+    let faults: Vec<_> = lines.iter().map(|it| it.1).filter(|it| !it.is_empty()).collect();
+    assert_says(&said, &faults);
+    assert_eq!(
+        [said.matches("error:").count(), said.matches("help:").count()],
+        [faults.len(); 2],
+        "{said}"
+    );
+}
+
+#[test]
+fn a_faulty_road_does_not_hide_a_missing_file_or_bring_false_faults() {
+    let said = refusal(&format!(
+        "{}[[prop]]\nkind = 'gone.glb'\nat = [900, 0]",
+        SMALL.replace("-100", "nan")
+    ));
+    assert_says(&said, &["finite number", "cannot read `gone.glb`"]);
+    assert_eq!(said.matches("error:").count(), 2, "{said}");
+}
+
+#[test]
+fn bends_and_slopes_that_cannot_be_driven_are_warned_of() {
+    let warnings =
+        |points| load(&format!("{SMALL}[[road]]\npoints = {points}")).warnings.to_string();
+    assert_says(&warnings("[[0, 0], [90, 0], [40, 1]]"), &["11:19: the road bends too tightly"]);
+    assert_says(&warnings("[[0, 0, 0], [60, 0, 0], [90, 0, 25], [120, 0, 25]]"), &["too steep"]);
+    assert_eq!(warnings("[[0, 0], [90, 0], [120, 60]]"), "");
+}
+
+#[test]
+fn the_projects_own_files_pass_without_a_warning() {
+    let folders = ["assets", "examples", "tests/levels"].map(project);
+    let ran = Desk::new().ok(&["check", &folders[0], &folders[1], &folders[2], "chase"]);
+    assert_eq!(ran.err, "");
+    assert_says(&ran.out, &["saloon.toml (car)", "waver.gltf (model)", "ok chase (level)"]);
+}
+
+#[test]
+fn files_are_told_apart_even_when_broken_and_out_of_their_folders() {
+    let desk = Desk::new();
+    let files = [
+        ("cars/taxi.toml", "car"),
+        ("pursuers/cyclops.toml", "pursuer kind"),
+        ("surfaces/clay.toml", "surface"),
+        ("props/hitchhiker.toml", "prop"),
+        ("last-fare.scenario.toml", "scenario"),
+        ("last-fare.toml", "level"),
+    ];
+    for (file, kind) in files {
+        desk.write("thing.toml", example(file).replace("format = 1", "format = one"));
+        assert_says(
+            &desk.fails(&["check", "thing.toml"]),
+            &[&format!("({kind})"), "not valid TOML"],
+        );
+    }
+    desk.write("cars/empty.toml", "");
+    assert_says(&desk.fails(&["check", "cars/empty.toml"]), &["(car)", "`body` is missing"]);
+}
+
+#[test]
+fn a_fault_in_an_asset_is_told_once_and_fails_all_that_use_it() {
+    let desk = Desk::new();
+    install_example(&desk, "mod");
+    desk.ok(&["record", "mod/last-fare.scenario.toml", "--out", "mod/run.replay"]);
+    desk.write("mod/cars/taxi.toml", example("cars/taxi.toml").replace("1150", "1"));
+    let said = desk.fails(&["check", "mod"]);
+    assert_eq!(said.matches("`mass` is 1,").count(), 1, "{said}");
+    assert_eq!(said.matches("FAILED").count(), 3, "{said}");
+    assert_says(&said, &["run.replay (recording)"]);
+    let from_within =
+        desk.command(&["check", "hitchhiker.toml"]).current_dir(desk.path("mod/props")).output();
+    assert!(from_within.unwrap().status.success());
+}
+
+#[test]
+fn checking_nothing_is_a_failure() {
+    let desk = Desk::new();
+    desk.write("empty/notes.txt", "");
+    assert_says(
+        &desk.fails(&["check", "empty", "chas"]),
+        &["nothing to check", "did you mean `chase`"],
+    );
+}
+
+#[test]
+fn the_bot_finds_a_goal_that_is_walled_in() {
+    let desk = Desk::new();
+    let wall = |east: i32, north: i32, heading: i32| {
+        format!("[[prop]]\nkind = 'wall'\nsize = 12\nat = [{east}, {north}]\nheading = {heading}\n")
+    };
+    let walls = [wall(0, 70, 90), wall(0, 110, 90), wall(-20, 90, 0), wall(20, 90, 0)].concat();
+    desk.write("open.toml", format!("{SMALL}[[pursuer]]\nat = [0, 0]"));
+    desk.write("walled.toml", format!("{SMALL}{walls}"));
+    assert_says(&desk.ok(&["check", "--drive", "open.toml"]).out, &["reached the goal"]);
+    desk.ok(&["check", "walled.toml"]);
+    assert_says(
+        &desk.fails(&["check", "--drive", "walled.toml"]),
+        &["walled.toml:6:6: the bot did not reach"],
+    );
+}
+
+#[test]
+fn the_menu_lists_loose_and_dropped_in_levels_broken_or_not() {
+    let desk = Desk::new();
+    install_example(&desk, "levels/taxi");
+    desk.write("levels/taxi/cars/broken.toml", "= =");
+    desk.write("levels/Loose.TOML", SMALL);
+    desk.write("levels/.loose.toml", SMALL);
+    desk.write("levels/torn.toml", [0xff, 0, 1]);
+    desk.write("levels/zip/zip/broken.toml", "format = 1\nname = ");
+    let listed = ["Loose.TOML", "taxi/last-fare.toml", "torn.toml", "zip/zip/broken.toml"];
+    assert_eq!(installed(&desk.path("levels")), listed.map(|it| desk.path("levels").join(it)));
+    assert!(installed(&desk.path("nowhere")).is_empty());
+}

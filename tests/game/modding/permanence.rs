@@ -1,0 +1,39 @@
+//! The same level file gives the same ground, roads and trees for good.
+
+use bevy::math::ivec2;
+use rearview::level::Level;
+
+use super::open;
+use crate::desk::project;
+
+fn digest(numbers: impl Iterator<Item = f32>) -> String {
+    let bytes: Vec<_> = numbers.flat_map(f32::to_le_bytes).collect();
+    blake3::hash(&bytes).to_hex()[..12].to_owned()
+}
+
+/// Of the ground, the roads, and the trees and props.
+pub fn digests(level: &Level) -> [String; 3] {
+    let reach = level.ground.reach;
+    let cells = (-reach.y..=reach.y).flat_map(|y| (-reach.x..=reach.x).map(move |x| ivec2(x, y)));
+    let nodes = level
+        .roads
+        .nodes
+        .iter()
+        .flat_map(|it| [it.at.x, it.at.y, it.height, it.links().count() as f32]);
+    let placed = level.scenery.iter().flat_map(|it| {
+        [it.at.x, it.at.y, it.at.z, it.heading.0, level.kind(it.kind).name.len() as f32]
+    });
+    [digest(cells.map(|cell| level.ground.point(cell).height)), digest(nodes), digest(placed)]
+}
+
+#[test]
+fn a_level_file_gives_the_ground_roads_and_trees_that_it_always_has() {
+    assert_eq!(
+        digests(&open(project("tests/levels/pinned.toml").as_ref())),
+        ["2a149e408f27", "abec39b52b43", "2c8dc2ce25e1"],
+        "The same file now builds other [ground, roads, trees and props]. That moves every \
+         player's level, and breaks every recording and record made on it. If a change to \
+         src/level or to a dependency did this, undo it, or put it behind a new key that old files \
+         do not have. Change these digests only before a first release."
+    );
+}
