@@ -7,6 +7,7 @@ mod contract;
 mod desk;
 
 mod driving;
+
 mod modding;
 
 mod recordings;
