@@ -8,13 +8,23 @@
 //!       player, script or bot    replay
 //! ```
 
-pub mod bench;
+pub mod app;
 
 pub mod audio;
 
+pub mod bench;
+
 pub mod cli;
 
+mod console;
+
 pub mod disk;
+
+pub mod film;
+
+pub mod game;
+
+pub mod input;
 
 pub mod level;
 
@@ -25,6 +35,8 @@ pub mod replay;
 pub mod sim;
 
 pub mod store;
+
+pub mod ui;
 
 pub mod units;
 

@@ -4,18 +4,21 @@
 mod bench;
 mod check;
 mod completions;
+mod film;
 mod generate;
 mod import;
 mod map;
 mod new;
+mod play;
 mod record;
 mod schema;
 mod shot;
 mod test;
 mod trace;
+mod watch;
 
 use std::{
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind},
     path::PathBuf,
     process::ExitCode,
 };
@@ -25,44 +28,44 @@ use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    level::files::{Problem, Problems, printable},
+    console::say,
+    level::files::{Problem, Problems},
     replay::Run,
     units::Seed,
     view::Studio,
 };
 
+const EXAMPLES: &str = "Examples:
+  rearview                          open the game
+  rearview play night-2             go straight to one level
+  rearview new moor                 start a level of your own, with a scenario
+  rearview test moor.scenario.toml  check that it still plays as expected";
+
 /// A night driving game: cars hunt you, and all you know of them is the headlights in your mirrors.
 #[derive(Parser)]
-#[command(name = "rearview", version)]
+#[command(name = "rearview", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Bench(bench::Bench),
-
+    Play(play::Play),
     Check(check::Check),
-
-    Completions(completions::Completions),
-
+    Test(test::Test),
+    Record(record::Record),
+    Trace(trace::Trace),
+    Shot(shot::Shot),
+    Watch(watch::Watch),
+    Film(film::Film),
+    Bench(bench::Bench),
+    New(new::New),
+    Map(map::Map),
     Generate(generate::Generate),
     Import(import::Import),
-
-    Map(map::Map),
-
-    New(new::New),
-
-    Record(record::Record),
-
     Schema(schema::Schema),
-
-    Shot(shot::Shot),
-
-    Test(test::Test),
-
-    Trace(trace::Trace),
+    Completions(completions::Completions),
 }
 
 /// The scenario or recording that a command works on.
@@ -116,36 +119,23 @@ fn progress(steps: u64) -> indicatif::ProgressBar {
 #[error("failed")]
 struct Reported;
 
-/// Writes a message to standard error. If that is closed there is nobody left to tell.
-fn say(message: impl std::fmt::Display) {
-    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
-    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
-}
-
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        Command::Bench(command) => command.run(),
-
+    let result = match Cli::parse().command.unwrap_or(Command::Play(play::Play::default())) {
+        Command::Play(command) => command.run(),
         Command::Check(command) => command.run(),
-
-        Command::Completions(command) => command.run(),
-
+        Command::Test(command) => command.run(),
+        Command::Record(command) => command.run(),
+        Command::Trace(command) => command.run(),
+        Command::Shot(command) => command.run(),
+        Command::Watch(command) => command.run(),
+        Command::Film(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Map(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Import(command) => command.run(),
-
-        Command::Map(command) => command.run(),
-
-        Command::New(command) => command.run(),
-
-        Command::Record(command) => command.run(),
-
         Command::Schema(command) => command.run(),
-
-        Command::Shot(command) => command.run(),
-
-        Command::Test(command) => command.run(),
-
-        Command::Trace(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     if error.is::<Problems>() || error.is::<Problem>() {

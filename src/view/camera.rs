@@ -18,8 +18,6 @@ use crate::{
 
 /// Degrees that the driver looks below level.
 const REST_PITCH: f32 = -3.0;
-/// Degrees that the head turns to each side: to the side windows, and no further.
-pub const FURTHEST_TURN: f32 = 65.0;
 /// Metres that a full lean moves the head.
 const FULL_LEAN: f32 = 0.14;
 const USUAL_ASPECT: f32 = 16.0 / 9.0;
@@ -39,6 +37,9 @@ pub struct Glance {
 }
 
 impl Glance {
+    /// Degrees that the head turns to each side: to the side windows, and no further.
+    pub const FURTHEST_TURN: f32 = 65.0;
+
     /// A look from `eye` at a point, both in the car's own space.
     pub fn at(eye: Vec3, point: Vec3) -> Self {
         let out = point - eye;
@@ -125,9 +126,12 @@ fn head(stage: &Stage, options: &Options, glance: Glance) -> Transform {
             at.x -= cornering * 0.025;
         }
     }
-    let [yaw, pitch, roll] =
-        [-turn.x.clamp(-FURTHEST_TURN, FURTHEST_TURN), turn.y.clamp(-30.0, 25.0), -roll]
-            .map(f32::to_radians);
+    let [yaw, pitch, roll] = [
+        -turn.x.clamp(-Glance::FURTHEST_TURN, Glance::FURTHEST_TURN),
+        turn.y.clamp(-30.0, 25.0),
+        -roll,
+    ]
+    .map(f32::to_radians);
     Transform::from_translation(at).with_rotation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
 }
 

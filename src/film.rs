@@ -1,0 +1,84 @@
+//! Films a stretch of a run, one frame at a time, so that its length costs no memory.
+
+use std::{
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result};
+use bevy::math::UVec2;
+use image::RgbImage;
+
+use crate::{
+    disk,
+    replay::Run,
+    units::Tick,
+    view::{Options, Stage, Studio},
+};
+
+pub struct Clip<'a> {
+    pub run: &'a Run,
+    pub from: Tick,
+    pub to: Tick,
+    pub fps: u16,
+    pub size: UVec2,
+    pub options: Options,
+}
+
+impl Clip<'_> {
+    fn frames(&self) -> u32 {
+        ((self.to.0 - self.from.0) * u32::from(self.fps) / Tick::PER_SECOND).max(1)
+    }
+
+    fn shoot(
+        &self,
+        mut reached: impl FnMut(Tick),
+        mut keep: impl FnMut(u32, RgbImage) -> Result<()>,
+    ) -> Result<()> {
+        let (mut studio, mut playback) =
+            (Studio::new(self.size, self.options.clone())?, self.run.play());
+        let mut previous = playback.snapshot().clone();
+        for frame in 0..self.frames() {
+            let at =
+                f64::from(self.from.0) + f64::from(frame * Tick::PER_SECOND) / f64::from(self.fps);
+            while f64::from(playback.snapshot().tick.0) < at {
+                previous.clone_from(playback.snapshot());
+                anyhow::ensure!(playback.advance(), "the run ended early");
+            }
+            let stage = Stage::between(
+                self.run.arena.clone(),
+                &previous,
+                playback.snapshot(),
+                (at - f64::from(previous.tick.0)) as f32,
+            );
+            keep(frame, if frame == 0 { studio.shoot(stage) } else { studio.next_frame(stage) }?)?;
+            reached(playback.snapshot().tick);
+        }
+        Ok(())
+    }
+
+    /// Writes an animated PNG that loops.
+    pub fn animate(&self, out: &Path, reached: impl FnMut(Tick)) -> Result<()> {
+        let write = || -> Result<()> {
+            let mut file = BufWriter::new(disk::draft(out)?);
+            let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
+            encoder.set_color(png::ColorType::Rgb);
+            encoder.set_animated(self.frames(), 0)?;
+            encoder.set_frame_delay(1, self.fps)?;
+            let mut writer = encoder.write_header()?;
+            self.shoot(reached, |_, picture| Ok(writer.write_image_data(&picture)?))?;
+            writer.finish()?;
+            file.flush()?;
+            file.into_inner().map_err(|error| error.into_error())?.persist(out)?;
+            Ok(())
+        };
+        write().with_context(|| format!("cannot write {}", out.display()))
+    }
+
+    /// Writes `frame-00000.png` and so on into a folder.
+    pub fn number(&self, folder: &Path, reached: impl FnMut(Tick)) -> Result<()> {
+        self.shoot(reached, |frame, picture| {
+            disk::save_png(&folder.join(format!("frame-{frame:05}.png")), &picture)
+        })
+    }
+}

@@ -1,0 +1,210 @@
+//! A run in real time, and the player's own run with its recording and checkpoints.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use super::{Choice, reload::Watched};
+use crate::{
+    input::{Hands, Intent},
+    level::files::Problems,
+    sim::{Arena, Controls, Difficulty, Event, EventKind, Outcome, Sim, Snapshot},
+    store::recordings::{Recordings, Tape},
+    units::Tick,
+    view::Stage,
+};
+
+/// The most time that one frame may add. After a stall the run goes on from where it was.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+/// Seconds that the run waits after a retry from a checkpoint, where the car is already moving.
+const GET_READY: f32 = 1.5;
+
+/// Steps a simulation as the clock goes by. The frame rate decides only when ticks happen.
+pub struct Live {
+    pub sim: Sim,
+    previous: Snapshot,
+    /// Time that has passed and not yet been made into ticks.
+    owed: Duration,
+}
+
+impl Live {
+    pub fn new(arena: Arc<Arena>, difficulty: Difficulty) -> Self {
+        let sim = Sim::new(arena, difficulty);
+        Self { previous: sim.snapshot().clone(), sim, owed: Duration::ZERO }
+    }
+
+    /// Calls `tick`, which steps the simulation, once for each tick that `elapsed` brings due.
+    pub fn advance(&mut self, elapsed: Duration, mut tick: impl FnMut(&mut Sim)) {
+        self.owed += elapsed.min(LONGEST_FRAME);
+        while self.owed >= Tick::DURATION {
+            self.owed -= Tick::DURATION;
+            self.previous.clone_from(self.sim.snapshot());
+            if self.previous.outcome == Outcome::Driving {
+                tick(&mut self.sim);
+            }
+        }
+    }
+
+    pub fn stage(&self) -> Stage {
+        Stage::between(
+            self.sim.arena().clone(),
+            &self.previous,
+            self.sim.snapshot(),
+            self.owed.div_duration_f32(Tick::DURATION),
+        )
+    }
+}
+
+pub struct Drive {
+    pub live: Live,
+    pub choice: Choice,
+    hands: Hands,
+    tape: Option<Tape>,
+    controls: Vec<Controls>,
+    pub events: Vec<Event>,
+    /// Seconds before the run goes on, and seconds since it ended.
+    pub waiting: f32,
+    pub over_for: f32,
+    /// Its recording, once it is over.
+    pub saved: Option<PathBuf>,
+    pub is_best: bool,
+    /// Whether the level has changed under it. It then sets no record and is not recorded.
+    pub edited: bool,
+    /// What is wrong with the level as it was last saved.
+    pub broken: Option<String>,
+    pub(super) watched: Watched,
+}
+
+impl Drive {
+    pub fn start(
+        choice: Choice,
+        difficulty: Difficulty,
+        recordings: &Recordings,
+    ) -> Result<Self, Problems> {
+        let (level, paths) = choice.load();
+        Ok(Self::on(Arena::new(level?), choice, Watched::new(paths), difficulty, recordings))
+    }
+
+    fn on(
+        arena: Arc<Arena>,
+        choice: Choice,
+        watched: Watched,
+        difficulty: Difficulty,
+        recordings: &Recordings,
+    ) -> Self {
+        let live = Live::new(arena, difficulty);
+        let (tape, hands, controls, events) =
+            (Some(recordings.begin(&live.sim)), Hands::default(), Vec::new(), Vec::new());
+        Self {
+            live,
+            choice,
+            hands,
+            tape,
+            controls,
+            events,
+            waiting: 0.0,
+            over_for: 0.0,
+            saved: None,
+            is_best: false,
+            edited: false,
+            broken: None,
+            watched,
+        }
+    }
+
+    /// A new run of the same level.
+    pub fn again(&self, difficulty: Difficulty, recordings: &Recordings) -> Self {
+        let mut drive = Self::on(
+            self.live.sim.arena().clone(),
+            self.choice.clone(),
+            self.watched.clone(),
+            difficulty,
+            recordings,
+        );
+        drive.broken.clone_from(&self.broken);
+        drive
+    }
+
+    /// The last checkpoint that this run passed.
+    pub fn checkpoint(&self) -> Option<Tick> {
+        self.events
+            .iter()
+            .rfind(|event| event.kind == EventKind::Checkpoint && !self.edited)
+            .map(|event| event.tick)
+    }
+
+    /// A new run that repeats this one's controls up to `tick`, which takes a few hundredths of a
+    /// second. So a retry needs no saved state, and its recording is whole from the start.
+    pub fn rewound(&self, tick: Tick, recordings: &Recordings) -> Self {
+        let mut drive = self.again(self.live.sim.difficulty(), recordings);
+        for controls in &self.controls[..tick.index()] {
+            step(
+                &mut drive.live.sim,
+                *controls,
+                &mut drive.tape,
+                &mut drive.controls,
+                &mut drive.events,
+            );
+            drive.hands = Hands::resting_on(*controls);
+        }
+        drive.live.previous.clone_from(drive.live.sim.snapshot());
+        drive.waiting = GET_READY;
+        drive
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.live.sim.snapshot().outcome
+    }
+
+    /// Returns the events of this frame.
+    pub fn advance(&mut self, elapsed: Duration, intent: &Intent) -> &[Event] {
+        let (seconds, known) = (elapsed.min(LONGEST_FRAME).as_secs_f32(), self.events.len());
+        self.hands.feel(intent);
+        self.waiting = (self.waiting - seconds).max(0.0);
+        self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
+        let Self { live, hands, tape, controls, events, .. } = self;
+        live.advance(if self.waiting > 0.0 { Duration::ZERO } else { elapsed }, |sim| {
+            step(sim, hands.tick(intent, &sim.level().player.car.steering), tape, controls, events);
+        });
+        &self.events[known..]
+    }
+
+    /// Swaps the level, and leaves the car where it is. What was driven so far stays recorded.
+    pub(super) fn reload(&mut self, arena: Arc<Arena>) {
+        self.close();
+        let (player, inside) =
+            (*self.live.sim.snapshot().player(), arena.level.ground.bounds.inflate(-3.0));
+        self.live = Live::new(arena, self.live.sim.difficulty());
+        self.live.sim.put_player(player.place().clamp(inside.min, inside.max), player.heading());
+        self.live.previous.clone_from(self.live.sim.snapshot());
+        self.events.clear();
+        (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);
+    }
+
+    pub fn trouble(&mut self) -> Option<String> {
+        self.tape.as_mut()?.trouble()
+    }
+
+    /// Ends the recording. Returns whether there was one to end.
+    pub(super) fn close(&mut self) -> bool {
+        self.tape.take().map(|tape| self.saved = tape.finish(&self.live.sim)).is_some()
+    }
+}
+
+fn step(
+    sim: &mut Sim,
+    controls: Controls,
+    tape: &mut Option<Tape>,
+    log: &mut Vec<Controls>,
+    events: &mut Vec<Event>,
+) {
+    sim.step(controls);
+    tape.iter_mut().for_each(|tape| tape.note(sim, controls));
+    log.push(controls);
+    events.extend(sim.events());
+}
+
+/// However a run is left, its recording gets its last line.
+impl Drop for Drive {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

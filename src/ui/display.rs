@@ -1,0 +1,111 @@
+//! Applies the settings to the view, the input and the window.
+
+use bevy::{
+    camera::RenderTarget,
+    prelude::*,
+    render::render_resource::TextureFormat,
+    window::{CursorOptions, PresentMode, WindowMode},
+};
+
+use super::{insets, style};
+use crate::{
+    game::{Game, Gaze, Screen, Show},
+    input::Bindings,
+    store::{Kept, Settings},
+    view::{MainCamera, Options, Quality},
+};
+
+/// The quality that suits this machine.
+#[derive(Resource)]
+pub struct Automatic(pub Quality);
+
+/// Stretches the world's picture over the window, while that is drawn at less than full size.
+#[derive(Component)]
+pub struct Enlarger(UVec2);
+
+pub fn apply(
+    (settings, game, gaze, automatic): (Res<Kept<Settings>>, Res<Game>, Res<Gaze>, Res<Automatic>),
+    (mut options, mut bindings, mut ui): (ResMut<Options>, ResMut<Bindings>, ResMut<UiScale>),
+    mut windows: Query<(&mut Window, &mut CursorOptions)>,
+) {
+    let mut view = settings.view(automatic.0);
+    // In eighths, because each size of text gets a texture of its own.
+    let scale = windows
+        .iter()
+        .next()
+        .map_or(1.0, |(window, _)| (window.height() / style::HEIGHT).min(window.width() / 960.0));
+    let scale = ((scale * 8.0).floor() / 8.0).max(0.5);
+    if game.screen() == Some(&Screen::Lab) {
+        view.mirrors = gaze.lab.mode;
+        view.shown_elsewhere = (!gaze.lab.inside).then_some((insets::IN_LAB * scale) as u32);
+    } else if settings.large_mirrors && game.screen().is_none() {
+        view.shown_elsewhere = Some((insets::LARGE * scale * settings.scale()) as u32);
+    }
+    if gaze.free.is_some() && game.drive().is_some() {
+        // A modder wants to see the level, not the dark.
+        view.brightness *= 5.0;
+    }
+    options.set_if_neq(view);
+    bindings.set_if_neq(settings.bindings());
+    ui.reborrow().map_unchanged(|ui| &mut ui.0).set_if_neq(scale);
+    for (mut window, cursor) in &mut windows {
+        let driving =
+            game.screen().is_none() && gaze.free.is_none() && matches!(game.show, Show::Drive(_));
+        cursor.map_unchanged(|cursor| &mut cursor.visible).set_if_neq(!driving);
+        if settings.is_changed() {
+            window.mode = if settings.full_screen {
+                WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+            } else {
+                WindowMode::Windowed
+            };
+            window.present_mode =
+                if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        }
+    }
+}
+
+pub fn scale(
+    mut commands: Commands,
+    settings: Res<Kept<Settings>>,
+    window: Single<&Window>,
+    mut camera: Single<(&mut RenderTarget, &mut Projection), With<MainCamera>>,
+    enlarger: Query<(Entity, &Enlarger)>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let wanted = (settings.scale() < 0.99)
+        .then(|| (window.physical_size().as_vec2() * settings.scale()).as_uvec2().max(UVec2::ONE));
+    if wanted == enlarger.iter().next().map(|(_, enlarger)| enlarger.0) {
+        return;
+    }
+    enlarger.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+    // A camera measures its target again only when its projection changes.
+    camera.1.set_changed();
+    *camera.0 = wanted.map_or(RenderTarget::default(), |size| {
+        let picture = images.add(Image::new_target_texture(
+            size.x,
+            size.y,
+            TextureFormat::Rgba8UnormSrgb,
+            None,
+        ));
+        commands.spawn((
+            Enlarger(size),
+            Camera2d,
+            Camera { order: 1, ..default() },
+            Msaa::Off,
+            IsDefaultUiCamera,
+        ));
+        let whole = Node {
+            position_type: PositionType::Absolute,
+            width: percent(100),
+            height: percent(100),
+            ..default()
+        };
+        commands.spawn((
+            Enlarger(size),
+            whole,
+            GlobalZIndex(-1),
+            ImageNode::new(picture.clone()).with_mode(NodeImageMode::Stretch),
+        ));
+        RenderTarget::Image(picture.into())
+    });
+}

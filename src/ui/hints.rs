@@ -1,0 +1,176 @@
+//! The few words that appear over the road: hints, warnings, captions and notices.
+
+use bevy::prelude::*;
+
+use super::style::{DARK, Fonts, MIST, PAPER, TAIL, TUNGSTEN, shown, text};
+use crate::{
+    audio,
+    game::{Drive, Game, Gaze, Show},
+    input::{Bindings, Intent},
+    sim::{EDGE_WARNING, EventKind, Ignition, Outcome},
+    store::{Kept, Settings},
+    units::{Heading, Tick, place},
+    view::Stage,
+};
+
+/// Road nodes ahead at which the guide's arrow points, and ticks between its looks at the map.
+const GUIDE_AHEAD: usize = 18;
+const GUIDE_INTERVAL: u32 = 30;
+/// The most lines of a broken level's errors that fit on the screen.
+const ERROR_LINES: usize = 16;
+
+#[derive(Component, Clone, Copy)]
+pub enum Slot {
+    Line,
+    Alarm,
+    Captions,
+    Guide,
+    Notice,
+}
+
+pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
+    let slots = [
+        (Slot::Line, &fonts.plain, 22.0, TUNGSTEN, JustifyContent::Center, 9.0),
+        (Slot::Alarm, &fonts.heading, 30.0, TAIL, JustifyContent::Center, 50.0),
+        (Slot::Captions, &fonts.plain, 18.0, PAPER, JustifyContent::End, 84.0),
+        (Slot::Guide, &fonts.plain, 22.0, MIST, JustifyContent::End, 77.0),
+        (Slot::Notice, &fonts.code, 14.0, TAIL, JustifyContent::End, 1.5),
+    ];
+    for (slot, font, size, color, justify_content, top) in slots {
+        let strip = Node {
+            position_type: PositionType::Absolute,
+            width: percent(100),
+            top: percent(top),
+            justify_content,
+            padding: UiRect::horizontal(px(24)),
+            ..default()
+        };
+        let plate = Node {
+            display: Display::None,
+            max_width: px(760),
+            padding: UiRect::axes(px(14), px(6)),
+            border_radius: BorderRadius::all(px(3)),
+            ..default()
+        };
+        let layout = TextLayout::new(
+            if matches!(slot, Slot::Notice) { Justify::Left } else { Justify::Center },
+            LineBreak::WordOrCharacter,
+        );
+        commands.spawn((
+            strip,
+            GlobalZIndex(2),
+            children![(
+                plate,
+                BackgroundColor(DARK.with_alpha(0.8)),
+                children![(slot, text("", font, size, color), layout)]
+            )],
+        ));
+    }
+}
+
+/// What the level says, or else what the player needs to know just now.
+fn line(stage: &Stage, drive: Option<&Drive>) -> Option<String> {
+    let (level, snapshot) = (stage.level(), &stage.snapshot);
+    let player = snapshot.player();
+    let said = snapshot.line.and_then(|(trigger, when)| {
+        let line = level.file.trigger.get(usize::from(trigger))?.say.clone()?;
+        (snapshot.tick.seconds_since(when) < 3.0 + line.chars().count() as f32 / 16.0)
+            .then_some(line)
+    });
+    let drive = drive.filter(|drive| drive.outcome() == Outcome::Driving);
+    let Some(drive) = drive else { return said };
+    let recently = |kind| {
+        drive
+            .events
+            .iter()
+            .rev()
+            .take_while(|event| snapshot.tick.seconds_since(event.tick) < 2.5)
+            .any(|event| event.kind == kind)
+    };
+    let urgent = match () {
+        _ if drive.waiting > 0.0 => Some("Get ready"),
+        _ if !level.ground.bounds.inflate(-EDGE_WARNING).contains(player.place()) => {
+            Some("Nothing lies this way. Turn back.")
+        }
+        _ if snapshot.stuck => Some("Stuck? {recover} puts you back on the road."),
+        _ => None,
+    };
+    let helpful = match () {
+        _ if recently(EventKind::Checkpoint) => Some("Checkpoint"),
+        _ if player.ignition == Ignition::Off => Some("{engine} starts the engine."),
+        _ if player.rolled.abs() < 3.0 && snapshot.line.is_none() => {
+            Some("{throttle} drive    {brake} brake    {left} {right} steer")
+        }
+        _ => None,
+    };
+    urgent.map(String::from).or(said).or(helpful.map(String::from))
+}
+
+/// An arrow to where the road to the goal leads next, and how far that is.
+fn guide(stage: &Stage) -> String {
+    let (level, player) = (stage.level(), stage.snapshot.player());
+    let route = level
+        .roads
+        .route(level.roads.nearest(player.place()), level.roads.nearest(level.file.goal.at), |_| {
+            0.0
+        })
+        .unwrap_or_default();
+    let ahead = route.get(GUIDE_AHEAD).map_or(level.file.goal.at, |node| level.roads[*node].at);
+    let turn = Heading::of(ahead - player.place()).0 - player.heading().0;
+    let metres: f32 = route
+        .windows(2)
+        .map(|pair| level.roads[pair[0]].at.distance(level.roads[pair[1]].at))
+        .sum();
+    format!(
+        "{}  {:.1} km",
+        ["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"]
+            [((turn / 45.0).round() as i32).rem_euclid(8) as usize],
+        metres / 1000.0
+    )
+}
+
+pub fn show(
+    (game, stage, gaze, settings): (Res<Game>, Res<Stage>, Res<Gaze>, Res<Kept<Settings>>),
+    (bindings, intent): (Res<Bindings>, Res<Intent>),
+    mut slots: Query<(&Slot, &mut Text, &ChildOf)>,
+    mut plates: Query<&mut Node>,
+    mut guided: Local<Option<(Tick, String)>>,
+) {
+    let (drive, snapshot) = (game.drive(), &stage.snapshot);
+    let live = game.screen().is_none() && !matches!(game.show, Show::Attract(_));
+    let modding = gaze.free.filter(|_| drive.is_some() && live);
+    for (slot, mut text, plate) in &mut slots {
+        let words = match slot {
+            Slot::Notice => {
+                let broken = drive.and_then(|drive| drive.broken.as_ref()).map(|errors| errors.lines().take(ERROR_LINES).collect::<Vec<_>>().join("\n"));
+                broken.or(game.notice.as_ref().map(|(line, _)| line.clone()))
+            }
+            _ if !live => None,
+            Slot::Line => match modding {
+                Some(pose) => {
+                    let (at, heading) = (place(pose.translation), Heading::of(place(*pose.forward())).0);
+                    Some(format!("at = [{:.0}, {:.0}]    heading = {heading:.0}    ground {:.1} m", at.x, at.y, stage.level().ground.height(at)))
+                }
+                None => line(&stage, drive).map(|line| bindings.spell(&line, intent.device)),
+            },
+            Slot::Alarm => (snapshot.held > 0.03 && snapshot.outcome == Outcome::Driving).then(|| {
+                let left = ((1.0 - snapshot.held) * 10.0).ceil() as usize;
+                format!("They have you. Move!\n{}{}", "●".repeat(left), "○".repeat(10 - left))
+            }),
+            Slot::Captions if modding.is_some() => Some(bindings.spell("Routes are orange, triggers green, sight red and hearing blue.\n{throttle} {left} {brake} {right} fly    {glance_left} {glance_right} down, up\nright mouse button: look    {free_camera} drive", intent.device)),
+            Slot::Captions => settings.captions.then(|| audio::captions(stage.level(), snapshot).into_iter().take(3).collect::<Vec<_>>().join("\n")),
+            Slot::Guide if settings.guide && drive.is_some() => {
+                guided.take_if(|(when, _)| when.0.abs_diff(snapshot.tick.0) >= GUIDE_INTERVAL);
+                Some(guided.get_or_insert_with(|| (snapshot.tick, guide(&stage))).1.clone())
+            }
+            Slot::Guide => None,
+        };
+        let words = shown(&words.unwrap_or_default());
+        if text.0 != words {
+            if let Ok(mut plate) = plates.get_mut(plate.parent()) {
+                plate.display = if words.is_empty() { Display::None } else { Display::Flex };
+            }
+            text.0 = words;
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! What each screen says and offers.
+
+mod result;
+mod settings;
+
+use std::time::SystemTime;
+
+use super::{
+    page::{Effect, Page, Row},
+    style::clock,
+};
+use crate::{
+    game::{Choice, Game, Lab, NIGHTS, Order, Screen},
+    level::spec::CarSpec,
+    store::{Home, Progress, Settings, recordings::Shelf},
+    view::{MirrorMode, Quality},
+};
+
+/// The largest seed for the endless road: short enough to say aloud.
+pub const LARGEST_SEED: u32 = 999_999;
+
+/// All that a page is made from.
+pub struct Facts<'a> {
+    pub game: &'a Game,
+    pub settings: &'a Settings,
+    pub progress: &'a Progress,
+    pub home: &'a Home,
+    pub car: &'a CarSpec,
+    pub automatic: Quality,
+    pub lab: Lab,
+    pub seed: u32,
+}
+
+fn open(label: &str, screen: Screen) -> Row {
+    Row::order(label, Order::Open(screen))
+}
+
+fn ago(when: SystemTime) -> String {
+    match when.elapsed().unwrap_or_default().as_secs() / 60 {
+        0 => "just now".into(),
+        minutes @ 1..120 => format!("{minutes} min ago"),
+        minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}
+
+impl Facts<'_> {
+    pub fn page(&self, screen: &Screen) -> Page {
+        match screen {
+            Screen::Title => self.title(),
+            Screen::Levels => self.levels(),
+            Screen::Endless => self.endless(),
+            Screen::Pause => self.pause(),
+            Screen::Result => self.game.drive().map(result::page).unwrap_or_default(),
+            Screen::Replays => self.replays(),
+            Screen::Replay(path) => {
+                let automatic = self
+                    .game
+                    .replays
+                    .iter()
+                    .any(|saved| saved.path == *path && saved.shelf == Shelf::Automatic);
+                let keep = automatic.then(|| {
+                    Row::order("Keep", Order::Keep(path.clone()))
+                        .note("Old recordings are pruned, but never one that you keep.")
+                });
+                Page::new(
+                    "Replay",
+                    path.display().to_string(),
+                    [Row::order("Watch", Order::Watch(path.clone()))]
+                        .into_iter()
+                        .chain(keep)
+                        .chain([Row::back()]),
+                )
+            }
+            Screen::Lab => self.lab(),
+            Screen::Settings => self.settings(),
+            Screen::Picture => self.picture(),
+            Screen::Mirrors => self.mirrors(),
+            Screen::Sound => self.sound(),
+            Screen::Access => self.access(),
+            Screen::Controls => self.controls(),
+        }
+    }
+
+    fn title(&self) -> Page {
+        let (night, choice) =
+            Choice::tonight(self.progress).unwrap_or((0, Choice::BuiltIn(NIGHTS[0].into())));
+        let rows = [
+            Row::order("Drive", Order::Play(choice)).value(format!("Night {}", night + 1)),
+            open("Levels", Screen::Levels),
+            open("Endless road", Screen::Endless),
+            open("Replays", Screen::Replays),
+            open("Mirror lab", Screen::Lab),
+            open("Settings", Screen::Settings),
+            Row::order("Quit", Order::Quit),
+        ];
+        Page::new("REARVIEW", "All you know of them is the headlights.", rows)
+    }
+
+    fn levels(&self) -> Page {
+        let levels = self.game.levels.iter().map(|entry| {
+            let play = Order::Play(entry.choice.clone());
+            let kind = if matches!(entry.choice, Choice::File(_)) { "mod" } else { "" };
+            match entry.preview.get() {
+                None => Row::order(&entry.stem, play),
+                Some(Err(problem)) => Row {
+                    alarming: true,
+                    ..Row::new(&entry.stem, Effect::Nothing).value("broken").note(problem)
+                },
+                Some(Ok(preview)) => {
+                    let best = entry
+                        .choice
+                        .record_key(&preview.fingerprint, self.settings.difficulty)
+                        .and_then(|key| self.progress.best.get(&key));
+                    Row::order(&preview.name, play)
+                        .value(best.map_or(kind.into(), |best| format!("{kind} {}", clock(*best))))
+                        .note(&preview.about)
+                }
+            }
+        });
+        let back = Row::back().note(format!("Mods go in {}", self.home.levels().display()));
+        Page::new("Levels", "", levels.chain([self.difficulty(), back]))
+    }
+
+    fn endless(&self) -> Page {
+        let seed = self.seed;
+        let rows = [
+            Row::order("Drive", Order::Play(Choice::Endless { seed, round: 0 })),
+            Row::slider("Seed", seed as f32, 0.0..=LARGEST_SEED as f32, 1.0, |seed| {
+                Effect::Seed(seed as u32)
+            })
+            .value(seed.to_string())
+            .note("Type a friend's seed to drive the same roads."),
+            Row::new("Another seed", Effect::Seed((seed * 4001 + 7919) % (LARGEST_SEED + 1))),
+            self.difficulty(),
+            Row::back(),
+        ];
+        Page::new(
+            "Endless road",
+            format!(
+                "One road after another, each worse than the last. Your best: {} escaped.",
+                self.progress.endless
+            ),
+            rows,
+        )
+    }
+
+    fn pause(&self) -> Page {
+        let drive = self.game.drive();
+        let checkpoint = drive
+            .and_then(|drive| drive.checkpoint())
+            .map(|_| Row::order("Retry from the checkpoint", Order::Retry));
+        let rest = [
+            Row::order("Restart", Order::Restart),
+            open("Settings", Screen::Settings),
+            open("Mirror lab", Screen::Lab),
+            Row::order("Leave", Order::ToTitle),
+            Row::order("Quit", Order::Quit),
+        ];
+        let name = drive.map(|drive| drive.live.sim.level().file.name.clone()).unwrap_or_default();
+        Page::new(
+            "Paused",
+            name,
+            [Row::order("Drive on", Order::Back)].into_iter().chain(checkpoint).chain(rest),
+        )
+    }
+
+    fn replays(&self) -> Page {
+        let rows = self.game.replays.iter().map(|saved| {
+            let star = if saved.shelf == Shelf::Automatic { "" } else { "★ " };
+            let outcome = if saved.outcome == crate::sim::Outcome::Driving {
+                "left"
+            } else {
+                saved.outcome.name()
+            };
+            let note = format!(
+                "{}, {}, {}",
+                ago(saved.modified),
+                saved.difficulty.name(),
+                saved.shelf.name()
+            );
+            open(&format!("{star}{}", saved.level), Screen::Replay(saved.path.clone()))
+                .value(format!("{outcome} {}", clock(saved.seconds)))
+                .note(note)
+        });
+        Page::new(
+            "Replays",
+            if self.game.replays.is_empty() {
+                "Every run is recorded. Drive one first."
+            } else {
+                ""
+            },
+            rows.chain([Row::back()]),
+        )
+    }
+
+    fn lab(&self) -> Page {
+        let modes = [
+            (MirrorMode::Dumb, "dumb"),
+            (MirrorMode::Live, "live"),
+            (MirrorMode::WindowSized, "window-sized"),
+        ];
+        let note = match self.lab.mode {
+            MirrorMode::Live => {
+                "The same sum, redone in each frame from where the head is. Watch it from the seat."
+            }
+            MirrorMode::WindowSized => {
+                "The usual way: each mirror draws everything, at the size of the window."
+            }
+            _ => "A camera at the reflected eye, locked to the car and cropped to the glass.",
+        };
+        let rows = [
+            Row::choice("Mirrors", self.lab.mode, &modes, |mode| {
+                Effect::Lab(Lab { mode, ..self.lab })
+            })
+            .note(note),
+            Row::choice(
+                "Seen from",
+                self.lab.inside,
+                &[(false, "outside"), (true, "the seat")],
+                |inside| Effect::Lab(Lab { inside, ..self.lab }),
+            ),
+            Row::back(),
+        ];
+        Page::new(
+            "Mirror lab",
+            "White is the driver's eye. Each colour is one mirror's reflected eye and frustum; its raw target is on the right.",
+            rows,
+        )
+    }
+}

@@ -1,0 +1,201 @@
+//! The settings screens.
+
+use std::ops::RangeInclusive;
+
+use super::{Facts, open};
+use crate::{
+    game::Screen,
+    input::{Action, Bindings},
+    sim::Difficulty,
+    store::Settings,
+    ui::page::{Effect, Page, Row},
+    view::{MirrorMode, Quality},
+};
+
+type Field<T> = fn(&mut Settings) -> &mut T;
+
+impl Facts<'_> {
+    fn changed(&self, change: impl FnOnce(&mut Settings)) -> Effect {
+        let mut settings = Box::new(self.settings.clone());
+        change(&mut settings);
+        Effect::Settings(settings)
+    }
+
+    fn pick<T: Copy + PartialEq>(
+        &self,
+        label: &str,
+        field: Field<T>,
+        choices: &[(T, &str)],
+    ) -> Row {
+        Row::choice(label, *field(&mut self.settings.clone()), choices, |choice| {
+            self.changed(|it| *field(it) = choice)
+        })
+    }
+
+    fn switch(&self, label: &str, field: Field<bool>) -> Row {
+        self.pick(label, field, &[(false, "off"), (true, "on")])
+    }
+
+    fn percent(
+        &self,
+        label: &str,
+        field: Field<f32>,
+        range: RangeInclusive<f32>,
+        step: f32,
+    ) -> Row {
+        let now = *field(&mut self.settings.clone());
+        Row::slider(label, now, range, step, |value| self.changed(|it| *field(it) = value))
+            .value(format!("{:.0}%", now * 100.0))
+    }
+
+    pub(super) fn difficulty(&self) -> Row {
+        self.pick("Difficulty", |it| &mut it.difficulty, &Difficulty::ALL.map(|it| (it, it.name()))).note("How hard they hit, and how much warning you get. It takes effect at the next start.")
+    }
+
+    pub(super) fn settings(&self) -> Page {
+        let rows = [
+            open("Controls", Screen::Controls),
+            open("Picture", Screen::Picture),
+            open("Mirrors", Screen::Mirrors),
+            open("Sound", Screen::Sound),
+            open("Access", Screen::Access),
+            self.difficulty(),
+            self.switch("Show the way", |it| &mut it.guide)
+                .note("An arrow along the road to the goal."),
+            self.pick(
+                "Driver's seat",
+                |it| &mut it.right_hand_drive,
+                &[(false, "left"), (true, "right")],
+            ),
+            self.pick("Speed", |it| &mut it.mph, &[(false, "km/h"), (true, "mph")]),
+            Row::back(),
+        ];
+        Page::new("Settings", "", rows)
+    }
+
+    pub(super) fn picture(&self) -> Page {
+        let automatic = format!("auto ({:?})", self.automatic).to_lowercase();
+        let qualities = [
+            (None, automatic.as_str()),
+            (Some(Quality::Low), "low"),
+            (Some(Quality::Medium), "medium"),
+            (Some(Quality::High), "high"),
+        ];
+        let across = self.settings.field_of_view;
+        let rows = [
+            self.pick("Quality", |it| &mut it.quality, &qualities).note(
+                "Low needs no GPU. The others add anti-aliasing, shadows, bloom and finer fog.",
+            ),
+            self.percent("Render scale", |it| &mut it.render_scale, Settings::RENDER_SCALE, 0.1),
+            self.switch("Full screen", |it| &mut it.full_screen),
+            self.switch("Vsync", |it| &mut it.vsync),
+            Row::slider("Field of view", across, Settings::FIELD_OF_VIEW, 1.0, |value| {
+                self.changed(|it| it.field_of_view = value)
+            })
+            .value(format!("{across:.0}°"))
+            .note("Below 97°, the far door mirror needs a glance."),
+            self.percent("Brightness", |it| &mut it.brightness, Settings::BRIGHTNESS, 0.1)
+                .note("You should just make out the trees against the sky."),
+            Row::back(),
+        ];
+        Page::new("Picture", "", rows)
+    }
+
+    pub(super) fn mirrors(&self) -> Page {
+        let modes = [(MirrorMode::Dumb, "dumb"), (MirrorMode::Live, "live")];
+        let mode = self
+            .pick("Mode", |it| &mut it.mirrors, &modes)
+            .note("A live mirror follows your head, so leaning changes what it shows.");
+        let aims = self.car.mirror.iter().enumerate().flat_map(|(index, mirror)| {
+            let aim = self.settings.aims.get(&mirror.name).copied().unwrap_or_default();
+            [(0, "across"), (1, "up")].map(|(axis, way)| {
+                let turn = |degrees| {
+                    self.changed(|it| {
+                        it.aims.entry(mirror.name.clone()).or_default()[axis] = degrees
+                    })
+                };
+                let row = Row::slider(
+                    &format!("Aim {} mirror, {way}", mirror.name),
+                    aim[axis],
+                    Settings::AIM,
+                    0.5,
+                    turn,
+                );
+                Row { mirror: Some(index), ..row.value(format!("{:+.1}°", aim[axis])) }
+            })
+        });
+        Page::new(
+            "Mirrors",
+            "",
+            [mode].into_iter().chain(aims).chain([
+                Row::new("Reset the aim", self.changed(|it| it.aims.clear())),
+                Row::back(),
+            ]),
+        )
+    }
+
+    pub(super) fn sound(&self) -> Page {
+        let volumes: [(&str, Field<f32>); 4] = [
+            ("Everything", |it| &mut it.volumes.master),
+            ("Your engine", |it| &mut it.volumes.engine),
+            ("The world", |it| &mut it.volumes.effects),
+            ("The drone", |it| &mut it.volumes.drone),
+        ];
+        Page::new(
+            "Sound",
+            "",
+            volumes
+                .map(|(label, field)| self.percent(label, field, 0.0..=1.0, 0.1))
+                .into_iter()
+                .chain([Row::back()]),
+        )
+    }
+
+    pub(super) fn access(&self) -> Page {
+        let rows = [
+            self.switch("Less motion", |it| &mut it.less_motion)
+                .note("The head neither sways nor shakes."),
+            self.switch("Less glare and flashing", |it| &mut it.less_glare)
+                .note("Dazzle is softer, and signals hold steady."),
+            self.switch("Captions", |it| &mut it.captions)
+                .note("For the sounds that matter, with their side."),
+            self.switch("Large mirrors", |it| &mut it.large_mirrors)
+                .note("Shows each mirror again along the top of the screen."),
+            Row::back(),
+        ];
+        Page::new("Access", "", rows)
+    }
+
+    pub(super) fn controls(&self) -> Page {
+        let bindings = &self.settings.controls;
+        let actions = Action::all().map(|action| {
+            let row = Row::new(action.label(), Effect::Rebind(action)).value(
+                bindings.of(action).map(|it| it.to_string()).collect::<Vec<_>>().join("  ·  "),
+            );
+            match bindings.conflict(action) {
+                Some((other, binding)) => Row {
+                    alarming: true,
+                    ..row.note(format!("{binding} is also “{}”.", other.label()))
+                },
+                None => row.note("Choose it, then press a key or a gamepad button."),
+            }
+        });
+        let rest = [
+            self.percent(
+                "Stick dead zone",
+                |it| &mut it.controls.stick_dead_zone,
+                Settings::DEAD_ZONE,
+                0.05,
+            ),
+            self.percent(
+                "Trigger dead zone",
+                |it| &mut it.controls.trigger_dead_zone,
+                Settings::DEAD_ZONE,
+                0.05,
+            ),
+            Row::new("Reset all", self.changed(|it| it.controls = Bindings::default())),
+            Row::back(),
+        ];
+        Page::new("Controls", "", actions.chain(rest))
+    }
+}

@@ -1,0 +1,217 @@
+//! The replay viewer's timeline and keys.
+
+use bevy::{prelude::*, ui::RelativeCursorPosition};
+
+use super::style::{DARK, Fonts, MIST, PAPER, TAIL, TUNGSTEN, clock, text};
+use crate::{
+    game::{Game, Order, ReelCamera, Show},
+    input::{Action, Bindings, Device, Intent, Nav},
+    sim::{Event, EventKind},
+    units::Tick,
+};
+
+/// Ticks that left and right skip while it plays. While it is paused they step one.
+const SKIP: i32 = 5 * Tick::PER_SECOND as i32;
+const MOST_MARKS: usize = 400;
+
+#[derive(Component)]
+pub enum Piece {
+    Panel,
+    Status,
+    Keys,
+    Played,
+    /// The marks of these events.
+    Track(Vec<Event>),
+}
+
+pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
+    let panel = Node {
+        display: Display::None,
+        position_type: PositionType::Absolute,
+        bottom: px(0),
+        width: percent(100),
+        flex_direction: FlexDirection::Column,
+        padding: UiRect::axes(px(24), px(6)),
+        ..default()
+    };
+    let bar = |width| Node {
+        position_type: PositionType::Absolute,
+        top: px(10),
+        height: px(4),
+        width,
+        ..default()
+    };
+    let track = (
+        Piece::Track(Vec::new()),
+        Node {
+            position_type: PositionType::Absolute,
+            width: percent(100),
+            height: percent(100),
+            ..default()
+        },
+        RelativeCursorPosition::default(),
+    );
+    let line = (
+        Node { height: px(24), ..default() },
+        children![
+            (bar(percent(100)), BackgroundColor(MIST.with_alpha(0.25))),
+            (Piece::Played, bar(px(0)), BackgroundColor(TUNGSTEN)),
+            track
+        ],
+    );
+    let words = children![
+        (Piece::Status, text("", &fonts.plain, 17.0, TUNGSTEN)),
+        (Piece::Keys, text("", &fonts.plain, 15.0, MIST))
+    ];
+    commands.spawn((
+        Piece::Panel,
+        panel,
+        BackgroundColor(DARK),
+        children![
+            line,
+            (
+                Node {
+                    justify_content: JustifyContent::SpaceBetween,
+                    align_items: AlignItems::Center,
+                    ..default()
+                },
+                words
+            )
+        ],
+    ));
+}
+
+pub fn steer(
+    mut game: ResMut<Game>,
+    intent: Res<Intent>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    track: Query<&RelativeCursorPosition, With<Piece>>,
+    mut orders: MessageWriter<Order>,
+) {
+    let Game { show: Show::Watch(reel), screens, .. } = &mut *game else { return };
+    if !screens.is_empty() {
+        return;
+    }
+    // The free camera flies on the same keys, so it leaves only pause and back.
+    let flying = reel.camera == ReelCamera::Free;
+    for nav in &intent.navs {
+        let ticks = if reel.playing { SKIP } else { 1 };
+        match nav {
+            Nav::Back => drop(orders.write(Order::Back)),
+            Nav::Accept if !(flying && intent.tapped(Action::Handbrake)) => reel.toggle(),
+            _ if flying => {}
+            Nav::Left => reel.skip(-ticks),
+            Nav::Right => reel.skip(ticks),
+            Nav::Up => reel.change_speed(1),
+            Nav::Down => reel.change_speed(-1),
+            Nav::Accept => {}
+        }
+    }
+    if intent.tapped(Action::Camera) {
+        reel.camera =
+            [ReelCamera::Chase, ReelCamera::Free, ReelCamera::Driver][reel.camera as usize];
+    }
+    let held = mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left);
+    if let Some(at) =
+        track.iter().find(|cursor| cursor.cursor_over && held).and_then(|cursor| cursor.normalized)
+    {
+        reel.seek(Tick(((at.x + 0.5) * reel.end().0 as f32) as u32));
+    }
+}
+
+fn mark(kind: EventKind) -> Color {
+    match kind {
+        EventKind::Struck | EventKind::Hit | EventKind::MirrorBroken => TAIL,
+        EventKind::Spotted | EventKind::Signal => TUNGSTEN,
+        EventKind::Checkpoint | EventKind::Foiled | EventKind::Lost => Color::srgb(0.45, 0.85, 0.6),
+        _ => PAPER,
+    }
+}
+
+pub fn show(
+    mut commands: Commands,
+    (game, bindings, intent): (Res<Game>, Res<Bindings>, Res<Intent>),
+    mut pieces: Query<(Entity, &mut Piece, &mut Node, Option<&mut Text>)>,
+) {
+    let reel =
+        if let (Show::Watch(reel), None) = (&game.show, game.screen()) { Some(reel) } else { None };
+    for (entity, mut piece, mut node, text) in &mut pieces {
+        if matches!(*piece, Piece::Panel) {
+            node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(if reel.is_some() {
+                Display::Flex
+            } else {
+                Display::None
+            });
+        }
+        let Some(reel) = reel else { continue };
+        let along = |tick: Tick| percent(tick.0 as f32 / reel.end().0.max(1) as f32 * 100.0);
+        let words = match &mut *piece {
+            Piece::Panel => continue,
+            Piece::Played => {
+                node.width = along(reel.now());
+                continue;
+            }
+            Piece::Track(marked) => {
+                if *marked != reel.events {
+                    marked.clone_from(&reel.events);
+                    commands.entity(entity).despawn_children().with_children(|track| {
+                        for event in reel.events.iter().step_by(reel.events.len() / MOST_MARKS + 1)
+                        {
+                            track.spawn((
+                                Node {
+                                    position_type: PositionType::Absolute,
+                                    left: along(event.tick),
+                                    top: px(5),
+                                    width: px(2),
+                                    height: px(14),
+                                    ..default()
+                                },
+                                BackgroundColor(mark(event.kind)),
+                            ));
+                        }
+                    });
+                }
+                continue;
+            }
+            Piece::Status => {
+                let recent = reel
+                    .events
+                    .iter()
+                    .rfind(|event| event.tick <= reel.now())
+                    .filter(|event| reel.now().seconds_since(event.tick) < 1.5);
+                let state = if reel.playing {
+                    format!("{}×", reel.speed())
+                } else {
+                    format!("paused at tick {}", reel.now().0)
+                };
+                format!(
+                    "{} / {}    {state}    {}",
+                    clock(reel.now().seconds()),
+                    clock(reel.end().seconds()),
+                    recent.map(|event| event.kind.name().replace('_', " ")).unwrap_or_default()
+                )
+            }
+            Piece::Keys => {
+                let (pause, back) = if intent.device == Device::Gamepad {
+                    ("[A]", "[B]")
+                } else {
+                    ("[Enter]", "[Esc]")
+                };
+                let moving = match reel.camera {
+                    ReelCamera::Free => {
+                        "{throttle} {left} {brake} {right} fly    {look_left} {look_right} turn"
+                    }
+                    _ if reel.playing => "[←→] skip    [↑↓] speed",
+                    _ => "[←→] step    [↑↓] speed",
+                };
+                bindings.spell(
+                    &format!("{pause} pause    {moving}    {{camera}} camera    {back} back"),
+                    intent.device,
+                )
+            }
+        };
+        if let Some(text) = text {
+            text.map_unchanged(|text| &mut text.0).set_if_neq(words);
+        }
+    }
+}
