@@ -57,13 +57,14 @@ fn roads_join_where_they_cross_meet_or_end() {
         [main, "[[6, 0], [200, 0]]"],
         ["[[0, -200], [0, 0]]", "[[200, 0], [0, 0]]"],
     ];
+    let bare_hill = load(&with_roads(40, [180, 0], &["[[0, -200], [0, -100]]"]));
+    let rise =
+        |it: &Level| (it.ground.height(vec2(8.0, 0.0)) - it.ground.height(vec2(0.0, -8.0))).abs();
     for roads in junctions {
         let level = load(&with_roads(40, [180, 0], &roads));
         assert_near(drive(&level), 360.0, 8.0);
         assert!(level.warnings.0.is_empty(), "{}", level.warnings);
-        let height = |east, north| level.ground.height(vec2(east, north));
-        // No step: these are 16 m apart by road, and roads climb at 10% at most.
-        assert_near(height(8.0, 0.0), height(0.0, -8.0), 1.6);
+        assert!(rise(&level) <= rise(&bare_hill), "there is a step at the junction of {roads:?}");
     }
 }
 
