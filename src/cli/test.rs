@@ -14,10 +14,10 @@ use super::{Reported, say};
 use crate::{
     disk,
     replay::{
-        Photographer, Recording, Run, Scenario,
+        Recording, Scenario,
         suite::{Selection, Shard, Suite, Tally, junit},
     },
-    sim::Snapshot,
+    view::Darkroom,
 };
 
 /// Runs every scenario (*.scenario.toml) and verifies every recording (*.replay)
@@ -54,14 +54,6 @@ pub struct Test {
     failures: PathBuf,
 }
 
-struct NoRenderer;
-
-impl Photographer for NoRenderer {
-    fn shoot(&self, _: &Run, _: &Snapshot, _: (u32, u32)) -> Result<image::RgbImage, String> {
-        Err("this build cannot draw pictures".into())
-    }
-}
-
 impl Test {
     pub fn run(self) -> Result<()> {
         let Self { paths, filter: filters, exact, shard, bless, failures, .. } = self;
@@ -79,7 +71,7 @@ impl Test {
             say("note: there are more shards than cases, and none falls to this one");
         }
         let jobs = self.jobs.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let suite = Suite { jobs, bless, failures, photographer: &NoRenderer };
+        let suite = Suite { jobs, bless, failures, photographer: &Darkroom::default() };
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::new(cases.len() as u64).with_style(style);
         let (start, mut verdicts, mut printed) = (Instant::now(), Vec::new(), Ok(()));

@@ -78,3 +78,9 @@ impl Ran {
         Self { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
     }
 }
+
+/// What follows `label: ` in a report.
+pub fn noted<'a>(said: &'a str, label: &str) -> &'a str {
+    let label = format!("{label}: ");
+    said.lines().find_map(|line| line.trim().strip_prefix(&label)).expect(said)
+}

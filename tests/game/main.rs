@@ -10,6 +10,8 @@ mod driving;
 
 mod modding;
 
+mod pictures;
+
 mod recordings;
 
 mod replays;

@@ -3,18 +3,12 @@
 use std::fs;
 
 use crate::{
-    desk::Desk,
+    desk::{Desk, noted},
     yard::{recorded, with_one_control_changed},
 };
 
 const HOLDS: &str = "[[expect]]\noutcome = 'driving'\n";
 const FAILS: &str = "[[expect]]\nat = 0.5\nspeed_kmh = { min = 40 }\n";
-
-/// What follows `label: ` in a report.
-fn noted<'a>(said: &'a str, label: &str) -> &'a str {
-    let label = format!("{label}: ");
-    said.lines().find_map(|line| line.trim().strip_prefix(&label)).expect(said)
-}
 
 #[test]
 fn one_bad_file_does_not_stop_the_others() {
