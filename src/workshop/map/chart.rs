@@ -181,8 +181,12 @@ impl<'a> Chart<'a> {
             level.pursuers.iter().zip(&level.file.pursuer).enumerate().rev()
         {
             self.arrow(&pursuer.berth, PURSUER);
-            let name = entry.name.as_deref().or(entry.kind.as_deref()).unwrap_or("pursuer");
-            self.label(entry.at, &format!("{name} {}", index + 1), PURSUER);
+            let name = entry.name.as_ref().or(entry.kind.as_ref()).map(|it| format!(": {it}"));
+            self.label(
+                entry.at,
+                &format!("pursuer {}{}", index + 1, name.unwrap_or_default()),
+                PURSUER,
+            );
         }
         self.ring(goal.at, goal.radius, Pen::Line(2.0), GOAL);
         self.label(goal.at, "goal", GOAL);
