@@ -153,12 +153,21 @@ pub(super) struct Outlook<'w, 's> {
         With<Viewer>,
     >,
     transforms: TransformHelper<'w, 's>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    visibilities: Query<'w, 's, &'static Visibility>,
 }
 
 impl Outlook<'_, '_> {
     /// Bevy has not yet propagated this frame's transforms, so they are worked out here.
     pub fn pose(&self, entity: Entity) -> GlobalTransform {
         self.transforms.compute_global_transform(entity).unwrap_or_default()
+    }
+
+    /// Nor has it propagated visibility.
+    pub fn is_shown(&self, entity: Entity) -> bool {
+        let line = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
+        let mut said = line.filter_map(|it| self.visibilities.get(it).ok());
+        said.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
     }
 
     pub fn sight(&self) -> Option<Sight> {
@@ -184,27 +193,5 @@ impl Sight {
     /// The tangents of half the field of view, across and up.
     pub fn half_field(&self) -> Vec2 {
         vec2(self.clip_from_view.x_axis.x, self.clip_from_view.y_axis.y).recip()
-    }
-
-    /// The part of the screen, from -1 to 1, that a flat outline covers.
-    pub fn covered(&self, outline: impl Iterator<Item = Vec3>) -> Option<Rect> {
-        let mut points: Vec<_> =
-            outline.map(|point| self.clip_from_world * point.extend(1.0)).collect();
-        for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
-            let inside = |point: Vec4| point.w - side.dot(point);
-            let cut = |(a, b): (&Vec4, &Vec4)| {
-                let (from, to) = (inside(*a), inside(*b));
-                (from >= 0.0)
-                    .then_some(*a)
-                    .into_iter()
-                    .chain(((from < 0.0) != (to < 0.0)).then(|| a.lerp(*b, from / (from - to))))
-            };
-            points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(cut).collect();
-        }
-        let rect = points
-            .iter()
-            .filter(|point| point.w > 0.0)
-            .fold(Rect::EMPTY, |rect, point| rect.union_point(point.xy() / point.w));
-        (!rect.is_empty()).then_some(rect)
     }
 }

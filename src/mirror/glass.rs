@@ -12,7 +12,7 @@ use bevy::{
 use super::{
     MirrorCamera, Picture, REFLECTED_LAYER, SURFACE_LAYER, Viewer,
     camera::{Crop, Outlook, Sight, renew},
-    optics::{Glass, Lens},
+    optics::{Glass, Lens, covered},
 };
 
 /// Metres between the vertices of convex glass, between which its picture is mapped linearly.
@@ -104,8 +104,7 @@ fn mesh(glass: &Glass, eye: Vec3, lens: &Lens) -> Mesh {
 /// The pixels along the shorter of each pair of the glass's edges, if any of it is on screen.
 fn pixels(glass: &Glass, pose: &GlobalTransform, sight: &Sight) -> Option<UVec2> {
     let corners = glass.corners().map(|corner| pose.transform_point(corner));
-    sight
-        .covered(corners.into_iter())
+    covered(sight.clip_from_world, corners.into_iter())
         .filter(|_| (sight.pose.translation() - pose.translation()).dot(*pose.back()) > 0.0)?;
     let [a, b, c, d] = corners.map(|corner| {
         let clip = sight.clip_from_world * corner.extend(1.0);
@@ -122,7 +121,6 @@ pub(super) fn aim(
         Entity,
         &Mirror,
         &Transform,
-        &Visibility,
         Option<&Mesh3d>,
         Option<&mut Picture>,
         Option<&Aimed>,
@@ -132,7 +130,7 @@ pub(super) fn aim(
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let Some(sight) = outlook.sight() else { return };
-    for (entity, mirror, local, visibility, surface, picture, aimed) in &mut mirrors {
+    for (entity, mirror, local, surface, picture, aimed) in &mut mirrors {
         let pose = outlook.pose(entity);
         let eye = match mirror.eye {
             Eye::Fixed(eye) => local.compute_affine().inverse().transform_point3(eye),
@@ -145,7 +143,7 @@ pub(super) fn aim(
         };
         let known = aimed.filter(|aimed| aimed.eye == eye && aimed.mirror == *mirror);
         let lens = known.map(|aimed| aimed.lens).or_else(|| mirror.glass.lens(eye));
-        let wanted = size.zip(lens).filter(|_| visibility != Visibility::Hidden);
+        let wanted = size.zip(lens).filter(|_| outlook.is_shown(entity));
         if let Some(mut camera) =
             picture.as_ref().and_then(|picture| cameras.get_mut(picture.camera).ok())
         {

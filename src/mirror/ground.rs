@@ -13,7 +13,7 @@ use bevy::{
 use super::{
     Picture, SURFACE_LAYER,
     camera::{Crop, Outlook},
-    optics::{outline_distance, reflect},
+    optics::{covered, outline_distance, reflect},
 };
 
 /// Cells along the longer side of a surface's mesh.
@@ -78,7 +78,7 @@ pub(super) fn cut(
         // Interpolation overshoots a little at a notch, so the mask ends that much inside.
         let mask: Vec<_> = points
             .iter()
-            .map(|at| vec2(-outline_distance(outline, *at) / step.min_element() - 0.25, 0.0))
+            .map(|at| vec2(-outline_distance(outline, *at) / step.min_element() - 0.5, 0.0))
             .collect();
         let quads = (0..across.x * (across.y - 1))
             .filter(|i| i % across.x < across.x - 1)
@@ -117,11 +117,11 @@ pub(super) fn aim(
         .filter_map(|(entity, surface, ..)| {
             let pose = outlook.pose(entity);
             let above = (eye - pose.translation()).dot(*pose.back()) > LIFT;
-            let crop = sight
-                .covered(
-                    surface.outline.iter().map(|corner| pose.transform_point(corner.extend(0.0))),
-                )
-                .filter(|_| above)?;
+            let crop = covered(
+                sight.clip_from_world,
+                surface.outline.iter().map(|corner| pose.transform_point(corner.extend(0.0))),
+            )
+            .filter(|_| above && outlook.is_shown(entity))?;
             Some((crop.size().element_product() / 4.0 * surface.strength, entity, crop, pose))
         })
         .collect();

@@ -38,7 +38,7 @@ pub use camera::{MirrorCamera, Picture, Viewer};
 pub use glass::{Eye, Mirror, Target};
 pub use ground::{GroundBudget, GroundMirror, GroundPicture};
 pub use layer::{DIRECT_LAYER, REFLECTED_LAYER, Reflect, SURFACE_LAYER};
-pub use room::{NoTwin, RoomMirror, Twin};
+pub use room::{NoTwin, Opening, RoomMirror, Twin};
 pub use standard::StandardMirrorPlugin;
 
 /// When, in `PostUpdate`, the mirrors do their work. Whatever moves before then is reflected in

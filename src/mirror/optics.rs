@@ -3,7 +3,7 @@
 //! All of it is in the *glass's own frame*: its rectangle lies in z = 0 round the origin, with x to
 //! the viewer's right, y up and z towards the viewer.
 
-use bevy::math::{Mat2, Mat3, Quat, Rect, Vec2, Vec3, vec2};
+use bevy::math::{Mat2, Mat3, Mat4, Quat, Rect, Vec2, Vec3, Vec4, Vec4Swizzles, vec2};
 
 /// The distance at which a convex mirror is exact. One camera cannot be at every ray's origin, and
 /// from half this distance outwards the parallax that is left is a fraction of a pixel.
@@ -56,6 +56,27 @@ pub fn outline_distance(outline: &[Vec2], at: Vec2) -> f32 {
         inside ^= (a.y <= at.y) != (b.y <= at.y) && edge.perp_dot(out) * edge.y > 0.0;
     }
     if inside { -nearest } else { nearest }
+}
+
+/// The part of a camera's picture, from -1 to 1, that a flat outline covers.
+pub fn covered(clip_from_world: Mat4, outline: impl Iterator<Item = Vec3>) -> Option<Rect> {
+    let mut points: Vec<_> = outline.map(|point| clip_from_world * point.extend(1.0)).collect();
+    for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
+        let inside = |point: Vec4| point.w - side.dot(point);
+        let cut = |(a, b): (&Vec4, &Vec4)| {
+            let (from, to) = (inside(*a), inside(*b));
+            (from >= 0.0)
+                .then_some(*a)
+                .into_iter()
+                .chain(((from < 0.0) != (to < 0.0)).then(|| a.lerp(*b, from / (from - to))))
+        };
+        points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(cut).collect();
+    }
+    let rect = points
+        .iter()
+        .filter(|point| point.w > 0.0)
+        .fold(Rect::EMPTY, |rect, point| rect.union_point(point.xy() / point.w));
+    (!rect.is_empty()).then_some(rect)
 }
 
 impl Glass {

@@ -11,7 +11,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::Reflect;
+use super::{
+    Reflect,
+    optics::{Glass, covered},
+};
 
 /// A flat rectangle that reflects the room in front of it, with no camera. It draws nothing itself:
 /// put something dark just behind it, for where there is nothing to reflect.
@@ -34,11 +37,50 @@ impl RoomMirror {
         ]
     }
 
+    /// What a camera at `eye` sees of it: nothing from behind, or while it is out of view.
+    pub fn opening(
+        &self,
+        pose: &GlobalTransform,
+        eye: Vec3,
+        clip_from_world: Mat4,
+    ) -> Option<Opening> {
+        let corners = Glass::flat(self.size).corners().map(|corner| pose.transform_point(corner));
+        let covered = covered(clip_from_world, corners.into_iter())
+            .filter(|_| (eye - pose.translation()).dot(*pose.back()) > 0.0)?;
+        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
+        let Rect { min, max } = covered;
+        Some(Opening {
+            covered,
+            sides: [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y],
+        })
+    }
+
     fn holds(&self, bounds: &Aabb, to_room: Affine3A) -> bool {
         let (middle, half) =
             (to_room.transform_point3a(bounds.center), to_room.matrix3.abs() * bounds.half_extents);
         let room = Vec3A::from((self.size / 2.0 + self.reach).extend(self.reach / 2.0));
         (middle - Vec3A::Z * self.reach / 2.0).abs().cmplt(room + half).all()
+    }
+}
+
+/// A [`RoomMirror`] as one camera sees it. A renderer can save much by drawing only the twins that
+/// this admits, and only within the part of the picture that it covers.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    /// The part of the camera's picture that it covers, from -1 to 1.
+    pub covered: Rect,
+    /// The planes through the camera and the edges of that part, positive inside.
+    sides: [Vec4; 4],
+}
+
+impl Opening {
+    /// Whether any of a twin with these bounds and this pose may show.
+    pub fn admits(&self, bounds: &Aabb, pose: &GlobalTransform) -> bool {
+        let middle = pose.affine().transform_point3a(bounds.center).extend(1.0);
+        self.sides.iter().all(|side| {
+            let reach = bounds.relative_radius(&Vec3A::from_vec4(*side), &pose.affine().matrix3);
+            side.dot(middle) + reach > 0.0
+        })
     }
 }
 
@@ -64,7 +106,7 @@ pub(super) struct TwinJoint(Twin);
 
 pub(super) fn gather(
     mut commands: Commands,
-    rooms: Query<(Entity, &RoomMirror, &GlobalTransform)>,
+    rooms: Query<(Entity, &RoomMirror, &GlobalTransform, &InheritedVisibility)>,
     originals: Query<
         (Entity, &Mesh3d, &Aabb, &GlobalTransform, &InheritedVisibility, Option<&SkinnedMesh>),
         Without<NoTwin>,
@@ -73,7 +115,7 @@ pub(super) fn gather(
 ) {
     let mut spare: HashMap<_, _> =
         twins.iter().map(|(entity, twin, mesh)| ((*twin, mesh.id()), entity)).collect();
-    for (room, mirror, pose) in &rooms {
+    for (room, mirror, pose, _) in rooms.iter().filter(|(.., visible)| visible.get()) {
         let to_room = pose.affine().inverse();
         for (of, mesh, bounds, pose, visible, skin) in &originals {
             let twin = Twin { of, room };

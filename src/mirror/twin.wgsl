@@ -5,7 +5,7 @@
     pbr_functions::{alpha_discard, apply_pbr_lighting, main_pass_post_lighting_processing},
     pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT,
 }
-#import rearview::mirror::{Reflector, flip_point, through_reflector}
+#import rearview::mirror::{Reflector, flip_point, twin_clip, twin_shown}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> reflector: Reflector;
 
@@ -17,8 +17,9 @@ struct Twin {
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Twin {
     var pbr = pbr_input_from_standard_material(in, is_front);
-    let seen = through_reflector(reflector, view.clip_from_world, view.world_position, in.world_position.xyz);
-    if seen.y <= 0.0 {
+    let clip = twin_clip(reflector, view.clip_from_world, view.world_position, in.world_position.xyz);
+    let shown = twin_shown(reflector, view.world_position, in.world_position.xyz);
+    if shown <= 0.0 {
         discard;
     }
     // It is lit where its original stands, as the reflected eye would see that.
@@ -31,5 +32,5 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Twin {
     if (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
         color = apply_pbr_lighting(pbr);
     }
-    return Twin(main_pass_post_lighting_processing(pbr, vec4(color.rgb * seen.y, color.a)), seen.x);
+    return Twin(main_pass_post_lighting_processing(pbr, vec4(color.rgb * shown, color.a)), clip.z / clip.w);
 }

@@ -56,7 +56,8 @@ fn housing(mounted: &Mounted, shell: Finish) -> Sculpt {
         (0.0, 0.75, -0.04),
         (0.007, 1.0, -0.012),
         (0.006, 1.0, 0.003),
-        (0.0, 1.0, 0.0005),
+        // The lip overlaps the glass, or the night would show between them.
+        (-0.0012, 1.0, 0.0015),
     ];
     housing.skin(&rows.map(ring), true, |_, _| shell);
     // What shows when the glass is switched off.
@@ -92,7 +93,7 @@ pub fn fit(
     for (index, mirror) in car.mirror.iter().enumerate() {
         let mounted = Mounted::new(car, mirror, Wear::Sound, Vec2::ZERO);
         let shell = match car.is_exposed(mirror) {
-            true => housing(&mounted, CHROME.shaded(0.5)).drawn(meshes, Kind::Solid),
+            true => housing(&mounted, CHROME.shaded(0.15)).drawn(meshes, Kind::Solid),
             false => housing(&mounted, VINYL.shaded(0.6)).drawn(meshes, Kind::Cabin),
         };
         parts.spawn((Housing(index), shell, layers(Seen::Direct)));

@@ -37,7 +37,8 @@ pub struct Uniforms {
 
 pub struct Item {
     pub kind: Kind,
-    pub twin: bool,
+    /// For a twin: the part of the picture, from -1 to 1, that its room's mirror covers.
+    pub opening: Option<Rect>,
     pub mesh: AssetId<Mesh>,
     pub picture: Option<AssetId<Image>>,
     pub instance: Instance,
@@ -64,8 +65,8 @@ pub fn extract(
         Query<(RenderEntity, &Camera, &GlobalTransform, &VisibleEntities, &Role, &Projection)>,
     >,
     drawn: Extract<Query<(&Look, &Mesh3d, &GlobalTransform, Option<&Aabb>)>>,
-    twins: Extract<Query<&Twin>>,
-    rooms: Extract<Query<(&RoomMirror, &GlobalTransform)>>,
+    twins: Extract<Query<(&Twin, &GlobalTransform)>>,
+    rooms: Extract<Query<(Entity, &RoomMirror, &GlobalTransform)>>,
 ) {
     frame.night = night.clone();
     frame.views.clear();
@@ -73,30 +74,39 @@ pub fn extract(
         cameras.iter().filter(|it| it.1.is_active)
     {
         let eye = pose.translation();
+        let clip_from_world = camera.clip_from_view() * pose.to_matrix().inverse();
+        let open: Vec<_> = (rooms.iter())
+            .filter(|(.., pose)| pose.translation().distance(eye) < projection.far())
+            .filter_map(|(room, mirror, pose)| {
+                Some((room, mirror.reflector(pose), mirror.opening(pose, eye, clip_from_world)?))
+            })
+            .collect();
         let item = |entity: &Entity| {
             let twin = twins.get(*entity).ok();
-            let room = twin.map(|twin| rooms.get(twin.room)).transpose().ok()?;
             let (look, mesh, pose, bounds) =
-                drawn.get(twin.map_or(*entity, |twin| twin.of)).ok()?;
+                drawn.get(twin.map_or(*entity, |(twin, _)| twin.of)).ok()?;
+            let room = match twin {
+                Some((twin, flipped)) => Some(open.iter().find(|(room, _, opening)| {
+                    *room == twin.room
+                        && look.kind.has_twin()
+                        && bounds.is_none_or(|bounds| opening.admits(bounds, flipped))
+                })?),
+                None => None,
+            };
             let rows = pose.to_matrix().transpose();
             // A pool's picture is right only for the screen; other cameras get its fallback.
             let pictured = look.kind != Kind::Pool || *role == Role::Screen;
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };
-            let reflector = room.map(|(room, pose)| room.reflector(pose)).unwrap_or_default();
-            // A room mirror that is far off, or has its back to the camera, shows nothing.
-            let out = eye - reflector[0].truncate();
-            (room.is_none()
-                || (out.dot(reflector[2].truncate()) > 0.0 && out.length() < projection.far()))
-            .then(|| Item {
+            Some(Item {
                 kind: look.kind,
-                twin: twin.is_some(),
+                opening: room.map(|it| it.2.covered),
                 mesh: mesh.id(),
                 picture: look.picture.as_ref().filter(|_| pictured).map(Handle::id),
                 instance: Instance {
                     pose: [rows.x_axis, rows.y_axis, rows.z_axis],
                     tint,
                     knobs: look.knobs,
-                    reflector,
+                    reflector: room.map(|it| it.1).unwrap_or_default(),
                 },
                 distance: pose
                     .transform_point(bounds.map_or(Vec3::ZERO, |bounds| bounds.center.into()))
@@ -105,7 +115,8 @@ pub fn extract(
         };
         let mut items: Vec<_> = visible.iter(TypeId::of::<Mesh3d>()).filter_map(item).collect();
         items.sort_by(|a, b| {
-            (a.kind, a.twin).cmp(&(b.kind, b.twin)).then(a.distance.total_cmp(&b.distance))
+            let order = |item: &Item| (item.kind, item.opening.is_some());
+            order(a).cmp(&order(b)).then(a.distance.total_cmp(&b.distance))
         });
 
         let lens = camera.clip_from_view();
@@ -115,7 +126,7 @@ pub fn extract(
             / middle.length()
             / camera.physical_viewport_size().map_or(1.0, |size| size.y.max(1) as f32);
         let uniforms = Uniforms {
-            clip_from_world: lens * pose.to_matrix().inverse(),
+            clip_from_world,
             eye: eye.extend(pixel),
             rays: [across, up, middle].map(|ray| ray.extend(0.0)),
             scene: night.scene,

@@ -4,7 +4,8 @@
 
 // Where a stone or a trunk struck it, as a share of the glass.
 const STRUCK: vec2<f32> = vec2(0.17, -0.12);
-const SHARDS: f32 = 2.5;
+// In each quarter of a turn round it.
+const SHARDS: f32 = 3.0;
 
 struct Between {
     @builtin(position) clip: vec4<f32>,
@@ -21,16 +22,33 @@ fn vertex(in: Vertex, instance: Instance) -> Between {
     return Between(clip, in.uv, in.position.xy - STRUCK * instance.knobs.zw, vec4(instance.tint.rgb, instance.knobs.x));
 }
 
+// From -1 to 1 and back, in straight lines.
+fn zigzag(along: f32) -> f32 {
+    return abs(fract(along) - 0.5) * 4.0 - 1.0;
+}
+
 @fragment
 fn fragment(in: Between) -> Pixel {
-    // Cracks run out from the blow, and each shard between them tilts its own way.
-    let radius = abs(in.out.x) + abs(in.out.y) + 1e-5;
-    let round = (1.0 - in.out.x / radius) * sign(in.out.y) * SHARDS;
-    let random = hash(vec2(floor(round), 3.0));
-    let ring = radius - 0.02 - random.z * 0.045;
-    let gap = min(min(fract(round), 1.0 - fract(round)) * radius / SHARDS, abs(ring) * 0.7);
-    let crack = saturate(1.3 - gap / fwidth(in.out.x)) * in.state.w;
-    let tilt = (random.xy - 0.5) * select(0.2, -0.14, ring < 0.0) * in.state.w;
+    let pixel = fwidth(in.out.x);
+    // Cracks run out from the blow, unevenly spaced and never quite straight.
+    let radius = length(in.out) + 1e-5;
+    let quarters = (1.0 - in.out.x / (abs(in.out.x) + abs(in.out.y) + 1e-5)) * sign(in.out.y);
+    let kinks = zigzag(radius * 23.0 + quarters * 0.75) * 0.07 + zigzag(radius * 61.0 + quarters * 1.25) * 0.025;
+    let round = (quarters + 2.0) * SHARDS + zigzag(quarters * 1.25 + 0.2) * 0.45 + kinks;
+    let within = fract(round);
+    let random = hash(vec2(floor(round + 4.0 * SHARDS) % (4.0 * SHARDS), 3.0) * 7.3);
+    // Others cross between them, once close in and once further out.
+    let rings = radius * (1.0 + (within - 0.5) * (random.x - 0.5) * 0.7) - vec2(0.008, 0.028) - random.zy * vec2(0.014, 0.12);
+    let gap = min(min(within, 1.0 - within) * radius * 1.5 / SHARDS, min(abs(rings.x), abs(rings.y)));
+    let crushed = saturate(1.4 - radius * 190.0) * (0.4 + random.z);
+    let crack = saturate(saturate(1.0 - gap / max(pixel * 0.8, 0.0005)) * (0.45 + 0.55 * random.y) + crushed) * in.state.w;
+
+    // Each shard tilts its own way, so the picture breaks up, and some have lost their shine.
+    let tilt = (random.xy - 0.5) * select(0.16, -0.26, rings.y < 0.0) * in.state.w;
+    let dulled = 1.0 - in.state.w * select(random.z * 0.4, 0.85, rings.x < 0.0 && random.x > 0.5);
     let seen = textureSampleLevel(picture, picture_sampler, in.uv + tilt, 0.0).rgb * in.state.rgb;
-    return Pixel(vec4(develop(mix(seen, seen * 0.3 + vec3(0.05, 0.06, 0.075), crack), in.clip.xy), 1.0));
+    // A broken edge catches whatever light the glass faces.
+    let caught = textureSampleLevel(picture, picture_sampler, mix(in.uv, vec2(0.5, 0.45), 0.8), 0.0).rgb;
+    let edge = vec3(0.045, 0.058, 0.075) + min(caught * 1.5, vec3(0.8));
+    return Pixel(vec4(develop(mix(seen * dulled, edge, crack), in.clip.xy), 1.0));
 }

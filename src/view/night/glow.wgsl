@@ -29,7 +29,11 @@ fn vertex(in: Vertex, instance: Instance) -> Between {
     let eye = eye_for(instance);
     let range = distance(lamp, eye);
     let to_eye = (eye - lamp) / range;
+#ifdef TWIN
+    let right = normalize(cross(reflect(night.rays[1].xyz, instance.normal.xyz), to_eye));
+#else
     let right = normalize(cross(night.rays[1].xyz, to_eye));
+#endif
     let up = cross(to_eye, right);
 
     let ahead = dot(to_eye, normalize(to_world(instance, vec4(0.0, 0.0, -1.0, 0.0))));
@@ -76,11 +80,10 @@ fn fragment(in: Between) -> Pixel {
 #endif
 #ifdef TWIN
     let seen = twin_sight(Reflector(in.middle, in.right, in.facing), in.at);
-    if seen.y <= 0.0 {
+    if seen <= 0.0 {
         discard;
     }
-    out.depth = seen.x;
-    light *= seen.y;
+    light *= seen;
 #endif
     out.color = vec4(tone(light * (0.97 + 0.06 * speckle(in.clip.xy))), 0.0);
     return out;

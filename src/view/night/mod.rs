@@ -57,6 +57,11 @@ impl Kind {
     pub fn is_opaque(self) -> bool {
         self < Self::Sky
     }
+
+    /// Whether its shader can draw it in a duplicate room.
+    fn has_twin(self) -> bool {
+        (Self::Solid..=Self::Sky).contains(&self) || self == Self::Glow
+    }
 }
 
 /// Draws an entity's mesh with the night material.

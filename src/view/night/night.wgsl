@@ -1,7 +1,7 @@
 // What every night shader shares: the uniforms, the vertex, and the last step to the picture.
 #define_import_path rearview::night
 
-#import rearview::mirror::{Reflector, flip_point, through_reflector}
+#import rearview::mirror::{Reflector, flip_point, twin_clip, twin_shown}
 
 // The fields of these three are described on their Rust twins.
 struct Lamp {
@@ -56,9 +56,6 @@ struct Vertex {
 
 struct Pixel {
     @location(0) color: vec4<f32>,
-#ifdef TWIN
-    @builtin(frag_depth) depth: f32,
-#endif
 }
 
 @group(0) @binding(0) var<uniform> night: Night;
@@ -84,15 +81,16 @@ fn eye_for(instance: Instance) -> vec3<f32> {
 
 fn to_clip(instance: Instance, point: vec3<f32>) -> vec4<f32> {
 #ifdef TWIN
-    return night.clip_from_world * vec4(flip_point(Reflector(instance.middle, instance.right, instance.normal), point), 1.0);
+    let reflector = Reflector(instance.middle, instance.right, instance.normal);
+    return twin_clip(reflector, night.clip_from_world, night.eye.xyz, flip_point(reflector, point));
 #else
     return night.clip_from_world * vec4(point, 1.0);
 #endif
 }
 
-// The depth of a twin of `point`, and how much of it shows.
-fn twin_sight(reflector: Reflector, point: vec3<f32>) -> vec2<f32> {
-    return through_reflector(reflector, night.clip_from_world, night.eye.xyz, flip_point(reflector, point));
+// How much of the twin of `point` shows.
+fn twin_sight(reflector: Reflector, point: vec3<f32>) -> f32 {
+    return twin_shown(reflector, night.eye.xyz, flip_point(reflector, point));
 }
 
 // How brightly a vertex glows: channel 0 is always on, and 1 to 4 follow the knobs.

@@ -32,6 +32,7 @@ struct Batch {
     pipeline: CachedRenderPipelineId,
     mesh: AssetId<Mesh>,
     picture: Option<AssetId<Image>>,
+    opening: Option<Rect>,
     instances: Range<u32>,
 }
 
@@ -97,7 +98,7 @@ pub fn prepare(
             let Some(mesh) = meshes.get(item.mesh) else { continue };
             let key = Key {
                 kind: item.kind,
-                twin: item.twin,
+                twin: item.opening.is_some(),
                 role: view.role,
                 quality: frame.night.quality,
                 format: camera.target_format,
@@ -108,8 +109,8 @@ pub fn prepare(
                 (variants.specialize(&cache, pipeline, key), instances.push(item.instance) as u32);
             match batches.last_mut() {
                 Some(last)
-                    if (last.pipeline, last.mesh, last.picture)
-                        == (variant, item.mesh, item.picture) =>
+                    if (last.pipeline, last.mesh, last.picture, last.opening)
+                        == (variant, item.mesh, item.picture, item.opening) =>
                 {
                     last.instances.end += 1
                 }
@@ -117,6 +118,7 @@ pub fn prepare(
                     pipeline: variant,
                     mesh: item.mesh,
                     picture: item.picture,
+                    opening: item.opening,
                     instances: at..at + 1,
                 }),
             }
@@ -164,6 +166,15 @@ pub fn prepare(
     instances.write_buffer(&device, &queue);
 }
 
+/// The pixels that a part of the picture, given from -1 to 1, touches.
+fn pixels(part: Rect, size: UVec2) -> URect {
+    let at = |x, y| (vec2(x, y) + 1.0) / 2.0 * size.as_vec2();
+    URect {
+        min: at(part.min.x, -part.max.y).as_uvec2().min(size),
+        max: at(part.max.x, -part.min.y).ceil().as_uvec2().min(size),
+    }
+}
+
 pub fn draw(
     view: ViewQuery<(&ViewTarget, &ViewDepthTexture)>,
     drawing: Res<Drawing>,
@@ -192,7 +203,14 @@ pub fn draw(
     let Some(instances) = drawing.instances.buffer() else { return };
     pass.set_bind_group(0, &prepared.bindings, &[prepared.offset]);
     pass.set_vertex_buffer(1, instances.slice(..));
+    let size = uvec2(depth.texture.width(), depth.texture.height());
+    let mut opening = None;
     for batch in &prepared.batches {
+        if batch.opening != opening {
+            opening = batch.opening;
+            let cut = opening.map_or(URect { min: UVec2::ZERO, max: size }, |it| pixels(it, size));
+            pass.set_scissor_rect(cut.min.x, cut.min.y, cut.width(), cut.height());
+        }
         let slices =
             allocator.mesh_vertex_slice(&batch.mesh).zip(allocator.mesh_index_slice(&batch.mesh));
         let layout = meshes.get(batch.mesh).map(|mesh| &mesh.buffer_info);

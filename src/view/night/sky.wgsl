@@ -1,5 +1,6 @@
 // Moon, stars and cloud behind a far tree line. The mesh is a grid over the screen, so the fog's
-// glow is summed as finely in a narrow mirror as in the main view.
+// glow is summed as finely in a narrow mirror as in the main view. A twin of it is
+// stretched over its room's mirror instead.
 
 #import rearview::night::{Instance, Pixel, Vertex, night, grain, grain_sampler, develop, hash, speckle}
 #import rearview::light::{MOON, fog_light, haze}
@@ -14,12 +15,20 @@ struct Between {
 
 @vertex
 fn vertex(in: Vertex, instance: Instance) -> Between {
+#ifdef TWIN
+    let up = cross(instance.normal.xyz, instance.right.xyz) * instance.normal.w;
+    let at = instance.middle.xyz + instance.right.xyz * instance.right.w * in.position.x + up * in.position.y;
+    let ray = reflect(at - night.eye.xyz, instance.normal.xyz);
+    let clip = night.clip_from_world * vec4(at, 1.0);
+#else
     let ray = night.rays[0].xyz * in.position.x + night.rays[1].xyz * in.position.y + night.rays[2].xyz;
+    let clip = vec4(in.position.xy, 0.0, 1.0);
+#endif
     var air = haze(normalize(ray));
 #ifndef FINE
-    air += fog_light(night.eye.xyz, normalize(ray), night.air.y * 1.5, 0.5);
+    air += fog_light(rearview::night::eye_for(instance), normalize(ray), night.air.y * 1.5, 0.5);
 #endif
-    return Between(vec4(in.position.xy, 0.0, 1.0), ray, air);
+    return Between(clip, ray, air);
 }
 
 // The height of the far forest in a direction: spires of many heights on low hills.

@@ -191,11 +191,10 @@ fn fragment(in: Between) -> Pixel {
 
 #ifdef TWIN
     let seen = twin_sight(reflector, in.at);
-    if seen.y <= 0.0 {
+    if seen <= 0.0 {
         discard;
     }
-    out.depth = seen.x;
-    light = vec4(mix(HORIZON * 0.6, light.rgb, seen.y), light.a);
+    light = vec4(mix(air + haze(-to_eye) * in.air.w, light.rgb, seen), light.a);
 #endif
     out.color = vec4(develop(light.rgb, in.clip.xy), light.a);
 #endif

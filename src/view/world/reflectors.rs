@@ -1,6 +1,6 @@
 //! A level's pools and mirror walls, handed to the mirror plugin and shaded with the night material.
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use crate::{
     level::spec::Seen,
@@ -9,14 +9,14 @@ use crate::{
     view::{
         Options, Quality, Scenery, Stage, layers,
         night::{Kind, Look},
-        sculpt::{Channel, Finish, Sculpt},
+        sculpt::{Finish, Sculpt},
     },
 };
 
 /// Metres by which a pool or a mirror floor lies above the ground.
 const ABOVE_GROUND: f32 = 0.025;
-/// What a duplicate room shows where there is nothing to reflect; twins fade to it in `surface.wgsl`.
-const EMPTY: Vec3 = vec3(0.008, 0.0123, 0.02);
+/// Metres: more than any level is wide.
+const EVERYWHERE: f32 = 1e5;
 
 pub fn build(
     mut commands: Commands,
@@ -51,6 +51,10 @@ pub fn build(
             layers(Seen::Both),
         ));
     }
+    // No camera sees this sky. It is in every room's box, so each shows its twin behind the others.
+    let mut sky = super::sky::screen(uvec2(12, 8)).drawn(&mut meshes, Kind::Sky);
+    sky.bounds.half_extents = Vec3::splat(EVERYWHERE).into();
+    commands.spawn((Scenery, sky, RenderLayers::none()));
     for mirror in &level.file.mirror {
         let tilt = mirror.tilt.to_radians();
         let height = mirror.height.unwrap_or(mirror.size.y / 2.0 * tilt.cos() + ABOVE_GROUND);
@@ -61,11 +65,7 @@ pub fn build(
             Transform::from_translation(world(mirror.at, level.ground.height(mirror.at) + height))
                 .with_rotation(turn);
         let (mut glass, mut edge) = (Sculpt::default(), Sculpt::default());
-        glass.panel(
-            Transform::from_xyz(0.0, 0.0, -0.01),
-            mirror.size,
-            Finish::lamp(EMPTY, 1.0, Channel::Always),
-        );
+        glass.panel(Transform::from_xyz(0.0, 0.0, -0.01), mirror.size, Finish::matt(Vec3::ZERO));
         let steel = Finish::glossy(Vec3::splat(0.2), 0.6);
         glass.block(Vec3::Z * -0.04, mirror.size.extend(0.04), steel.shaded(0.3));
         edge.block(

@@ -37,7 +37,7 @@ impl RainOnly {
 }
 
 /// A grid from -1 to 1.
-fn screen(cells: UVec2) -> Sculpt {
+pub(super) fn screen(cells: UVec2) -> Sculpt {
     let row = |y: u32| {
         (0..=cells.x)
             .map(|x| (uvec2(x, y).as_vec2() / cells.as_vec2() * 2.0 - 1.0).extend(0.0))
