@@ -17,7 +17,7 @@ pub const SPOTS: u32 = 5;
 /// Frames timed at each. Stock Bevy, which takes seconds with no GPU, gets one.
 const FRAMES: u32 = 15;
 
-fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
+pub(super) fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
     let start = Instant::now();
     studio.draw(stage.clone())?;
     Ok(start.elapsed())

@@ -2,6 +2,7 @@
 //! busy machine slows both alike.
 
 mod frames;
+pub mod reflections;
 mod stock;
 pub mod tick;
 

@@ -1,8 +1,9 @@
-use std::{io::Write, path::PathBuf};
+use std::{fmt::Display, io::Write, path::PathBuf};
 
 use anyhow::Result;
 use bevy::math::UVec2;
 use clap::Args;
+use serde::Serialize;
 
 use super::{RunArgs, progress, size};
 use crate::{bench, view::Quality};
@@ -21,6 +22,9 @@ pub struct Bench {
     /// Also draws the whole run at 30 frames a second, to find hitches
     #[arg(long)]
     whole: bool,
+    /// Measures instead what each pool and mirror wall adds to the frame (try "showcase")
+    #[arg(long, conflicts_with = "whole")]
+    reflections: bool,
     #[arg(long)]
     json: bool,
 }
@@ -29,11 +33,20 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let run = bench::built_in(&self.run)
             .unwrap_or_else(|| RunArgs { run: self.run, seed: None }.open())?;
+        if self.reflections {
+            let bar = progress(bench::reflections::steps(&run));
+            let report = bench::reflections::measure(&run, self.quality, self.size, || bar.inc(1))?;
+            bar.finish_and_clear();
+            return print(&report, self.json);
+        }
         let bar = progress(bench::STEPS);
         let report = bench::measure(&run, self.quality, self.size, self.whole, || bar.inc(1))?;
         bar.finish_and_clear();
-        let text =
-            if self.json { serde_json::to_string_pretty(&report)? } else { report.to_string() };
-        Ok(writeln!(std::io::stdout(), "{text}")?)
+        print(&report, self.json)
     }
+}
+
+fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
+    let text = if json { serde_json::to_string_pretty(report)? } else { report.to_string() };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
 }

@@ -1,0 +1,135 @@
+//! What a level's pools and mirror walls add to the frame, each at the moment of a run at which it
+//! fills most of the view ahead.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{frames::timed, tick::median};
+use crate::{
+    mirror::{
+        GroundMirror, RoomMirror,
+        optics::{Glass, covered},
+    },
+    replay::Run,
+    sim::Snapshot,
+    units::{Place, place},
+    view::{Options, Quality, Stage, Studio, engine::Adapter},
+};
+
+/// Frames timed with each reflector, and as many without.
+const FRAMES: u32 = 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Technique {
+    Ground,
+    Room,
+}
+
+/// Times are medians.
+#[derive(Debug, Serialize)]
+struct Cost {
+    technique: Technique,
+    at: Place,
+    seconds: f32,
+    frame_ms: f64,
+    /// With every reflector of this technique taken away.
+    without_ms: f64,
+    adds: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    adapter: String,
+    quality: Quality,
+    size: UVec2,
+    reflectors: Vec<Cost>,
+}
+
+/// How many times [`measure`] reports progress.
+pub fn steps(run: &Run) -> u64 {
+    (run.level().pools.len() + run.level().file.mirror.len()) as u64
+}
+
+/// Each reflector in the scene, with its pose and its outline in its own x and y.
+fn reflectors(world: &mut World) -> Vec<(Entity, Technique, Transform, Vec<Vec2>)> {
+    let mut each = world.query::<(Entity, AnyOf<(&GroundMirror, &RoomMirror)>, &Transform)>();
+    each.iter(world)
+        .filter_map(|(entity, (ground, room), pose)| {
+            let (technique, outline) = ground
+                .map(|it| (Technique::Ground, it.outline.clone()))
+                .or(room.map(|it| (Technique::Room, Glass::flat(it.size).outline)))?;
+            Some((entity, technique, *pose, outline))
+        })
+        .collect()
+}
+
+/// The moment at which an outline covers most of the view ahead, if it is ever in it.
+fn fullest(run: &Run, pose: Transform, outline: &[Vec2]) -> Option<Snapshot> {
+    let (mut playback, mut best) = (run.play(), (0.0, None));
+    let lens = Mat4::perspective_infinite_reverse_rh(1.0, 16.0 / 9.0, 0.05);
+    while playback.advance() {
+        let player = playback.snapshot().player();
+        let eye = player.to_world(run.level().player.car.body.eye);
+        let area = covered(
+            lens * Mat4::from_rotation_translation(player.rotation, eye).inverse(),
+            outline.iter().map(|corner| pose * corner.extend(0.0)),
+        )
+        .filter(|_| (eye - pose.translation).dot(*pose.back()) > 0.0)
+        .map_or(0.0, |rect| rect.size().element_product());
+        if area > best.0 {
+            best = (area, Some(playback.snapshot().clone()));
+        }
+    }
+    best.1
+}
+
+pub fn measure(
+    run: &Run,
+    quality: Quality,
+    size: UVec2,
+    mut progress: impl FnMut(),
+) -> Result<Report> {
+    ensure!(steps(run) > 0, "the level has no [[pool]] and no [[mirror]]; \"showcase\" has both");
+    let studio = || Studio::new(size, Options { quality, ..Options::default() });
+    let (mut studios, mut costs) = ([studio()?, studio()?], Vec::new());
+    let start = Stage::new(run.arena.clone(), run.play().snapshot().clone());
+    studios.iter_mut().try_for_each(|studio| studio.settle(&start))?;
+    for (_, technique, pose, outline) in reflectors(studios[0].world()) {
+        progress();
+        let Some(snapshot) = fullest(run, pose, &outline) else { continue };
+        for (entity, its, ..) in reflectors(studios[1].world()) {
+            let shown = if its == technique { Visibility::Hidden } else { Visibility::Inherited };
+            studios[1].world().entity_mut(entity).insert(shown);
+        }
+        let (stage, mut times) = (Stage::new(run.arena.clone(), snapshot), [vec![], vec![]]);
+        studios.iter_mut().try_for_each(|studio| studio.settle(&stage))?;
+        for _ in 0..FRAMES {
+            for (studio, times) in studios.iter_mut().zip(&mut times) {
+                times.push(timed(studio, &stage)?);
+            }
+        }
+        let [frame_ms, without_ms] = times.map(|times| median(times).as_secs_f64() * 1e3);
+        let (at, adds) = (place(pose.translation), frame_ms / without_ms - 1.0);
+        costs.push(Cost { technique, at, seconds: stage.seconds, frame_ms, without_ms, adds });
+    }
+    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Ok(Report { adapter: Adapter::find()?.name, quality, size, reflectors: costs })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let quality = format!("{:?}", self.quality).to_lowercase();
+        write!(out, "{}, {quality}, {}x{}", self.adapter, self.size.x, self.size.y)?;
+        self.reflectors.iter().try_for_each(|cost| {
+            let Cost { technique, at, seconds, frame_ms, without_ms, adds } = cost;
+            let table = if *technique == Technique::Ground { "pool" } else { "mirror" };
+            let name = format!("{table} at [{:.0}, {:.0}]", at.x, at.y);
+            write!(out, "\n{name:24}{:+4.0}%", adds * 100.0)?;
+            write!(out, "   {frame_ms:.2} ms against {without_ms:.2} ms, at {seconds:.1} s")
+        })
+    }
+}
