@@ -6,6 +6,8 @@ mod contract;
 
 mod desk;
 
+mod drawn;
+
 mod driving;
 
 mod modding;

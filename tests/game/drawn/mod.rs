@@ -1,0 +1,13 @@
+//! Tests that really draw. They need a graphics adapter, and a software one will do.
+//!
+//! Set `REARVIEW_PICTURES` to a folder to have every picture that they take saved there.
+
+mod fittings;
+mod ground;
+mod photo;
+mod rays;
+mod rooms;
+mod screen;
+mod set;
+mod sight;
+mod truth;
