@@ -1,5 +1,5 @@
 //! The benchmark's baseline: Rapier alone, with the same cars' bodies and wheel rays on the same
-//! terrain, and no scenery, tyres, drivers or rules.
+//! terrain, and no scenery, tyres, drivers, rules or looking ahead for contacts.
 
 use bevy::math::Vec3;
 use bevy_rapier3d::rapier::prelude::*;
@@ -18,9 +18,7 @@ impl BareRapier {
         let add = |berth: &crate::level::Berth| {
             let ((middle, half), (starts, length)) =
                 (physics::hull(&berth.car), wheel_rays(&berth.car));
-            let body = RigidBodyBuilder::dynamic()
-                .can_sleep(false)
-                .soft_ccd_prediction(physics::LOOK_AHEAD);
+            let body = RigidBodyBuilder::dynamic().can_sleep(false);
             let hull = ColliderBuilder::cuboid(half.x, half.y, half.z)
                 .translation(middle)
                 .mass(berth.car.body.mass);

@@ -171,7 +171,7 @@ impl Sim {
         self.wrenches[0].force += rules::edge_cushion(level, snapshot.player());
         let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
         let untouched = snapshot.player().velocity + pushed * Tick::SECONDS;
-        self.physics.step(&self.wrenches);
+        self.physics.step(&self.wrenches, |car| physics::is_at_risk(&snapshot.cars, car));
         self.read_bodies();
 
         let (level, snapshot, events) = (&self.arena.level, &mut self.snapshot, &mut self.events);

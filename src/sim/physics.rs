@@ -17,7 +17,7 @@ use bevy_rapier3d::{
     },
 };
 
-use super::car::Wrench;
+use super::{CarState, car::Wrench};
 use crate::{
     level::{Berth, CELL, Ground, GroupId, Hidden, Level, Obstacle, spec::CarSpec},
     units::{Heading, Place, Tick, world},
@@ -27,8 +27,8 @@ use crate::{
 const CLEARANCE: f32 = 0.3;
 /// Bodywork slides along what it meets rather than catching on it.
 pub(super) const BODY_FRICTION: f32 = 0.25;
-/// Metres ahead that cars look for each other: more than two can close in a tick.
-pub(super) const LOOK_AHEAD: f32 = 2.0;
+/// Metres ahead that a car looks for contacts: more than two can close in a tick.
+const LOOK_AHEAD: f32 = 2.0;
 const WALL_THICKNESS: f32 = 50.0;
 
 /// A level with its collision shapes, which are slow to build and shared by all its runs.
@@ -98,6 +98,19 @@ pub(super) fn hull(car: &CarSpec) -> (Vec3, Vec3) {
     )
 }
 
+/// Whether a car could be deep inside another after one more tick. Rapier itself sweeps a fast body
+/// against ground and scenery.
+pub(super) fn is_at_risk(cars: &[CarState], car: usize) -> bool {
+    /// Closing at less than this many m/s, one tick's overlap is too slight to matter.
+    const GENTLE: f32 = 12.0;
+    /// Metres between the middles of the longest cars, a tick before they meet.
+    const NEAR: f32 = 12.0;
+    cars.iter().any(|other| {
+        other.position.distance_squared(cars[car].position) < NEAR * NEAR
+            && other.velocity.distance(cars[car].velocity) > GENTLE
+    })
+}
+
 pub(super) struct Physics {
     world: World,
     step: Schedule,
@@ -118,13 +131,7 @@ fn spawn_car(world: &mut World, ground: &Ground, berth: &Berth) -> [Entity; 2] {
     };
     let pose = Transform::from_translation(at).with_rotation(rotation);
     let car = world
-        .spawn((
-            RigidBody::Dynamic,
-            pose,
-            GlobalTransform::from(pose),
-            Sleeping::disabled(),
-            SoftCcd { prediction: LOOK_AHEAD },
-        ))
+        .spawn((RigidBody::Dynamic, pose, GlobalTransform::from(pose), Sleeping::disabled()))
         .id();
     let shape =
         (Collider::cuboid(half.x, half.y, half.z), ColliderMassProperties::MassProperties(mass));
@@ -212,11 +219,13 @@ impl Physics {
         self.cars.iter().map(|(body, _)| &set.bodies[*body])
     }
 
-    /// Pushes each car with its wrench for one tick.
-    pub fn step(&mut self, wrenches: &[Wrench]) {
+    /// Pushes each car with its wrench for one tick. Looking ahead for contacts finds the ground as
+    /// well, which is most of a step's cost, so it is done only for a car that is `at_risk`.
+    pub fn step(&mut self, wrenches: &[Wrench], at_risk: impl Fn(usize) -> bool) {
         let mut set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
-        for ((body, _), wrench) in self.cars.iter().zip(wrenches) {
+        for (car, ((body, _), wrench)) in self.cars.iter().zip(wrenches).enumerate() {
             let body = &mut set.bodies[*body];
+            body.set_soft_ccd_prediction(if at_risk(car) { LOOK_AHEAD } else { 0.0 });
             body.reset_forces(false);
             body.reset_torques(false);
             body.add_force(wrench.force, false);

@@ -27,6 +27,8 @@ const BUMP_STIFFNESS: f32 = 6.0;
 const HARDEST_PUSH: f32 = 7.0;
 /// The grip that a tyre loses for each further resting load on it. This is why weight transfer matters.
 const LOAD_SENSITIVITY: f32 = 0.07;
+/// Metres that a wheel rolls before it looks up the surface again.
+const FOOTING: f32 = 1.5;
 /// Seconds that a car lies on its side or roof before it is rocked back onto its wheels.
 const RIGHTING_DELAY: f32 = 2.0;
 
@@ -42,6 +44,8 @@ pub struct Car {
     pub spec: Arc<CarSpec>,
     drivetrain: Drivetrain,
     treads: [Vec2; 4],
+    /// What each wheel last found itself on, and where.
+    footings: [(SurfaceId, Vec3); 4],
     /// The steering wheel, from -1 to 1.
     steering: f32,
     peak_slip: [f32; 2],
@@ -74,6 +78,7 @@ impl Car {
             spec,
             drivetrain: Drivetrain::default(),
             treads: [Vec2::ZERO; 4],
+            footings: [(SurfaceId::default(), Vec3::MAX); 4],
             steering: 0.0,
             peak_slip,
             overturned: 0.0,
@@ -131,7 +136,10 @@ impl Car {
                 - velocity.dot(normal) * 2.0 * car.wheels.damping * mass * rate)
                 .clamp(0.0, resting * HARDEST_PUSH);
 
-            state.surface = level.ground.surface(&level.roads, place(point));
+            if self.footings[wheel].1.distance_squared(point) > FOOTING * FOOTING {
+                self.footings[wheel] = (level.ground.surface(&level.roads, place(point)), point);
+            }
+            state.surface = self.footings[wheel].0;
             let friction = car.tyres.grip[axle] * surface_grip(level, state.surface, rain);
             let grip = friction * load * (1.0 - LOAD_SENSITIVITY * (load / resting - 1.0));
             let tyre = Tyre { grip, peak_slip: self.peak_slip[axle], slide: car.tyres.slide, mass };

@@ -8,7 +8,7 @@ use super::{
     route::{foothold, is_off_road, road_ahead},
 };
 use crate::{
-    level::{Level, NodeId},
+    level::{Level, NODE_SPACING, NodeId},
     sim::{CarState, Snapshot},
     units::{Dice, Place, Tick, place},
 };
@@ -101,10 +101,12 @@ pub fn chase(
     let from = foothold(level, lead.at, lead.velocity);
     let own = foothold(level, state.place(), state.facing());
     // On a circuit it is both in front and behind, and the nearer counts.
-    let find =
-        |way| road_ahead(level, from, way, SAME_ROAD).enumerate().find(|(_, (id, _))| *id == own);
-    let behind = find(-lead.velocity).map_or(usize::MAX, |(steps, _)| steps);
-    let approach = match find(lead.velocity).filter(|(steps, _)| (3..behind).contains(steps)) {
+    let find = |way, metres| {
+        road_ahead(level, from, way, metres).enumerate().find(|(_, (id, _))| *id == own)
+    };
+    let behind =
+        find(-lead.velocity, SAME_ROAD).map_or(SAME_ROAD, |(steps, _)| steps as f32 * NODE_SPACING);
+    let approach = match find(lead.velocity, behind).filter(|(steps, _)| *steps >= 3) {
         Some((_, (_, way))) if way.dot(state.facing()) < -0.3 => Approach::Meeting,
         Some(_) if lead.is_fresh(snapshot.tick) => Approach::Leading,
         _ => Approach::Following,

@@ -127,7 +127,8 @@ impl Mind {
                 errand.stop = false
             }
             (Mood::Chasing, Some(lead)) => {
-                interval = 0.5 + lead.at.distance(state.place()) / 150.0;
+                let steady = self.pilot.fix.clear && lead.is_moving() && lead.is_fresh(now);
+                interval = if steady { 1.2 } else { 0.5 } + lead.at.distance(state.place()) / 150.0;
                 let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
                 let pursuit =
                     intent::chase(level, snapshot, state, lead, cutting, pursuer.kind.overrun);

@@ -6,6 +6,7 @@ mod crashes;
 mod handling;
 mod hunting;
 mod networks;
+mod nights;
 
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
 //! The generator, and the drivers on the road networks that it makes. Each survey runs a few seeds,
-//! and has an ignored twin that runs a hundred: `scripts/test -- --ignored hundred --nocapture`.
+//! and has an ignored twin that runs a hundred: `scripts/test hundred -- --ignored`.
 
 use std::sync::Arc;
 
