@@ -40,6 +40,7 @@ pub struct Wish<'a> {
 
 #[derive(Clone, Copy, Debug)]
 struct Backing {
+    from: Tick,
     until: Tick,
     steer: f32,
 }
@@ -52,6 +53,8 @@ pub struct Pilot {
     backing: Option<Backing>,
     /// How often it has had to back out since it last got going.
     tries: u32,
+    /// The way that it is turning round, which it keeps to until it faces its course.
+    turning: Option<f32>,
     /// What the traffic leaves it, looked at now and then.
     room: Option<Room>,
 }
@@ -122,8 +125,11 @@ impl Pilot {
         }
         let (_, limit) = self.course.ahead(&self.fix, speed.max(0.0) * 0.25, 0.0);
         let mut wanted = wish.speed.min(limit).min(room.speed);
-        if ahead < aside.abs() * 0.6 {
-            (wanted, aside) = (wanted.min(CRAWL), toward.length_squared().copysign(aside));
+        // With the course behind it either way round will do, and changing its mind gets it nowhere.
+        let side = self.turning.filter(|_| ahead < 0.0).unwrap_or(aside.signum());
+        self.turning = (ahead < aside.abs() * 0.6).then_some(side);
+        if self.turning.is_some() {
+            (wanted, aside) = (wanted.min(CRAWL), toward.length_squared().copysign(side));
         } else if aside.abs() > ahead * 0.45 {
             wanted = wanted.min(2.0 * CRAWL);
         }
@@ -144,7 +150,7 @@ impl Pilot {
 
         let trying = wish.speed.min(limit) > 1.0 && state.ignition == Ignition::Running;
         self.stalled = if trying && (speed.abs() < 0.6 || (blocked && speed < CRAWL)) {
-            self.stalled + Tick::SECONDS
+            self.stalled + Tick::SECONDS * if blocked { 2.5 } else { 1.0 }
         } else {
             0.0
         };
@@ -152,12 +158,19 @@ impl Pilot {
             self.tries = 0;
         }
         if self.stalled > STUCK_AFTER {
-            // Every third try goes the other way, and each is a little longer, to break a deadlock.
+            // Every fourth try goes the other way, and their lengths vary, to break a deadlock.
             self.tries += 1;
-            let side = if self.tries.is_multiple_of(3) { 1.0 } else { -1.0 } * aside.signum();
+            let side = if self.tries.is_multiple_of(4) { 1.0 } else { -1.0 } * aside.signum();
+            self.turning = self.turning.map(|_| -side);
             let seconds = 1.8 + 0.4 * ((self.tries as usize + me) % 4) as f32;
-            (self.backing, self.stalled) =
-                (Some(Backing { until: snapshot.tick.after(seconds), steer: side }), 0.0);
+            (self.backing, self.stalled) = (
+                Some(Backing {
+                    from: snapshot.tick,
+                    until: snapshot.tick.after(seconds),
+                    steer: side,
+                }),
+                0.0,
+            );
         }
         pedals(state, wanted).with_steer(steer)
     }
@@ -173,6 +186,8 @@ impl Pilot {
         let backing = self.backing?;
         let tail = state.place() - state.facing() * car.body.length * 0.4;
         let rolling = state.onward_speed() < -1.0;
+        let jammed =
+            state.onward_speed().abs() < 0.2 && snapshot.tick.seconds_since(backing.from) > 1.0;
         let boxed_in = rolling
             && !is_open(
                 level,
@@ -181,7 +196,7 @@ impl Pilot {
                 car.body.width / 2.0,
                 snapshot.hidden,
             );
-        if snapshot.tick >= backing.until || boxed_in {
+        if snapshot.tick >= backing.until || boxed_in || jammed {
             self.backing = None;
             return None;
         }

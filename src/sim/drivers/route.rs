@@ -12,6 +12,8 @@ use crate::{
 /// Metres within which a place off the road is driven to directly: among trees, and in the open.
 const DIRECT_WITHIN: f32 = 45.0;
 const DIRECT_IN_THE_OPEN: f32 = 300.0;
+/// The most speed, in m/s, at which a car turns off the road.
+const TURNING_OFF: f32 = 11.0;
 /// Metres that a car may stray from its line in the open.
 const OPEN_LEEWAY: f32 = 6.0;
 /// The same, past something at the side of the road that needs no slowing down for.
@@ -141,8 +143,14 @@ pub fn find(
         [from].into_iter().chain(way).map(move |at| Waypoint::rough(at, leeway))
     };
     let distance = from.distance(errand.to);
-    let direct = ((astray || leaving) && distance < DIRECT_WITHIN)
-        || (leaving && distance < DIRECT_IN_THE_OPEN && in_the_open(from, errand.to));
+    // At speed it keeps to the road, unless the way across is open and nearly straight on.
+    let slow = astray || state.speed() < TURNING_OFF;
+    let straight_on = (errand.to - from).dot(state.facing()) > 0.9 * distance;
+    let direct = ((astray || leaving) && slow && distance < DIRECT_WITHIN)
+        || (leaving
+            && (slow || straight_on)
+            && distance < DIRECT_IN_THE_OPEN
+            && in_the_open(from, errand.to));
     let nodes = if direct { Vec::new() } else { by_road(level, snapshot, state, errand) };
     if nodes.len() < 2 {
         return (across(from, errand.to).collect(), nodes);
