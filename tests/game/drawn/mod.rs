@@ -5,6 +5,7 @@
 mod fittings;
 mod ground;
 mod photo;
+mod plugin;
 mod rays;
 mod rooms;
 mod screen;
