@@ -35,7 +35,7 @@ fn furnish(
     let lamp = PointLight { intensity: 3e6, range: 40.0, ..default() };
     commands.spawn((lamp, Transform::from_xyz(1.0, 5.0, 2.0), Reflect::Also));
     commands
-        .spawn((thing(Plane3d::new(Vec3::Y, Vec2::splat(9.0)).into(), css::TAN), Reflect::Also));
+        .spawn((thing(Plane3d::new(Vec3::Y, Vec2::splat(9.0)).into(), css::GRAY), Reflect::Also));
     let pose = Transform::from_xyz(-1.0, 0.5, -0.5);
     commands.spawn((thing(Cuboid::from_length(1.0).into(), css::ORANGE), pose, Reflect::Also));
     let pose = Transform::from_xyz(1.0, 0.8, 0.8);

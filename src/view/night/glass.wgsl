@@ -27,28 +27,39 @@ fn zigzag(along: f32) -> f32 {
     return abs(fract(along) - 0.5) * 4.0 - 1.0;
 }
 
-@fragment
-fn fragment(in: Between) -> Pixel {
-    let pixel = fwidth(in.out.x);
+// What cracked glass shows, where a pixel is this many metres wide.
+fn cracked(in: Between, pixel: f32) -> vec3<f32> {
     // Cracks run out from the blow, unevenly spaced and never quite straight.
     let radius = length(in.out) + 1e-5;
     let quarters = (1.0 - in.out.x / (abs(in.out.x) + abs(in.out.y) + 1e-5)) * sign(in.out.y);
     let kinks = zigzag(radius * 23.0 + quarters * 0.75) * 0.07 + zigzag(radius * 61.0 + quarters * 1.25) * 0.025;
-    let round = (quarters + 2.0) * SHARDS + zigzag(quarters * 1.25 + 0.2) * 0.45 + kinks;
+    let uneven = quarters * 1.25 + 0.2;
+    let crowding = SHARDS + sign(fract(uneven) - 0.5) * 1.5;
+    let round = (quarters + 2.0) * SHARDS + zigzag(uneven) * 0.3 + kinks * crowding * 0.25;
     let within = fract(round);
     let random = hash(vec2(floor(round + 4.0 * SHARDS) % (4.0 * SHARDS), 3.0) * 7.3);
     // Others cross between them, once close in and once further out.
     let rings = radius * (1.0 + (within - 0.5) * (random.x - 0.5) * 0.7) - vec2(0.008, 0.028) - random.zy * vec2(0.014, 0.12);
-    let gap = min(min(within, 1.0 - within) * radius * 1.5 / SHARDS, min(abs(rings.x), abs(rings.y)));
+    let gap = min(min(within, 1.0 - within) * radius * 1.5 / crowding, min(abs(rings.x), abs(rings.y)));
     let crushed = saturate(1.4 - radius * 190.0) * (0.4 + random.z);
-    let crack = saturate(saturate(1.0 - gap / max(pixel * 0.8, 0.0005)) * (0.45 + 0.55 * random.y) + crushed) * in.state.w;
+    let crack = saturate(saturate(1.0 - gap / max(pixel * 0.8, 0.0005)) * (0.45 + 0.55 * random.y) + crushed);
 
     // Each shard tilts its own way, so the picture breaks up, and some have lost their shine.
-    let tilt = (random.xy - 0.5) * select(0.16, -0.26, rings.y < 0.0) * in.state.w;
-    let dulled = 1.0 - in.state.w * select(random.z * 0.4, 0.85, rings.x < 0.0 && random.x > 0.5);
-    let seen = textureSampleLevel(picture, picture_sampler, in.uv + tilt, 0.0).rgb * in.state.rgb;
+    let tilt = (random.xy - 0.5) * select(0.16, -0.26, rings.y < 0.0);
+    let dulled = 1.0 - select(random.z * 0.4, 0.85, rings.x < 0.0 && random.x > 0.5);
+    let seen = textureSampleLevel(picture, picture_sampler, in.uv + tilt, 0.0).rgb;
     // A broken edge catches whatever light the glass faces.
     let caught = textureSampleLevel(picture, picture_sampler, mix(in.uv, vec2(0.5, 0.45), 0.8), 0.0).rgb;
     let edge = vec3(0.045, 0.058, 0.075) + min(caught * 1.5, vec3(0.8));
-    return Pixel(vec4(develop(mix(seen * dulled, edge, crack), in.clip.xy), 1.0));
+    return mix(seen * dulled, edge, crack);
+}
+
+@fragment
+fn fragment(in: Between) -> Pixel {
+    let pixel = fwidth(in.out.x);
+    var seen = textureSampleLevel(picture, picture_sampler, in.uv, 0.0).rgb;
+    if in.state.w > 0.0 {
+        seen = cracked(in, pixel);
+    }
+    return Pixel(vec4(develop(seen * in.state.rgb, in.clip.xy), 1.0));
 }

@@ -2,7 +2,7 @@
 // glow is summed as finely in a narrow mirror as in the main view. A twin of it is
 // stretched over its room's mirror instead.
 
-#import rearview::night::{Instance, Pixel, Vertex, night, grain, grain_sampler, develop, hash, speckle}
+#import rearview::night::{Instance, Pixel, Vertex, night, grain, grain_sampler, develop, eye_for, hash, speckle}
 #import rearview::light::{MOON, fog_light, haze}
 
 const MOON_RADIUS: f32 = 0.021;
@@ -11,6 +11,7 @@ struct Between {
     @builtin(position) clip: vec4<f32>,
     @location(0) ray: vec3<f32>,
     @location(1) air: vec3<f32>,
+    @location(2) @interpolate(flat) eye: vec3<f32>,
 }
 
 @vertex
@@ -24,11 +25,12 @@ fn vertex(in: Vertex, instance: Instance) -> Between {
     let ray = night.rays[0].xyz * in.position.x + night.rays[1].xyz * in.position.y + night.rays[2].xyz;
     let clip = vec4(in.position.xy, 0.0, 1.0);
 #endif
+    let eye = eye_for(instance);
     var air = haze(normalize(ray));
 #ifndef FINE
-    air += fog_light(rearview::night::eye_for(instance), normalize(ray), night.air.y * 1.5, 0.5);
+    air += fog_light(eye, normalize(ray), night.air.y * 1.5, 0.5);
 #endif
-    return Between(clip, ray, air);
+    return Between(clip, ray, air, eye);
 }
 
 // The height of the far forest in a direction: spires of many heights on low hills.
@@ -52,7 +54,11 @@ fn fragment(in: Between) -> Pixel {
     let cell = way.xz / (abs(way.y) + 1.0) * 85.0;
     let random = hash(floor(cell));
     let to_star = (fract(cell) - 0.25 - random.xy * 0.5) / max(pixel * 70.0, 0.06);
-    let star = saturate(1.0 - dot(to_star, to_star)) * saturate(random.z * 14.0 - 13.0) * 0.22;
+    var star = saturate(1.0 - dot(to_star, to_star)) * saturate(random.z * 14.0 - 13.0) * 0.22;
+#ifdef REFLECTION
+    // A star fills a pixel, and a reflection's pixels are large.
+    star *= 0.25;
+#endif
 
     let from_moon = length(way - MOON);
     let seas = textureSampleLevel(grain, grain_sampler, (way.xy - MOON.xy) * 7.0 + 0.3, 1.0).a;
@@ -65,7 +71,7 @@ fn fragment(in: Between) -> Pixel {
     var light = in.air * mix(1.0 - 0.24 * clear * saturate(way.y * 45.0 + 0.3), 1.0, open);
     light += (above + clouds * saturate(way.y * 7.0)) * open * clear;
 #ifdef FINE
-    light += fog_light(night.eye.xyz, way, night.air.y * 1.5, speckle(in.clip.xy));
+    light += fog_light(in.eye, way, night.air.y * 1.5, speckle(in.clip.xy));
 #endif
     return Pixel(vec4(develop(light, in.clip.xy), 1.0));
 }

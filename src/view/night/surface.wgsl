@@ -133,7 +133,7 @@ fn shade_pool(in: Between, to_eye: vec3<f32>, air: vec3<f32>) -> vec4<f32> {
     let swell = textureSample(grain, grain_sampler, in.at.xz * 0.07 + night.air.w * 0.03).gr - 0.5;
     let slope = (ripples(in.at.xz) * in.air.w * in.air.w + swell) * night.air.z;
     let clip = night.clip_from_world * vec4(in.at, 1.0);
-    let seen = textureSampleLevel(picture, picture_sampler, ground_uv(in.crop, clip.xy / clip.w + slope * vec2(0.008, 0.035)), 0.0).rgb;
+    let seen = textureSampleLevel(picture, picture_sampler, ground_uv(in.crop, clip.xy / clip.w + slope * vec2(0.016, 0.06)), 0.0).rgb;
     let light = light_at(Spot(in.at, normalize(in.normal + vec3(slope.x, 0.0, slope.y) * 0.02), to_eye, 60.0, 0.0));
     // Without a picture: the sky, and streaks under the lamps. Rain spreads streaks over a picture too.
     let sky = haze(reflect(-to_eye, in.normal)) * 0.8 * in.air.w + air;
