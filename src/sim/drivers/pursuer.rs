@@ -94,8 +94,9 @@ impl Mind {
         let awake = self.mood != Mood::Idle;
         let flashing = self.attack.signal() == Some(Signal::Flash);
         let beams = pursuer.kind.beams;
-        // A flash is the opposite of what it usually shows, four times a second.
-        let flicked = flashing && now.0 % 15 < 8;
+        // A flash is the opposite of what it usually shows, five times in two seconds:
+        // more than three a second can bring on a seizure.
+        let flicked = flashing && now.0 % 24 < 12;
         Controls {
             engine: awake,
             lights: awake && (beams != Beams::Dark) != (flicked && beams != Beams::Dipped),
