@@ -130,7 +130,7 @@ pub(super) fn look(
             let circling = Quat::from_rotation_y(
                 (time.elapsed_secs() * 0.25).sin() * 0.5 * f32::from(options.sway),
             );
-            let mut pose = around(circling * vec3(-3.0, 3.1, -3.0), vec3(0.0, 0.7, 0.2));
+            let mut pose = around(circling * vec3(-2.7, 2.2, -3.2), vec3(0.0, 0.7, 0.2));
             pose.rotate_y(0.25);
             Viewpoint::Free(pose)
         }

@@ -7,12 +7,13 @@ use bevy::{
     window::{CursorOptions, PresentMode, WindowMode},
 };
 
-use super::{insets, style};
+use super::{insets, menu::Menu, style};
 use crate::{
     game::{Game, Gaze, Screen, Show},
     input::Bindings,
+    level::files::printable,
     store::{Kept, Settings},
-    view::{MainCamera, Options, Quality},
+    view::{MainCamera, Options, Quality, Stage},
 };
 
 /// The quality that suits this machine.
@@ -62,6 +63,22 @@ pub fn apply(
                 if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         }
     }
+}
+
+/// Names the screen in the window's title, for task bars and screen readers.
+pub fn entitle(game: Res<Game>, menu: Res<Menu>, stage: Res<Stage>, window: Single<&mut Window>) {
+    let level = printable(&stage.level().file.name);
+    let title = match (&menu.page, &game.show) {
+        _ if menu.rebinding.is_some() => "Press a key".into(),
+        _ if game.screen() == Some(&Screen::Title) => "Title".into(),
+        (Some(page), _) => page.title.clone(),
+        (None, Show::Watch(_)) => format!("Replay of {level}"),
+        (None, _) => level,
+    };
+    window
+        .into_inner()
+        .map_unchanged(|window| &mut window.title)
+        .set_if_neq(format!("{title} - Rearview"));
 }
 
 pub fn scale(

@@ -29,7 +29,14 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            (sheet::show, hints::show, timeline::show, insets::show, overlay::draw)
+            (
+                sheet::show,
+                hints::show,
+                timeline::show,
+                insets::show,
+                overlay::draw,
+                display::entitle,
+            )
                 .in_set(GameSystems::Show),
         );
 }

@@ -53,7 +53,7 @@ fn optics(lines: &mut Sculpt, eye: Vec3, index: usize, mirror: &Mirror, pose: Tr
         ];
         edges
             .into_iter()
-            .for_each(|edge| lines.rod(edge.map(|end| pose * end), [0.012; 2], 3, finish));
+            .for_each(|edge| lines.rod(edge.map(|end| pose * end), [0.022; 2], 3, finish));
     }
     lines.rod([eye, pose.translation], [0.008; 2], 3, glowing(Vec3::ONE));
 }

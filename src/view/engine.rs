@@ -72,6 +72,20 @@ pub fn plugins() -> PluginGroupBuilder {
         .disable::<LogPlugin>()
 }
 
+/// The same with no window, sound card or gamepads, for a caller that steps the app itself.
+pub fn windowless(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    let none = WindowPlugin {
+        primary_window: None,
+        exit_condition: bevy::window::ExitCondition::DontExit,
+        ..default()
+    };
+    plugins
+        .set(none)
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::audio::AudioPlugin>()
+        .disable::<bevy::gilrs::GilrsPlugin>()
+}
+
 /// The view, shaded with the night material.
 pub fn night_view(app: &mut App) {
     app.add_observer(|added: On<Insert, Role>, roles: Query<&Role>, mut commands: Commands| {

@@ -24,7 +24,7 @@ use crate::{
 /// The light of a pair of dipped lamps, a street lamp and a pair of tail lamps.
 const DIPPED_POWER: f32 = 2300.0;
 const STREET_POWER: f32 = 330.0;
-const TAIL_POWER: f32 = 46.0;
+const TAIL_POWER: f32 = 60.0;
 pub const TAIL_RED: Vec3 = vec3(1.0, 0.035, 0.015);
 /// Metres beyond which a headlight's shadows are not worked out.
 const SHADOW_REACH: f32 = 110.0;
@@ -126,8 +126,9 @@ fn headlamps(car: &CarSpec, state: &CarState, beams: Beams) -> Lamp {
     let (power, narrow, droop, over_cut_off) = match beams {
         Beams::Dark => (0.0, vec2(1.0, 1.0), 0.0, 0.0),
         Beams::Dipped => (1.0, vec2(11.0, 42.0), 0.04, 0.07),
-        Beams::Main => (2.6, vec2(22.0, 50.0), 0.0, 1.0),
+        Beams::Main => (2.2, vec2(22.0, 50.0), 0.0, 1.0),
     };
+    let power = power * car.lamps.power.powf(0.3);
     // A dipped beam's cut-off rises towards the verge.
     let aim = state.rotation * Quat::from_rotation_x(-droop) * Quat::from_rotation_z(droop * 1.5);
     Lamp {
@@ -136,7 +137,8 @@ fn headlamps(car: &CarSpec, state: &CarState, beams: Beams) -> Lamp {
             .extend(narrow.x),
         way: (aim * Vec3::NEG_Z).extend(narrow.y),
         up: (aim * Vec3::Y).extend(over_cut_off),
-        color: (car.lamps.color.0 * car.lamps.power.sqrt() * DIPPED_POWER * power).extend(1.0),
+        // The eye adapts, so a stronger lamp does not whiten the fog in proportion.
+        color: (car.lamps.color.0 * power * DIPPED_POWER).extend(power.max(1.0).powf(-0.75)),
     }
 }
 
@@ -218,7 +220,8 @@ fn intruder(stage: &Stage, options: &Options, car: &CarSpec) -> (Vec3, Vec3) {
     brightest.map_or((vec3(0.0, 1.0, 50.0), Vec3::ZERO), |(strength, lamp, local, color)| {
         (
             local + Vec3::Y * (0.5 + local.z * 0.02),
-            color * (strength * cover(lamp)).sqrt().min(if options.less_glare { 1.0 } else { 2.4 }),
+            color
+                * (strength * cover(lamp)).sqrt().min(if options.less_glare { 0.8 } else { 1.35 }),
         )
     })
 }

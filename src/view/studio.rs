@@ -12,7 +12,6 @@ use bevy::{
         renderer::RenderDevice,
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
-    window::ExitCondition,
 };
 use image::RgbImage;
 use serde::Serialize;
@@ -69,17 +68,7 @@ impl Studio {
     ) -> Result<Self> {
         engine::Adapter::find()?;
         let mut app = App::new();
-        let windowless = WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            ..default()
-        };
-        let plugins = plugins
-            .set(windowless)
-            .disable::<bevy::winit::WinitPlugin>()
-            .disable::<bevy::audio::AudioPlugin>()
-            .disable::<bevy::gilrs::GilrsPlugin>();
-        app.add_plugins(plugins).insert_resource(options).add_plugins(view);
+        app.add_plugins(engine::windowless(plugins)).insert_resource(options).add_plugins(view);
         app.finish();
         app.cleanup();
         engine::single_threaded(&mut app);

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
+mod architecture;
+
 mod contract;
 
 mod desk;
@@ -10,9 +12,13 @@ mod drawn;
 
 mod driving;
 
+mod film;
+
 mod modding;
 
 mod pictures;
+
+mod playing;
 
 mod recordings;
 

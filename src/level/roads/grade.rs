@@ -56,7 +56,8 @@ impl Roads {
     /// Gives the roads heights that follow `hills` smoothly and agree at junctions.
     pub(in crate::level) fn grade(&mut self, hills: impl Fn(Place) -> f32) {
         const PASSES: usize = 100;
-        /// The last passes round off the corners between fixed heights as well.
+        /// The last passes treat all nodes alike. They round off the corners between fixed heights,
+        /// and the ripple that easing a steep grade leaves.
         const FREE_PASSES: usize = 12;
         let mut heights = self.first_heights(hills);
         for pass in 0..PASSES {
@@ -70,8 +71,13 @@ impl Roads {
                 for link in node.links() {
                     let (rise, run) =
                         (height(link) - own, self[link].at.distance(node.at).max(1.0));
-                    let stiffness =
-                        if rise.abs() > EASY_GRADE * run { 4.0 } else { 1.0 } * NODE_SPACING / run;
+                    let stiffness = if rise.abs() > EASY_GRADE * run && pass < PASSES - FREE_PASSES
+                    {
+                        4.0
+                    } else {
+                        1.0
+                    } * NODE_SPACING
+                        / run;
                     pull += rise * stiffness;
                     weight += stiffness * 1.25;
                 }

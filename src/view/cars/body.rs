@@ -88,11 +88,16 @@ fn hull(car: &CarSpec, paint: Finish) -> Sculpt {
         hull.face(&cap, paint.shaded(0.8));
         hull.block(vec3(body.width / 4.0, 0.42, z), vec3(body.width / 2.0, 0.085, 0.17), CHROME);
     }
-    hull.block(
-        vec3(body.width / 4.0 - 0.12, 0.44, 0.0),
-        vec3(body.width / 2.0 - 0.24, 0.44, body.length - 0.3),
-        RUBBER,
-    );
+    // The floor, and what closes the wheel arches.
+    for (z, length, height) in
+        [(0.0, body.length - 0.3, 0.04), (axles[0], arch * 2.0, 0.44), (axles[1], arch * 2.0, 0.44)]
+    {
+        hull.block(
+            vec3(body.width / 4.0 - 0.12, 0.22 + height / 2.0, z),
+            vec3(body.width / 2.0 - 0.24, height, length),
+            RUBBER,
+        );
+    }
     hull.block(
         vec3(body.width / 2.0, body.belt - 0.17, 0.0),
         vec3(0.012, 0.022, body.length - 0.5),

@@ -49,7 +49,7 @@ fn dashboard(car: &CarSpec, cabin: &mut Sculpt) {
     cabin.skin(&[top - 0.16, top - 0.1, top - 0.045].map(|y| across((y, face))), false, grain);
     cabin.skin(
         &[
-            (top - 0.62, face - 0.3),
+            (0.28, face - 0.3),
             (top - 0.24, face + 0.01),
             (top - 0.19, face + 0.035),
             (top - 0.16, face),
@@ -159,24 +159,24 @@ pub fn cabin(car: &CarSpec) -> [Sculpt; 2] {
     ];
     side.rod(pillar, [0.056, 0.04], 6, LINING.shaded(0.5));
     side.rod(
-        [pillar[1], pillar[1].with_x(0.0) + Vec3::Y * 0.018],
-        [0.045; 2],
+        [pillar[1], pillar[1].with_x(0.0) + Vec3::Y * 0.022],
+        [0.034; 2],
         6,
         LINING.shaded(0.5),
     );
-    let visor = Transform::from_xyz(half * 0.5, height - 0.045, stations[1] + 0.13)
-        .with_rotation(Quat::from_rotation_x(0.1));
+    let visor = Transform::from_xyz(half * 0.52, height - 0.032, stations[1] + 0.12)
+        .with_rotation(Quat::from_rotation_x(-0.04));
     side.cushion(visor.with_scale(vec3(half * 0.5, 0.02, 0.14)), LINING.shaded(0.8));
     for seam in [0.3, 0.52] {
         let z = stations[1] + seam;
         side.rod(
             [
-                vec3(car.half_width_at(height) * 0.8, height - 0.014, z),
-                vec3(0.0, height - 0.002, z),
+                vec3(car.half_width_at(height) * 0.8, height - 0.016, z),
+                vec3(0.0, height - 0.008, z),
             ],
-            [0.008; 2],
+            [0.005; 2],
             4,
-            LINING.shaded(0.4),
+            LINING.shaded(0.7),
         );
     }
     let seat = eye.x.abs().max(half * 0.42);

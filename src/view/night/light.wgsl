@@ -139,14 +139,14 @@ fn halo(lamp: Lamp, eye: vec3<f32>, way: vec3<f32>, length: f32) -> vec3<f32> {
 fn beam_in_air(lamp: Lamp, point: vec3<f32>) -> vec3<f32> {
     let out = point - lamp.at.xyz;
     let squared = dot(out, out) + 1.0;
-    return lamp.color.rgb * (beam(lamp, out * inverseSqrt(squared), 0.4) / (squared + 150.0));
+    return lamp.color.rgb * (lamp.color.w * beam(lamp, out * inverseSqrt(squared), 0.6) / (squared + 150.0));
 }
 
 fn beams_in_air(point: vec3<f32>) -> vec3<f32> {
     let unshadowed = shadows(point);
-    var sum = beam_in_air(night.lamps[0], point) * unshadowed.x + beam_in_air(night.lamps[1], point) * unshadowed.y;
+    var sum = beam_in_air(night.lamps[0], point) * unshadowed.x + beam_in_air(night.lamps[1], point) * (unshadowed.y * 0.45);
 #ifdef FINE
-    sum += beam_in_air(night.lamps[2], point) + beam_in_air(night.lamps[3], point);
+    sum += (beam_in_air(night.lamps[2], point) + beam_in_air(night.lamps[3], point)) * 0.3;
 #endif
     return sum;
 }
@@ -162,11 +162,11 @@ fn fog_light(eye: vec3<f32>, way: vec3<f32>, length: f32, jitter: f32) -> vec3<f
 #else
     let beams = beams_in_air(eye + way * reach * 0.25) + beams_in_air(eye + way * reach * 0.7);
 #endif
-    var sum = beams * (reach * 0.036 / f32(#{FOG_STEPS}));
+    var sum = beams * (reach * 0.075 / f32(#{FOG_STEPS}));
     sum += halo(night.lamps[1], eye, way, length) + halo(night.lamps[2], eye, way, length);
     sum += halo(night.lamps[3], eye, way, length) + halo(night.lamps[4], eye, way, length);
 #if LAMPS > 5
     sum += halo(night.lamps[5], eye, way, length) + halo(night.lamps[6], eye, way, length) + halo(night.lamps[7], eye, way, length);
 #endif
-    return sum * (4.0 + 2.0 * night.air.z) / (night.air.x + 60.0);
+    return sum * (4.0 + 0.5 * night.air.z) / (night.air.x + 60.0);
 }

@@ -8,7 +8,7 @@
 const BOX: vec3<f32> = vec3(22.0, 9.0, 22.0);
 const FALL: vec3<f32> = vec3(0.9, -8.5, 0.4);
 // Seconds for which the eye holds a drop's streak.
-const STREAK: f32 = 0.035;
+const STREAK: f32 = 0.022;
 
 struct Between {
     @builtin(position) clip: vec4<f32>,
@@ -24,7 +24,7 @@ fn vertex(in: Vertex, instance: Instance) -> Between {
     let eye = night.eye.xyz;
     let drop = eye + (fract(in.position + (FALL * night.air.w - eye) / BOX) - 0.5) * BOX;
     let range = distance(drop, eye);
-    let streak = (FALL - night.motion.xyz * 0.6) * STREAK;
+    let streak = (FALL - night.motion.xyz * 0.45) * STREAK;
     let falls = f32(in.marks.x < night.air.z && range > 2.4);
     let width = max(0.004, night.eye.w * range * 0.7);
     let at = drop + (streak * in.uv.y + normalize(cross(streak, drop - eye)) * width * in.uv.x) * falls;

@@ -62,13 +62,13 @@ fn fragment(in: Between) -> Pixel {
 
     let from_moon = length(way - MOON);
     let seas = textureSampleLevel(grain, grain_sampler, (way.xy - MOON.xy) * 7.0 + 0.3, 1.0).a;
-    let moon = saturate((MOON_RADIUS - from_moon) / pixel) * (0.25 + seas * 1.1);
+    let moon = saturate((MOON_RADIUS - from_moon) / pixel) * (0.1 + seas * seas * 3.6);
     let moonlit = 0.0022 / (from_moon * from_moon + 0.006);
     let above = vec3(0.75, 0.85, 1.0) * (moon + star * (1.0 - cover)) * (1.0 - cover * 0.85) * (1.0 - night.air.z);
-    let clouds = vec3(0.55, 0.7, 1.0) * (cover * (1.15 - cover) * (0.022 + moonlit * 0.9) + moonlit * 0.1 + cover * 0.002);
+    let clouds = vec3(0.55, 0.7, 1.0) * (cover * (1.15 - cover) * (0.022 + moonlit * 0.9) + moonlit * 0.22 + cover * 0.002);
     let open = saturate((way.y - tree_line(way)) / (pixel * 1.5));
 
-    var light = in.air * mix(1.0 - 0.24 * clear * saturate(way.y * 45.0 + 0.3), 1.0, open);
+    var light = in.air * mix(1.0 - 0.42 * clear * saturate(way.y * 45.0 + 0.3), 1.0, open);
     light += (above + clouds * saturate(way.y * 7.0)) * open * clear;
 #ifdef FINE
     light += fog_light(in.eye, way, night.air.y * 1.5, speckle(in.clip.xy));

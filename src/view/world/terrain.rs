@@ -159,7 +159,7 @@ mod tests {
             let [a, b, c] = [0, 1, 2].map(|corner| sculpt.vertices[triangle[corner] as usize].at);
             let shares = Mat2::from_cols(place(b - a), place(c - a)).inverse() * (at - place(a));
             (shares.min_element() >= -1e-4 && shares.element_sum() <= 1.0001)
-                .then(|| a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
+                .then_some(a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
         };
         sculpt.indices.chunks(3).find_map(hit).unwrap()
     }

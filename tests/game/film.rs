@@ -1,0 +1,40 @@
+//! `rearview film`, for pictures.
+
+use std::{fs::File, io::BufReader};
+
+use crate::desk::{Desk, project};
+
+#[test]
+fn a_film_has_the_frames_asked_for_and_they_move() {
+    let (desk, run) = (Desk::new(), project("tests/scenarios/straight.scenario.toml"));
+    let film = |out: &str| {
+        desk.ok(&[
+            "film", &run, "--out", out, "--from", "5", "--to", "6", "--fps", "4", "--size",
+            "160x90",
+        ])
+    };
+    film("clip.png");
+    film("frames");
+    let mut clip = png::Decoder::new(BufReader::new(File::open(desk.path("clip.png")).unwrap()))
+        .read_info()
+        .unwrap();
+    assert_eq!(clip.info().animation_control.unwrap().num_frames, 4);
+    let mut last = Vec::new();
+    for frame in 0..4 {
+        let mut pixels = vec![0; 160 * 90 * 3];
+        clip.next_frame(&mut pixels).unwrap();
+        assert!(
+            pixels
+                == image::open(desk.path(&format!("frames/frame-0000{frame}.png")))
+                    .unwrap()
+                    .into_rgb8()
+                    .into_raw()
+        );
+        assert!(pixels != last);
+        last = pixels;
+    }
+    assert!(
+        desk.fails(&["film", &run, "--out", "late.png", "--from", "9"]).contains("ends at 8.00 s")
+    );
+    assert!(desk.fails(&["film", &run, "--out", "clip.mp4"]).contains(".wav"));
+}

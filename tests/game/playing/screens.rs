@@ -1,0 +1,91 @@
+use bevy::prelude::{GamepadButton::*, KeyCode::*};
+use rearview::{
+    game::{Choice, Order, ReelCamera, Screen, Show},
+    sim::Outcome,
+    units::Tick,
+    view::{Options, Viewpoint},
+};
+
+use super::{PURSUER, cockpit::Cockpit, lane};
+
+#[test]
+fn one_press_on_the_title_starts_the_first_night() {
+    let mut cockpit = Cockpit::new(None);
+    cockpit.pass(3.0);
+    assert!(cockpit.snapshot().player().speed() > 5.0, "the title's chase is live");
+    cockpit.tap(&[Enter]);
+    assert_eq!(
+        (cockpit.screen(), &cockpit.drive().choice),
+        (None, &Choice::BuiltIn("night-1".into()))
+    );
+}
+
+#[test]
+fn a_gamepad_alone_can_aim_a_mirror_and_rebind_and_both_are_saved() {
+    let mut cockpit = Cockpit::new(None);
+    let pad = cockpit.plug();
+    cockpit.click(pad, &[DPadUp, DPadUp, South, DPadDown, DPadDown, South]);
+    assert_eq!(cockpit.screen(), Some(Screen::Mirrors));
+    cockpit.click(pad, &[DPadDown, DPadRight, DPadRight, East]);
+    assert_eq!(cockpit.app.world().resource::<Options>().aims["centre"].x, 1.0);
+    cockpit.click(pad, &[DPadUp, DPadUp, South, South, North]);
+    assert!(cockpit.words().contains("Y is also “Lights”"), "{}", cockpit.words());
+    let saved = cockpit.desk.read("home/settings.toml");
+    assert!(saved.contains("centre = [1.0, 0.0]") && saved.contains("North"), "{saved}");
+}
+
+#[test]
+fn a_lost_run_can_be_watched_both_ways_and_left_for_its_result() {
+    let mut cockpit = Cockpit::new(Some(&lane("Lane", 800, PURSUER)));
+    cockpit.pass(9.0);
+    assert_eq!(
+        (cockpit.snapshot().outcome, cockpit.screen()),
+        (Outcome::Caught, Some(Screen::Result))
+    );
+    let end = cockpit.snapshot();
+    cockpit.tap(&[ArrowDown, Enter]);
+    assert_eq!(cockpit.snapshot().tick, Tick(0));
+    cockpit.tap(&[ArrowRight, ArrowRight]);
+    assert_eq!(cockpit.snapshot(), end);
+    cockpit.tap(&[Enter, ArrowLeft, ArrowLeft, ArrowRight]);
+    assert_eq!(cockpit.snapshot().tick.next(), end.tick);
+    cockpit.tap(&[ArrowDown, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    cockpit.pass(1.0);
+    assert!(cockpit.snapshot().tick.0.abs_diff(end.tick.0 - 61) <= 1, "it plays backwards");
+    cockpit.tap(&[KeyV]);
+    assert_eq!(*cockpit.app.world().resource::<Viewpoint>(), Viewpoint::Chase);
+    cockpit.tap(&[KeyV]);
+    assert!(matches!(&cockpit.game().show, Show::Watch(reel) if reel.camera == ReelCamera::Free));
+    cockpit.tap(&[Escape]);
+    assert_eq!(
+        (cockpit.snapshot().outcome, cockpit.screen()),
+        (Outcome::Caught, Some(Screen::Result))
+    );
+}
+
+#[test]
+fn only_a_quicker_escape_replaces_the_best() {
+    let mut cockpit = Cockpit::new(Some(&lane("Lane", 20, "")));
+    let mut escape = |dawdle: f32| {
+        cockpit.order(Order::Restart);
+        cockpit.pass(dawdle);
+        cockpit.key(KeyW, true);
+        cockpit.pass(5.0);
+        cockpit.key(KeyW, false);
+        assert_eq!(cockpit.snapshot().outcome, Outcome::Escaped);
+        (cockpit.drive().is_best, cockpit.desk.read("home/progress.toml"))
+    };
+    let [first, slower, quicker] = [1.0, 2.0, 0.0].map(&mut escape);
+    assert_eq!((first.0, slower.0, quicker.0), (true, false, true));
+    assert!(first.1 == slower.1 && first.1 != quicker.1);
+}
+
+#[test]
+fn a_typed_seed_gives_the_same_endless_road_as_a_shared_one() {
+    let mut cockpit = Cockpit::new(None);
+    cockpit.tap(&[
+        ArrowDown, ArrowDown, Enter, Digit4, Digit7, Digit1, Digit9, Backspace, Digit1, Enter,
+    ]);
+    let shared = Choice::Endless { seed: 4711, round: 0 };
+    assert_eq!(cockpit.drive().live.sim.level().bundle, shared.load().0.unwrap().bundle);
+}

@@ -1,0 +1,242 @@
+//! The real binary in a real window under Xvfb, driven by real key presses and clicks.
+
+#![cfg(target_os = "linux")]
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use rearview::{replay::Recording, sim::Outcome, store::Home};
+
+use super::{PURSUER, lane};
+use crate::desk::{Desk, Ran};
+
+/// Killed when it is dropped, so that a failed test leaves nothing running.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Window<'a> {
+    game: Process,
+    _server: Process,
+    display: String,
+    id: String,
+    desk: &'a Desk,
+}
+
+#[track_caller]
+fn until(what: &str, mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed() < Duration::from_secs(240), "gave up waiting for {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+impl<'a> Window<'a> {
+    fn open(desk: &'a Desk, args: &[&str]) -> Self {
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Process(server.spawn().expect("Xvfb, which scripts/test installs"));
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
+        let mut game = desk.command(args);
+        game.env("DISPLAY", &display)
+            .env("XDG_RUNTIME_DIR", desk.path(""))
+            .stderr(File::create(desk.path("said")).unwrap());
+        let mut window = Self {
+            game: Process(game.spawn().unwrap()),
+            _server: server,
+            display,
+            id: String::new(),
+            desk,
+        };
+        until("the window", || {
+            window.id =
+                window.x(&["search", "--onlyvisible", "--name", "Rearview"]).trim().to_owned();
+            !window.id.is_empty()
+        });
+        window.on("windowsize", &["480", "360"]);
+        window.on("windowfocus", &[]);
+        window
+    }
+
+    fn x(&self, args: &[&str]) -> String {
+        Ran::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).out
+    }
+
+    fn on(&self, command: &str, args: &[&str]) -> String {
+        self.x(&[&[command, &self.id], args].concat())
+    }
+
+    /// The title names the screen that is up.
+    #[track_caller]
+    fn shows(&mut self, title: &str) {
+        until(title, || {
+            assert!(
+                self.game.0.try_wait().unwrap().is_none(),
+                "the game stopped: {}",
+                self.desk.read("said")
+            );
+            self.on("getwindowname", &[]).trim() == format!("{title} - Rearview")
+        });
+    }
+
+    /// Taps keys, each down and up at once, and waits for the screen that they lead to.
+    #[track_caller]
+    fn keys(&mut self, keys: &str, title: &str) {
+        self.x(&["key", "--delay", "0"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
+        self.shows(title);
+    }
+
+    /// Waits for a result, and then out the moment in which it ignores presses.
+    fn ends_in(&mut self, result: &str) {
+        self.shows(result);
+        sleep(Duration::from_secs(2));
+    }
+
+    fn quit(mut self, keys: &str) {
+        self.x(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
+        until("the game to quit", || self.game.0.try_wait().unwrap().is_some());
+        assert!(self.game.0.wait().unwrap().success());
+        // ALSA itself complains where there is no sound card.
+        let said = self.desk.read("said");
+        assert!(said.lines().all(|line| line.starts_with("ALSA")), "{said}");
+    }
+}
+
+fn latest(desk: &Desk) -> Option<Recording> {
+    Recording::open(&Home::at(desk.path("home")).recordings().list().first()?.path).ok()
+}
+
+#[test]
+fn a_whole_evening_and_a_second_start_with_all_kept() {
+    let desk = Desk::new();
+    desk.write("home/levels/a-lose.toml", lane("Trap", 800, PURSUER));
+    desk.write("home/levels/b-win.toml", lane("Stroll", 14, ""));
+    let mut window = Window::open(&desk, &[]);
+    window.shows("Title");
+    window.keys("Down Return", "Levels");
+    window.keys("Up Up Up Return", "Stroll");
+    window.keys("l Escape", "Paused");
+    window.keys("Down Down Return", "Settings");
+    window.keys("Return", "Controls");
+    window.keys("Return", "Press a key");
+    window.keys("i", "Controls");
+    window.keys("Escape", "Settings");
+    window.keys("Escape", "Paused");
+    window.keys("Escape", "Stroll");
+    window.keys("f", "Stroll");
+    window.x(&["keydown", "i"]);
+    window.ends_in("Escaped");
+    window.x(&["keyup", "i"]);
+    let won = latest(&desk).unwrap();
+    assert_eq!(won.outcome(), Outcome::Escaped);
+    assert!(
+        won.controls.last().is_some_and(|last| !last.lights && last.dip),
+        "a quick tap was lost"
+    );
+
+    window.keys("Up Up Return", "Title");
+    window.keys("Down Return", "Levels");
+    window.keys("Up Up Up Up Return", "Trap");
+    window.ends_in("Caught");
+    window.keys("Down Return", "Replay of Trap");
+    window.keys("Escape", "Caught");
+    window.ends_in("Caught");
+    window.quit("Up Return");
+    assert!(desk.ok(&["test", "home/replays"]).out.contains("2 passed"));
+
+    let progress = desk.read("home/progress.toml");
+    assert!(progress.contains("-normal"), "{progress}");
+    let mut window = Window::open(&desk, &["play", "home/levels/b-win.toml"]);
+    window.shows("Stroll");
+    until("a slower start than the first", || {
+        latest(&desk).is_some_and(|it| it.cut_short && it.end() > won.end())
+    });
+    window.x(&["keydown", "i"]);
+    window.ends_in("Escaped");
+    window.quit("Up Return");
+    assert_eq!(desk.read("home/progress.toml"), progress, "the first best time should stand");
+}
+
+#[test]
+fn rough_handling_and_a_kill_do_no_harm() {
+    let desk = Desk::new();
+    desk.write("lane.toml", lane("Lane", 800, ""));
+    let mut window = Window::open(&desk, &["play", "lane.toml"]);
+    window.shows("Lane");
+    let driven = |seconds: f32| {
+        until("the recording to grow", || {
+            latest(&desk).is_some_and(|it| it.end().seconds() > seconds)
+        })
+    };
+    let so_far = || latest(&desk).map_or(0.0, |it| it.end().seconds());
+    for size in [["1", "1"], ["700", "200"], ["480", "360"]] {
+        window.on("windowsize", &size);
+        driven(so_far() + 0.5);
+    }
+    window.on("windowunmap", &[]);
+    window.shows("Paused");
+    window.on("windowmap", &[]);
+    window.x(&["windowfocus", "--sync", &window.id]);
+    // At this size the sheet is drawn at half scale, and this is its first row.
+    until("a click to take", || {
+        window.x(&[
+            "mousemove",
+            "--window",
+            &window.id,
+            "60",
+            "120",
+            "sleep",
+            "0.3",
+            "click",
+            "1",
+            "sleep",
+            "0.5",
+        ]);
+        window.on("getwindowname", &[]).starts_with("Lane")
+    });
+    window.x(&["keydown", "w"]);
+    driven(so_far() + 2.0);
+    drop(window);
+    assert!(latest(&desk).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
+    let ran = desk.ok(&["test", "home/replays"]);
+    assert!((ran.out + &ran.err).contains("cut short"));
+}
+
+#[test]
+fn no_display_and_no_adapter_each_get_one_line() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("run")).unwrap();
+    let fails = |command: &mut Command, advice: &str| {
+        let ran = Ran::of(command.env("XDG_RUNTIME_DIR", desk.path("run")));
+        assert!(
+            ran.status == Some(1) && ran.err.lines().count() == 1 && ran.err.contains(advice),
+            "{ran:?}"
+        );
+    };
+    fails(&mut desk.command(&["play", "chase"]), "desktop session");
+    let scenario = crate::desk::project("tests/scenarios/straight.scenario.toml");
+    let mut shot = desk.command(&["shot", &scenario, "--at", "0", "--out", "a.png"]);
+    fails(
+        shot.env("VK_DRIVER_FILES", "/none")
+            .env("VK_ICD_FILENAMES", "/none")
+            .env("WGPU_BACKEND", "vulkan"),
+        "mesa-vulkan-drivers",
+    );
+}
