@@ -55,7 +55,8 @@ impl RoomMirror {
         })
     }
 
-    fn holds(&self, bounds: &Aabb, to_room: Affine3A) -> bool {
+    /// Whether its box holds any of `bounds`, which `to_room` takes into its own space.
+    pub fn holds(&self, bounds: &Aabb, to_room: Affine3A) -> bool {
         let (middle, half) =
             (to_room.transform_point3a(bounds.center), to_room.matrix3.abs() * bounds.half_extents);
         let room = Vec3A::from((self.size / 2.0 + self.reach).extend(self.reach / 2.0));

@@ -146,7 +146,7 @@ pub fn aim(
             look.tint = (SILVER * if spec.dips && snapshot.dip { DIPPED } else { 1.0 }).extend(1.0);
             look.knobs = vec4(
                 f32::from(snapshot.mirrors[index] == Wear::Cracked),
-                0.0,
+                f32::from(look.picture.is_none()),
                 spec.size.x,
                 spec.size.y,
             );

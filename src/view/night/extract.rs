@@ -37,6 +37,7 @@ pub struct Uniforms {
 
 pub struct Item {
     pub kind: Kind,
+    pub plain: bool,
     /// For a twin: the part of the picture, from -1 to 1, that its room's mirror covers.
     pub opening: Option<Rect>,
     pub mesh: AssetId<Mesh>,
@@ -99,6 +100,7 @@ pub fn extract(
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };
             Some(Item {
                 kind: look.kind,
+                plain: look.is_plain(*role),
                 opening: room.map(|it| it.2.covered),
                 mesh: mesh.id(),
                 picture: look.picture.as_ref().filter(|_| pictured).map(Handle::id),

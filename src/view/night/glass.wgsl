@@ -56,10 +56,9 @@ fn cracked(in: Between, pixel: f32) -> vec3<f32> {
 
 @fragment
 fn fragment(in: Between) -> Pixel {
-    let pixel = fwidth(in.out.x);
     var seen = textureSampleLevel(picture, picture_sampler, in.uv, 0.0).rgb;
-    if in.state.w > 0.0 {
-        seen = cracked(in, pixel);
-    }
+#ifndef PLAIN
+    seen = mix(seen, cracked(in, fwidth(in.out.x)), in.state.w);
+#endif
     return Pixel(vec4(develop(seen * in.state.rgb, in.clip.xy), 1.0));
 }

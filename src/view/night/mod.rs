@@ -32,7 +32,8 @@ pub const MOST_LAMPS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Cabin,
-    /// A mirror. `knobs.x` is 1 if it is cracked; `knobs.zw` is its size.
+    /// A mirror. `knobs.x` is 1 if it is cracked, and `knobs.y` readies the shader for that;
+    /// `knobs.zw` is its size.
     Glass,
     /// Trees, props and cars. `knobs` switch the four lamp channels.
     Solid,
@@ -71,6 +72,18 @@ pub struct Look {
     pub tint: Vec4,
     pub knobs: Vec4,
     pub picture: Option<Handle<Image>>,
+}
+
+impl Look {
+    /// Whether it can do without the costly part of its shader: a mirror's cracks, or the fallback
+    /// of a pool that has all of its picture. A software renderer takes both sides of a branch.
+    fn is_plain(&self, role: Role) -> bool {
+        match self.kind {
+            Kind::Glass => self.knobs.xy() == Vec2::ZERO,
+            Kind::Pool => role == Role::Screen && self.tint.y == 1.0,
+            _ => false,
+        }
+    }
 }
 
 impl From<Kind> for Look {

@@ -98,6 +98,7 @@ pub fn prepare(
             let Some(mesh) = meshes.get(item.mesh) else { continue };
             let key = Key {
                 kind: item.kind,
+                plain: item.plain,
                 twin: item.opening.is_some(),
                 role: view.role,
                 quality: frame.night.quality,

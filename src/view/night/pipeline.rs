@@ -45,6 +45,7 @@ impl Shaders {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
     pub kind: Kind,
+    pub plain: bool,
     pub twin: bool,
     pub role: Role,
     pub quality: Quality,
@@ -90,6 +91,7 @@ fn defs(key: &Key) -> Vec<ShaderDefVal> {
         ShaderDefVal::UInt("FOG_STEPS".into(), key.quality.fog_steps()),
     ];
     let switches = [
+        ("PLAIN", key.plain),
         ("TWIN", key.twin),
         ("FINE", fine),
         ("PIXEL_LIT", fine || matches!(key.kind, Kind::Road | Kind::Ground | Kind::Pool)),

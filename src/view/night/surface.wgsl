@@ -134,11 +134,15 @@ fn shade_pool(in: Between, to_eye: vec3<f32>, air: vec3<f32>) -> vec4<f32> {
     let slope = (ripples(in.at.xz) * in.air.w * in.air.w + swell) * night.air.z;
     let clip = night.clip_from_world * vec4(in.at, 1.0);
     let seen = textureSampleLevel(picture, picture_sampler, ground_uv(in.crop, clip.xy / clip.w + slope * vec2(0.016, 0.06)), 0.0).rgb;
+    let cover = ground_cover(in.color.x, in.uv.x, in.normal, to_eye);
+#ifdef PLAIN
+    return vec4(seen, cover);
+#else
+    // Without a picture: the sky, and streaks under the lamps.
     let light = light_at(Spot(in.at, normalize(in.normal + vec3(slope.x, 0.0, slope.y) * 0.02), to_eye, 60.0, 0.0));
-    // Without a picture: the sky, and streaks under the lamps. Rain spreads streaks over a picture too.
-    let sky = haze(reflect(-to_eye, in.normal)) * 0.8 * in.air.w + air;
-    let streaks = light.shine * 2.5 * in.air.w * max(1.0 - in.color.y, night.air.z * 0.4);
-    return vec4(mix(sky, seen, in.color.y) + streaks, ground_cover(in.color.x, in.uv.x, in.normal, to_eye));
+    let fallback = (haze(reflect(-to_eye, in.normal)) * 0.8 + light.shine * 2.5) * in.air.w + air;
+    return vec4(mix(fallback, seen, in.color.y), cover);
+#endif
 }
 #endif
 

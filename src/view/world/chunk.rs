@@ -59,6 +59,8 @@ struct Batch {
     near: Sculpt,
     far: Sculpt,
     roadside: Sculpt,
+    /// What stands in a duplicate room. Only its twin is drawn.
+    twinned: Sculpt,
 }
 
 impl Site<'_, '_, '_> {
@@ -129,7 +131,13 @@ impl Site<'_, '_, '_> {
             [Showing(layers(Seen::Both), 0.0..ANY_DISTANCE, true)],
         );
         let undergrowth = self.undergrowth(id, origin);
-        self.show(plot, &undergrowth, Kind::Solid, None, [Showing(direct(), 0.0..detail, true)]);
+        self.show(
+            plot,
+            &undergrowth,
+            Kind::Solid,
+            None,
+            [Showing(direct(), 0.0..detail, self.quality > Quality::Low)],
+        );
 
         let mut batches = BTreeMap::<_, Batch>::new();
         for index in scenery.iter().map(|index| *index as usize) {
@@ -142,6 +150,15 @@ impl Site<'_, '_, '_> {
             self.props.plant(level, placed, Detail::Far, origin, &mut batch.far);
             if lines_road {
                 self.props.plant(level, placed, Detail::Far, origin, &mut batch.roadside);
+            }
+            if seen != Seen::Direct && !level.file.mirror.is_empty() {
+                let simple = entry.is_none() && self.quality == Quality::Low;
+                let (mut one, detail) =
+                    (Sculpt::default(), if simple { Detail::Far } else { Detail::Near });
+                self.props.plant(level, placed, detail, origin, &mut one);
+                if super::reflectors::in_a_room(level, &one, origin) {
+                    batch.twinned.add(&one, Transform::IDENTITY, Vec3::ONE);
+                }
             }
             if placed.follows {
                 super::props::wires(
@@ -164,13 +181,10 @@ impl Site<'_, '_, '_> {
         );
         for ((seen, group), batch) in batches {
             let (is_direct, is_mirrored) = (seen != Seen::Mirror, seen != Seen::Direct);
-            // What is seen only in mirrors must still be there for its twin to be made from.
-            let near = Showing(
-                if is_direct { direct().with(SHADOW_LAYER) } else { RenderLayers::none() },
-                0.0..detail,
-                is_mirrored,
-            );
-            self.show(plot, &batch.near, Kind::Solid, group, [near]);
+            let near = Showing(direct().with(SHADOW_LAYER), 0.0..detail, false);
+            self.show(plot, &batch.near, Kind::Solid, group, is_direct.then_some(near));
+            let twinned = Showing(RenderLayers::none(), 0.0..ANY_DISTANCE, true);
+            self.show(plot, &batch.twinned, Kind::Solid, group, [twinned]);
             let far = [
                 is_direct.then(|| Showing(direct(), detail..ANY_DISTANCE, false)),
                 is_mirrored.then(|| Showing(mirrored(), 0.0..mirror_detail, false)),

@@ -1,9 +1,15 @@
 //! A level's pools and mirror walls, handed to the mirror plugin and shaded with the night material.
 
-use bevy::{camera::visibility::RenderLayers, prelude::*};
+use bevy::{
+    camera::{primitives::Aabb, visibility::RenderLayers},
+    prelude::*,
+};
 
 use crate::{
-    level::spec::Seen,
+    level::{
+        Level,
+        spec::{Seen, WallMirror},
+    },
     mirror::{GroundBudget, GroundMirror, GroundPicture, NoTwin, Picture, RoomMirror},
     units::{Place, world},
     view::{
@@ -17,6 +23,27 @@ use crate::{
 const ABOVE_GROUND: f32 = 0.025;
 /// Metres: more than any level is wide.
 const EVERYWHERE: f32 = 1e5;
+
+fn room(level: &Level, mirror: &WallMirror) -> (RoomMirror, Transform) {
+    let tilt = mirror.tilt.to_radians();
+    let height = mirror.height.unwrap_or(mirror.size.y / 2.0 * tilt.cos() + ABOVE_GROUND);
+    let turn = mirror.heading.rotation()
+        * Quat::from_rotation_y(std::f32::consts::PI)
+        * Quat::from_rotation_x(-tilt);
+    let at = world(mirror.at, level.ground.height(mirror.at) + height);
+    (
+        RoomMirror { size: mirror.size, reach: mirror.reach },
+        Transform::from_translation(at).with_rotation(turn),
+    )
+}
+
+/// Whether any of a sculpt that is measured from `origin` is in a duplicate room's box.
+pub(super) fn in_a_room(level: &Level, sculpt: &Sculpt, origin: Vec3) -> bool {
+    let bounds = sculpt.bounds();
+    let bounds = Aabb { center: bounds.center + Vec3A::from(origin), ..bounds };
+    (level.file.mirror.iter().map(|mirror| room(level, mirror)))
+        .any(|(room, pose)| room.holds(&bounds, pose.compute_affine().inverse()))
+}
 
 pub fn build(
     mut commands: Commands,
@@ -56,14 +83,7 @@ pub fn build(
     sky.bounds.half_extents = Vec3::splat(EVERYWHERE).into();
     commands.spawn((Scenery, sky, RenderLayers::none()));
     for mirror in &level.file.mirror {
-        let tilt = mirror.tilt.to_radians();
-        let height = mirror.height.unwrap_or(mirror.size.y / 2.0 * tilt.cos() + ABOVE_GROUND);
-        let turn = mirror.heading.rotation()
-            * Quat::from_rotation_y(std::f32::consts::PI)
-            * Quat::from_rotation_x(-tilt);
-        let pose =
-            Transform::from_translation(world(mirror.at, level.ground.height(mirror.at) + height))
-                .with_rotation(turn);
+        let (room, pose) = room(level, mirror);
         let (mut glass, mut edge) = (Sculpt::default(), Sculpt::default());
         glass.panel(Transform::from_xyz(0.0, 0.0, -0.01), mirror.size, Finish::matt(Vec3::ZERO));
         let steel = Finish::glossy(Vec3::splat(0.2), 0.6);
@@ -84,7 +104,7 @@ pub fn build(
         commands.spawn((
             Scenery,
             pose,
-            RoomMirror { size: mirror.size, reach: mirror.reach },
+            room,
             glass.drawn(&mut meshes, Kind::Solid),
             layers(Seen::Both),
             NoTwin,

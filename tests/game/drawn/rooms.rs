@@ -5,6 +5,7 @@ use bevy::{
     prelude::*,
 };
 use rearview::{
+    level::spec::Beams,
     mirror::{Picture, RoomMirror, Twin},
     view::Studio,
 };
@@ -107,10 +108,20 @@ fn a_car_gets_a_twin_with_lit_lamps_that_fades_as_it_leaves() {
         let lamp = photo.frame.pixel(GLASS.image(photo.frame.headlights[0]));
         (photo.peak(lamp, 1), count::<Twin>(&mut studio))
     };
-    let (inside, edge, outside) = (lamp_at(12.0), lamp_at(27.3), lamp_at(60.0));
+    let (inside, outside) = (lamp_at(12.0), lamp_at(60.0));
     assert!(inside.0 > 0.8 && inside.1 >= alone + 7, "{inside:?}");
-    assert!(edge.1 > alone, "half inside, it has a twin");
     assert!(outside.0 < 0.3 && outside.1 == alone, "{outside:?}");
+
+    // The box ends 25 m out. A car half inside shows, and is wholly faded before its twin goes.
+    stage.snapshot.cars[1].beams = Beams::Dark;
+    let mut at = |z: f32| {
+        stage.snapshot.cars[1].position = vec3(60.0, 0.0, z);
+        (Photo::next(&mut studio, &stage), count::<Twin>(&mut studio))
+    };
+    let (half_in, last, gone) = (at(24.0), at(27.2), at(60.0));
+    assert!(half_in.1 >= alone + 5 && last.1 > alone);
+    assert!(!half_in.0.changes(&gone.0).is_empty());
+    assert_eq!(last.0.changes(&gone.0), []);
 }
 
 #[test]
