@@ -154,10 +154,13 @@ impl Drive {
         self.live.sim.snapshot().outcome
     }
 
+    pub(super) fn feel(&mut self, intent: &Intent) {
+        self.hands.feel(intent);
+    }
+
     /// Returns the events of this frame.
     pub fn advance(&mut self, elapsed: Duration, intent: &Intent) -> &[Event] {
         let (seconds, known) = (elapsed.min(LONGEST_FRAME).as_secs_f32(), self.events.len());
-        self.hands.feel(intent);
         self.waiting = (self.waiting - seconds).max(0.0);
         self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
         let Self { live, hands, tape, controls, events, .. } = self;

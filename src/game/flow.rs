@@ -71,6 +71,16 @@ pub(super) fn interrupt(
     });
 }
 
+/// Takes in presses before any order is obeyed, so that one made together with a pause is kept.
+pub(super) fn feel(mut game: ResMut<Game>, intent: Res<Intent>, gaze: Res<Gaze>) {
+    if let Game { show: Show::Drive(drive), screens, .. } = &mut *game
+        && screens.is_empty()
+        && gaze.free.is_none()
+    {
+        drive.feel(&intent);
+    }
+}
+
 impl Game {
     fn stage(&mut self, show: Show) {
         *self = Self { notice: self.notice.take(), ..Self::new(show) };

@@ -142,7 +142,15 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            (flow::interrupt, flow::obey, reload::watch, flow::advance, gaze::look, flow::save)
+            (
+                flow::feel,
+                flow::interrupt,
+                flow::obey,
+                reload::watch,
+                flow::advance,
+                gaze::look,
+                flow::save,
+            )
                 .chain()
                 .in_set(Play),
         );

@@ -39,12 +39,12 @@ pub fn apply(
     if game.screen() == Some(&Screen::Lab) {
         view.mirrors = gaze.lab.mode;
         view.shown_elsewhere = (!gaze.lab.inside).then_some((insets::IN_LAB * scale) as u32);
-    } else if settings.large_mirrors && game.screen().is_none() {
+    } else if insets::enlarged(&settings, &game, &gaze) {
         view.shown_elsewhere = Some((insets::LARGE * scale * settings.scale()) as u32);
     }
     if gaze.free.is_some() && game.drive().is_some() {
         // A modder wants to see the level, not the dark.
-        view.brightness *= 5.0;
+        view.brightness *= super::overlay::WORK_LIGHT;
     }
     options.set_if_neq(view);
     bindings.set_if_neq(settings.bindings());

@@ -19,6 +19,9 @@ const GUIDE_INTERVAL: u32 = 30;
 /// The most lines of a broken level's errors that fit on the screen.
 const ERROR_LINES: usize = 16;
 
+/// How far down the screen a line stands, in percent: usually, and when large mirrors are there.
+const LINE_TOP: [f32; 2] = [9.0, 88.0];
+
 #[derive(Component, Clone, Copy)]
 pub enum Slot {
     Line,
@@ -30,8 +33,8 @@ pub enum Slot {
 
 pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
     let slots = [
-        (Slot::Line, &fonts.plain, 22.0, TUNGSTEN, JustifyContent::Center, 9.0),
-        (Slot::Alarm, &fonts.heading, 30.0, TAIL, JustifyContent::Center, 50.0),
+        (Slot::Line, &fonts.plain, 22.0, TUNGSTEN, JustifyContent::Center, LINE_TOP[0]),
+        (Slot::Alarm, &fonts.heading, 30.0, TAIL, JustifyContent::Center, 61.0),
         (Slot::Captions, &fonts.plain, 18.0, PAPER, JustifyContent::End, 84.0),
         (Slot::Guide, &fonts.plain, 22.0, MIST, JustifyContent::End, 77.0),
         (Slot::Notice, &fonts.code, 14.0, TAIL, JustifyContent::End, 1.5),
@@ -133,7 +136,8 @@ pub fn show(
     (game, stage, gaze, settings): (Res<Game>, Res<Stage>, Res<Gaze>, Res<Kept<Settings>>),
     (bindings, intent): (Res<Bindings>, Res<Intent>),
     mut slots: Query<(&Slot, &mut Text, &ChildOf)>,
-    mut plates: Query<&mut Node>,
+    mut nodes: Query<&mut Node>,
+    parents: Query<&ChildOf>,
     mut guided: Local<Option<(Tick, String)>>,
 ) {
     let (drive, snapshot) = (game.drive(), &stage.snapshot);
@@ -148,7 +152,7 @@ pub fn show(
             _ if !live => None,
             Slot::Line => match modding {
                 Some(pose) => {
-                    let (at, heading) = (place(pose.translation), Heading::of(place(*pose.forward())).0);
+                    let (at, heading) = (place(pose.translation), Heading::of(place(*pose.forward())).0.round() % 360.0);
                     Some(format!("at = [{:.0}, {:.0}]    heading = {heading:.0}    ground {:.1} m", at.x, at.y, stage.level().ground.height(at)))
                 }
                 None => line(&stage, drive).map(|line| bindings.spell(&line, intent.device)),
@@ -167,8 +171,13 @@ pub fn show(
         };
         let words = shown(&words.unwrap_or_default());
         if text.0 != words {
-            if let Ok(mut plate) = plates.get_mut(plate.parent()) {
+            if let Ok(mut plate) = nodes.get_mut(plate.parent()) {
                 plate.display = if words.is_empty() { Display::None } else { Display::Flex };
+            }
+            let strip = parents.get(plate.parent()).ok().filter(|_| matches!(slot, Slot::Line));
+            if let Some(mut strip) = strip.and_then(|strip| nodes.get_mut(strip.parent()).ok()) {
+                strip.top =
+                    percent(LINE_TOP[usize::from(settings.large_mirrors && modding.is_none())]);
             }
             text.0 = words;
         }

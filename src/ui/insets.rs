@@ -9,7 +9,7 @@ use super::{
     style::{DARK, Fonts, PAPER, text},
 };
 use crate::{
-    game::{Game, Screen},
+    game::{Game, Gaze, Screen},
     mirror::{Mirror, Picture},
     store::{Kept, Settings},
     view::{CarMirror, Stage, night::Look, sculpt::Triangles},
@@ -27,6 +27,10 @@ pub struct Strip(bool, Vec<AssetId<Image>>);
 #[derive(Component)]
 pub struct Inset(Entity);
 
+pub fn enlarged(settings: &Settings, game: &Game, gaze: &Gaze) -> bool {
+    settings.large_mirrors && game.screen().is_none() && gaze.free.is_none()
+}
+
 pub fn show(
     mut commands: Commands,
     (game, stage, settings, fonts, time): (
@@ -40,16 +44,14 @@ pub fn show(
     (seen, triangles): (Query<&VisibleEntities>, Query<&Triangles>),
     strip: Query<(Entity, &Strip)>,
     mut insets: Query<(&Inset, AnyOf<(&mut ImageNode, &mut Text)>)>,
+    gaze: Res<Gaze>,
     mut frame: Local<f32>,
 ) {
     let in_lab = game.screen() == Some(&Screen::Lab);
     *frame = frame.lerp(time.delta_secs() * 1000.0, (time.delta_secs() * 2.0).min(1.0));
     let mut shown: Vec<_> = mirrors
         .iter()
-        .filter(|it| {
-            it.6 != Visibility::Hidden
-                && (in_lab || (settings.large_mirrors && game.screen().is_none()))
-        })
+        .filter(|it| it.6 != Visibility::Hidden && (in_lab || enlarged(&settings, &game, &gaze)))
         .collect();
     shown.sort_by(|a, b| a.5.translation.x.total_cmp(&b.5.translation.x));
     let (wanted, strip) =

@@ -21,6 +21,9 @@ const FRUSTUM: f32 = 7.0;
 /// The most metres between the points of a line that lies on the ground.
 const DRAPE: f32 = 8.0;
 
+/// How much brighter the modder's camera sees.
+pub const WORK_LIGHT: f32 = 5.0;
+
 #[derive(Component)]
 pub struct Overlay;
 
@@ -70,7 +73,7 @@ fn drape(lines: &mut Sculpt, level: &Level, eye: Vec3, places: &[Place], color: 
                     ends,
                     ends.map(|end| 0.06 + end.distance(eye) * 0.004),
                     3,
-                    glowing(color),
+                    glowing(color / WORK_LIGHT),
                 );
             }
         }

@@ -8,7 +8,7 @@ use crate::desk::project;
 
 /// Each part, the other parts that it may use, and words that must not appear in its code.
 const PARTS: &[(&str, &[&str], &[&str])] = &[
-    ("level", &["units"], &["bevy::prelude", "ecs::", "Component", "Commands"]),
+    ("level", &["units"], &["bevy::prelude", "ecs::", "Query<", "Commands"]),
     ("mirror", &[], &["pursuer", "Pursuer", "CarSpec"]),
     (
         "sim",

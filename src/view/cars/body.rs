@@ -15,6 +15,7 @@ use crate::{
 pub const CHROME: Finish = Finish::glossy(Vec3::splat(0.3), 1.0);
 pub const RUBBER: Finish = Finish::matt(Vec3::splat(0.014));
 pub const AMBER: Vec3 = vec3(1.0, 0.3, 0.01);
+const RUST: Vec3 = vec3(0.06, 0.035, 0.025);
 /// The height of the sills' lower edge.
 const SILL: f32 = 0.26;
 
@@ -292,7 +293,7 @@ pub fn wheel(car: &CarSpec) -> Sculpt {
 
 /// A whole car, standing dark and empty.
 pub fn parked(car: &CarSpec, paint: Option<Vec3>) -> Sculpt {
-    let mut parked = shell(car, paint.unwrap_or(car.body.color.0 * 0.7), true);
+    let mut parked = shell(car, paint.unwrap_or(RUST), true);
     car.hubs()
         .into_iter()
         .for_each(|hub| parked.add(&wheel(car), Transform::from_translation(hub), Vec3::ONE));

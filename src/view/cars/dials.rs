@@ -23,7 +23,7 @@ const PANEL: Vec2 = vec2(0.45, 0.16);
 const PIXELS: f32 = 1140.0;
 const GLOW: Vec3 = vec3(0.42, 0.8, 0.55);
 /// Radians: a wiper's sweep, and the steering wheel's turn for each radian of the front wheels'.
-const SWEEP: f32 = 1.95;
+const SWEEP: f32 = 1.68;
 const STEERING_RATIO: f32 = 7.0;
 
 #[derive(Clone, Copy, PartialEq)]

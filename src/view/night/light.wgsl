@@ -12,6 +12,13 @@ const ZENITH: vec3<f32> = vec3(0.0028, 0.0048, 0.0115);
 // The tangents of half a shadow camera's field of view.
 const SHADOW_FIELD: vec2<f32> = vec2(1.0, 0.5);
 
+// How much of a grazing beam a surface throws back: for rough ground, far more than Lambert's law allows.
+#ifdef SOLID
+const GRAZING: f32 = 0.13;
+#else
+const GRAZING: f32 = 0.3;
+#endif
+
 // The colour of the air far off in a direction: what all things fade into.
 fn haze(way: vec3<f32>) -> vec3<f32> {
     let moonward = saturate(dot(way, MOON));
@@ -91,8 +98,7 @@ fn add_lamp(sum: Light, lamp: Lamp, spot: Spot, unshadowed: f32) -> Light {
     let squared = dot(out, out) + 1e-4;
     let way = out * inverseSqrt(squared);
     let light = lamp.color.rgb * (beam(lamp, way, 1.0) * unshadowed / (squared + 50.0));
-    // Rough ground throws back far more of a grazing beam than Lambert's law allows.
-    var facing = saturate(0.3 - 0.7 * dot(spot.normal, way));
+    var facing = saturate(GRAZING - (1.0 - GRAZING) * dot(spot.normal, way));
 #ifndef GROUND
 #ifndef ROAD
     facing += spot.reflector * saturate(-dot(way, spot.to_eye) * 30.0 - 29.0) * (4.0 + squared * 0.012);
@@ -133,7 +139,9 @@ fn halo(lamp: Lamp, eye: vec3<f32>, way: vec3<f32>, length: f32) -> vec3<f32> {
     let past = length - along;
     let swept = past * inverseSqrt(miss + past * past) + along * inverseSqrt(miss + along * along);
     let facing = saturate(-dot(way, lamp.way.xyz) * 0.8 + 0.2 + abs(lamp.way.y) * 0.7);
-    return lamp.color.rgb * (lamp.color.w * swept * facing * facing * 0.009 / (miss * (1.0 + squared * 4.0 / (night.air.x * night.air.x))));
+    // Close to, there is too little air in between to veil the car.
+    let depth = squared / (squared + 900.0);
+    return lamp.color.rgb * (lamp.color.w * swept * facing * facing * depth * 0.012 / (miss * (1.0 + squared * 4.0 / (night.air.x * night.air.x))));
 }
 
 fn beam_in_air(lamp: Lamp, point: vec3<f32>) -> vec3<f32> {

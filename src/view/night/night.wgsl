@@ -112,7 +112,8 @@ fn speckle(pixel: vec2<f32>) -> f32 {
 // Linear light as the screen shows it. Mirrors keep it as it is.
 fn tone(light: vec3<f32>) -> vec3<f32> {
 #ifdef SCREEN
-    let exposed = light * night.motion.w;
+    // Multisampling shades just outside a triangle, where colours can run below zero.
+    let exposed = max(light, vec3(0.0)) * night.motion.w;
     // Very bright colours bleach, as on film; the curve is straight up to a half.
     let peak = max(exposed.r, max(exposed.g, exposed.b));
     let over = max(exposed + max(peak - 1.5, 0.0) * 0.05 - 0.5, vec3(0.0));

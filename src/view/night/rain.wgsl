@@ -61,10 +61,10 @@ fn fragment(in: Between) -> Pixel {
     let random = hash(floor(cell) + 40.0);
     let wiped = min(since_wiped(in.uv, -in.knobs.w, in.knobs), since_wiped(in.uv, in.knobs.w * 0.25, in.knobs));
     let landed = f32(min(wiped, 1.6) * night.air.z * 0.55 > random.z);
-    let size = 0.1 + 0.17 * fract(random.z * 37.0);
+    let size = 0.08 + 0.15 * fract(random.z * 37.0);
     let out = (fract(cell) - 0.5 - (random.xy - 0.5) * (1.0 - size * 2.0)) / size;
     // A drop is a lens: it shows the bright road at its top, and the dark sky at its foot.
     let lens = saturate(0.35 + out.y * 0.9);
-    return Pixel(vec4(tone(in.light * lens * lens * 1.6), saturate((1.0 - dot(out, out)) * 2.5) * landed * 0.75));
+    return Pixel(vec4(tone(in.light * lens * lens * lens * 2.2), saturate((1.0 - dot(out, out)) * 2.5) * landed * (0.2 + 0.45 * lens)));
 }
 #endif

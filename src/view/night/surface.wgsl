@@ -38,8 +38,10 @@ struct Between {
 fn shade_solid(at: vec3<f32>, normal: vec3<f32>, to_eye: vec3<f32>, color: vec4<f32>, glow: f32, reflector: f32, distance: f32) -> vec3<f32> {
     let light = light_at(Spot(at, normal, to_eye, 14.0, reflector));
     let grazing = 1.0 - saturate(dot(normal, to_eye));
-    let sheen = light.shine * 0.25 + haze(reflect(-to_eye, normal)) * (0.15 + grazing * grazing * grazing);
-    let lit = color.rgb * light.diffuse * saturate(1.0 - glow) + sheen * color.a;
+    // The eye adapts, so what stands right in a beam is not burnt out.
+    let adapted = 1.0 / (1.0 + light.diffuse.g * 0.45 * (1.0 - reflector));
+    let sheen = light.shine * 0.12 * adapted + haze(reflect(-to_eye, normal)) * (0.15 + grazing * grazing * grazing);
+    let lit = color.rgb * light.diffuse * (adapted * saturate(1.0 - glow)) + sheen * color.a;
     // What shines by itself carries further through the haze than what is only lit.
     return lit * presence(distance) + color.rgb * (glow * clarity(distance) * saturate(8.0 - 8.0 * distance / night.air.y));
 }

@@ -184,7 +184,17 @@ fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, into
 
 fn rock(pose: Transform, near: bool, finish: Finish, dice: &mut Dice, into: &mut Sculpt) {
     let (mut lump, big) = (Sculpt::default(), near && pose.scale.x > 0.9);
-    lump.ball(Transform::IDENTITY, if big { 7 } else { 4 }, finish);
+    lump.ball(
+        Transform::IDENTITY,
+        if big {
+            7
+        } else if near {
+            5
+        } else {
+            4
+        },
+        finish,
+    );
     let (a, b) =
         (Vec3::from(dice.random::<[f32; 3]>()) * 14.0, Vec3::from(dice.random::<[f32; 3]>()) * 9.0);
     let dent =
