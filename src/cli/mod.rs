@@ -138,17 +138,19 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
-    if error.is::<Problems>() || error.is::<Problem>() {
-        say(error);
-    } else if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    {
-        say(
-            "error: the output was closed before all of it was written; send it to a file to keep it all",
-        );
-    } else if !error.is::<Reported>() {
-        say(format!("error: {error:#}"));
+    let cause =
+        error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);
+    match cause {
+        _ if error.is::<Reported>() => {}
+        _ if error.is::<Problems>() || error.is::<Problem>() => say(error),
+        Some(ErrorKind::BrokenPipe) => {
+            say("error: the output was closed early; send it to a file to keep it all")
+        }
+        Some(ErrorKind::StorageFull) => say(format!("error: {error:#}; free some space")),
+        Some(ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied) => {
+            say(format!("error: {error:#}; use a folder that you can write to"))
+        }
+        _ => say(format!("error: {error:#}")),
     }
     ExitCode::FAILURE
 }

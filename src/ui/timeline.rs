@@ -107,6 +107,13 @@ pub fn steer(
             Nav::Accept => {}
         }
     }
+    let on_track = track.iter().any(|cursor| cursor.cursor_over);
+    if mouse.just_pressed(MouseButton::Left) && !on_track {
+        reel.toggle();
+    }
+    if mouse.just_pressed(MouseButton::Right) && !flying {
+        orders.write(Order::Back);
+    }
     if intent.tapped(Action::Camera) {
         reel.camera =
             [ReelCamera::Chase, ReelCamera::Free, ReelCamera::Driver][reel.camera as usize];

@@ -8,6 +8,7 @@ mod lamps;
 mod lettering;
 pub mod night;
 mod options;
+mod readback;
 pub mod sculpt;
 mod studio;
 mod world;

@@ -1,22 +1,22 @@
 //! The view with no window: draws one moment at a time into a picture.
 
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use bevy::{
-    app::{PluginGroupBuilder, SubApps},
+    app::{AppLabel, PluginGroupBuilder, SubApps},
     camera::RenderTarget,
     prelude::*,
     render::{
-        render_resource::{PollType, TextureFormat},
+        RenderApp,
+        render_resource::{PollType, TextureFormat, TextureUsages},
         renderer::RenderDevice,
-        view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
 use image::RgbImage;
 use serde::Serialize;
 
-use super::{CarMirror, MainCamera, Options, Stage, Viewpoint, engine};
+use super::{CarMirror, MainCamera, Options, Stage, Viewpoint, engine, readback};
 use crate::{
     level::spec::Beams,
     mirror::{Mirror, Picture},
@@ -96,12 +96,10 @@ impl Studio {
             Self::LARGEST
         );
         let world = self.apps.main.world_mut();
-        self.target = world.resource_mut::<Assets<Image>>().add(Image::new_target_texture(
-            size.x,
-            size.y,
-            TextureFormat::Rgba8UnormSrgb,
-            None,
-        ));
+        let mut target =
+            Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
+        target.texture_descriptor.usage |= TextureUsages::COPY_SRC;
+        self.target = world.resource_mut::<Assets<Image>>().add(target);
         let camera = world.query_filtered::<Entity, With<MainCamera>>().single(world)?;
         world.entity_mut(camera).insert(RenderTarget::Image(self.target.clone().into()));
         Ok(())
@@ -126,25 +124,11 @@ impl Studio {
 
     /// The very next frame, as a game that had just moved on to `stage` would show it.
     pub fn next_frame(&mut self, stage: Stage) -> Result<RgbImage> {
-        let (sender, taken) = mpsc::channel();
-        let screenshot = Screenshot::image(self.target.clone());
-        self.world()
-            .spawn(screenshot)
-            .observe(move |shot: On<ScreenshotCaptured>| drop(sender.send(shot.image.clone())));
         self.draw(stage)?;
-        // The pixels come back through another thread, and only the main world need run to get them.
-        for _ in 0..10_000 {
-            self.apps.main.update();
-            if let Ok(image) = taken.try_recv() {
-                return Ok(image.try_into_dynamic()?.into_rgb8());
-            }
-            self.world()
-                .resource::<RenderDevice>()
-                .wgpu_device()
-                .poll(PollType::wait_indefinitely())?;
-            std::thread::sleep(std::time::Duration::from_millis(1));
-        }
-        None.context("the graphics adapter did not give the picture back")
+        readback::read(
+            self.apps.sub_apps.get(&RenderApp.intern()).context("there is no renderer")?.world(),
+            &self.target,
+        )
     }
 
     pub fn shoot(&mut self, stage: Stage) -> Result<RgbImage> {

@@ -108,14 +108,14 @@ fn dashboard(car: &CarSpec, cabin: &mut Sculpt) {
 
     let passenger = -eye.x.signum();
     let fitting = |x: f32, y: f32| vec3(passenger * x, top - y, face + 0.006);
-    for x in [0.15, half - 0.1] {
+    for x in [0.15, half - 0.125] {
         cabin.block(fitting(x, 0.098), vec3(0.13, 0.062, 0.01), BLACK);
         [0.08, 0.098, 0.116]
             .into_iter()
             .for_each(|y| cabin.block(fitting(x, y), vec3(0.12, 0.004, 0.02), CHROME));
     }
-    cabin.block(fitting(0.41, 0.1), vec3(0.3, 0.092, 0.006), WOOD.shaded(0.55));
-    cabin.block(fitting(0.41, 0.078), vec3(0.05, 0.012, 0.025), CHROME);
+    cabin.block(fitting(0.38, 0.1), vec3(0.27, 0.092, 0.006), WOOD.shaded(0.55));
+    cabin.block(fitting(0.38, 0.078), vec3(0.05, 0.012, 0.025), CHROME);
     cabin.block(fitting(0.14, 0.2) + Vec3::Z * 0.03, vec3(0.2, 0.055, 0.03), BLACK);
     cabin.block(
         fitting(0.14, 0.193) + Vec3::Z * 0.042,

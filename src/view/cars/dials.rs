@@ -116,7 +116,6 @@ impl Dial {
 
 pub fn fit(
     car: &CarSpec,
-    stage: &Stage,
     options: &Options,
     cabin: &mut ChildSpawnerCommands,
     meshes: &mut Assets<Mesh>,
@@ -218,7 +217,7 @@ pub fn fit(
     );
     glass.vertices.iter_mut().for_each(|corner| corner.uv = corner.at.truncate());
     let look = Look { knobs: vec4(reach, SWEEP, WIPER_PERIOD, pivot), ..Kind::Windscreen.into() };
-    cabin.spawn((glass.drawn(meshes, look), screen, RainOnly::of(stage), NoTwin));
+    cabin.spawn((glass.drawn(meshes, look), screen, RainOnly, NoTwin));
     let mut wiper = Sculpt::default();
     wiper.rod([Vec3::ZERO, vec3(reach * 0.62, 0.012, -0.012)], [0.012, 0.007], 4, BLACK);
     wiper.rod([Vec3::X * reach * 0.26, Vec3::X * reach], [0.011; 2], 4, BLACK);

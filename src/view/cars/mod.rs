@@ -147,7 +147,7 @@ fn build(
                     .for_each(|mirror| mirrors::stalk(car, mirror, &mut front));
                 parts.spawn((of, Part::Cabin, front.drawn(&mut meshes, Kind::Cabin)));
                 parts.spawn((rest.drawn(&mut meshes, Kind::Cabin), layers(Seen::Both)));
-                dials::fit(car, &stage, &options, parts, &mut meshes, &mut images);
+                dials::fit(car, &options, parts, &mut meshes, &mut images);
                 mirrors::fit(car, &glows, parts, &mut meshes);
             }
         });

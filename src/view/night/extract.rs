@@ -116,6 +116,15 @@ pub fn extract(
             })
         };
         let mut items: Vec<_> = visible.iter(TypeId::of::<Mesh3d>()).filter_map(item).collect();
+        items.extend(night.rehearsal.parts(*role).map(|part| Item {
+            kind: part.kind,
+            plain: part.plain,
+            opening: part.twin.then(|| Rect::new(-1.0, -1.0, 1.0, 1.0)),
+            mesh: part.mesh.id(),
+            picture: None,
+            instance: Instance::zeroed(),
+            distance: 0.0,
+        }));
         items.sort_by(|a, b| {
             let order = |item: &Item| (item.kind, item.opening.is_some());
             order(a).cmp(&order(b)).then(a.distance.total_cmp(&b.distance))

@@ -54,9 +54,23 @@ fn cracked(in: Between, pixel: f32) -> vec3<f32> {
     return mix(seen * dulled, edge, crack);
 }
 
+// At low quality the picture has no multisampling, so each edge in it is smoothed along its own
+// direction, which keeps it from crawling and leaves the rest sharp.
+fn smoothed(uv: vec2<f32>) -> vec3<f32> {
+#ifdef FINE
+    return textureSampleLevel(picture, picture_sampler, uv, 0.0).rgb;
+#else
+    let texel = 1.0 / vec2<f32>(textureDimensions(picture));
+    let corners = textureGather(1, picture, picture_sampler, uv);
+    let across = vec2(corners.y + corners.z - corners.x - corners.w, corners.x + corners.y - corners.z - corners.w);
+    let along = vec2(-across.y, across.x) / (length(across) + 0.3 * dot(corners, vec4(0.25)) + 1e-5) * texel * 0.75;
+    return 0.5 * (textureSampleLevel(picture, picture_sampler, uv + along, 0.0).rgb + textureSampleLevel(picture, picture_sampler, uv - along, 0.0).rgb);
+#endif
+}
+
 @fragment
 fn fragment(in: Between) -> Pixel {
-    var seen = textureSampleLevel(picture, picture_sampler, in.uv, 0.0).rgb;
+    var seen = smoothed(in.uv);
 #ifndef PLAIN
     seen = mix(seen, cracked(in, fwidth(in.out.x)), in.state.w);
 #endif

@@ -9,6 +9,7 @@ mod extract;
 mod grain;
 mod pass;
 mod pipeline;
+mod rehearsal;
 
 use bevy::{
     core_pipeline::upscaling::upscaling,
@@ -22,7 +23,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub use grain::mipmapped;
 
-use super::Quality;
+use super::{Quality, ViewSystems};
 
 /// How many lamps light the scene at once, at the most.
 pub const MOST_LAMPS: usize = 8;
@@ -156,10 +157,17 @@ pub struct Night {
     pub scene: Scene,
     pub quality: Quality,
     pub shadows: [Option<Handle<Image>>; 2],
+    rehearsal: rehearsal::Rehearsal,
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Night>();
+    app.init_resource::<Night>().add_systems(
+        Update,
+        (
+            rehearsal::cast.in_set(ViewSystems::Build),
+            rehearsal::count_down.in_set(ViewSystems::Light),
+        ),
+    );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
     let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));
     let Some(render) = app.get_sub_app_mut(RenderApp) else { return };

@@ -17,24 +17,9 @@ use crate::{
 /// Streaks in full rain at low quality.
 const DROPS: u32 = 1100;
 
-/// Drawn only in the rain. In a level that has any, it is drawn in the first frames too, so that
-/// its shaders are ready before the first drop falls.
+/// Drawn only in the rain.
 #[derive(Component)]
-pub struct RainOnly {
-    warm_up: u8,
-}
-
-impl RainOnly {
-    pub fn of(stage: &Stage) -> Self {
-        Self {
-            warm_up: if stage.level().file.trigger.iter().any(|trigger| trigger.rain.is_some()) {
-                3
-            } else {
-                0
-            },
-        }
-    }
-}
+pub struct RainOnly;
 
 /// A grid from -1 to 1.
 pub(super) fn screen(cells: UVec2) -> Sculpt {
@@ -48,12 +33,7 @@ pub(super) fn screen(cells: UVec2) -> Sculpt {
     grid
 }
 
-pub fn build(
-    mut commands: Commands,
-    stage: Res<Stage>,
-    options: Res<Options>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
+pub fn build(mut commands: Commands, options: Res<Options>, mut meshes: ResMut<Assets<Mesh>>) {
     for (cells, seen) in [(uvec2(32, 18), Seen::Direct), (uvec2(12, 6), Seen::Mirror)] {
         commands.spawn((
             Scenery,
@@ -74,19 +54,15 @@ pub fn build(
     commands.spawn((
         Scenery,
         rain.drawn(&mut meshes, Kind::Rain),
-        RainOnly::of(&stage),
+        RainOnly,
         NoFrustumCulling,
         NoTwin,
     ));
 }
 
-pub fn weather(stage: Res<Stage>, mut wet: Query<(&mut RainOnly, &mut Visibility)>) {
-    for (mut only, mut visibility) in &mut wet {
-        only.warm_up = only.warm_up.saturating_sub(1);
-        visibility.set_if_neq(if stage.snapshot.weather.rain > 0.0 || only.warm_up > 0 {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
+pub fn weather(stage: Res<Stage>, mut wet: Query<&mut Visibility, With<RainOnly>>) {
+    let raining = stage.snapshot.weather.rain > 0.0;
+    for mut visibility in &mut wet {
+        visibility.set_if_neq(if raining { Visibility::Inherited } else { Visibility::Hidden });
     }
 }

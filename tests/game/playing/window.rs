@@ -159,7 +159,8 @@ fn a_whole_evening_and_a_second_start_with_all_kept() {
     window.keys("Escape", "Caught");
     window.ends_in("Caught");
     window.quit("Up Return");
-    assert!(desk.ok(&["test", "home/replays"]).out.contains("2 passed"));
+    // Both runs, and the copy of the best one.
+    assert!(desk.ok(&["test", "home/replays"]).out.contains("3 passed"));
 
     let progress = desk.read("home/progress.toml");
     assert!(progress.contains("-normal"), "{progress}");
