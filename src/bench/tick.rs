@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    replay::{Recording, Run},
+    replay::Run,
     sim::{BareRapier, Controls, Sim},
 };
 
@@ -49,12 +49,10 @@ pub fn measure(run: &Run) -> TickCost {
     if controls.is_empty() {
         controls.push(Controls::default());
     }
-    let recording = Recording::parse("bench", run.record().0.as_bytes());
-    let difficulty = recording.map(|it| it.difficulty).unwrap_or_default();
     let (mut ours, mut bare) = (Vec::new(), Vec::new());
     while ours.len() < FEWEST_BATCHES {
         let (mut sim, mut baseline) =
-            (Sim::new(run.arena.clone(), difficulty), BareRapier::new(&run.arena));
+            (Sim::new(run.arena.clone(), run.difficulty()), BareRapier::new(&run.arena));
         for batch in controls.chunks(BATCH) {
             let mut motion = Vec::with_capacity(BATCH);
             let step = |controls: &Controls| {

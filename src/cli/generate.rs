@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::say;
-use crate::{disk, units::Seed, workshop::generate};
+use crate::{
+    units::Seed,
+    workshop::{Overwrite, generate},
+};
 
 /// Writes a new level, made from a seed
 #[derive(Args)]
@@ -19,20 +22,13 @@ pub struct Generate {
     /// From 0 to 12: a longer road, worse weather, more and nastier pursuers
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(generate::HARDEST)))]
     hardness: u32,
-    /// Replaces a file that is already there
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Generate {
     pub fn run(self) -> Result<()> {
-        ensure!(
-            self.force || !self.out.exists(),
-            "{} is already there; choose another name, or give --force to replace it",
-            self.out.display()
-        );
-        let write = if self.force { disk::replace } else { disk::create };
-        write(&self.out, generate::level(Seed(self.seed), self.hardness).as_bytes())?;
+        self.overwrite.write(&self.out, &generate::level(Seed(self.seed), self.hardness))?;
         say(format!("wrote {}", self.out.display()));
         Ok(())
     }

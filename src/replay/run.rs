@@ -105,6 +105,10 @@ impl Run {
         &self.arena.level
     }
 
+    pub fn difficulty(&self) -> Difficulty {
+        self.difficulty
+    }
+
     pub fn play(&self) -> Playback {
         let sim = Sim::new(self.arena.clone(), self.difficulty);
         let source = match &self.plan {
