@@ -199,7 +199,8 @@ impl<'a> RearView<'a> {
         let (player, state) = (self.snapshot.player(), &self.snapshot.pursuers()[pursuer]);
         let tail_lit = (player.beams != Beams::Dark || player.braking)
             && state.position.distance(player.position) < TAIL_LAMP_REACH;
-        // What the tail lamps show is too faint for a dipped mirror, and too small in a convex one.
+        // A dipped mirror hides what the tail lamps light. A convex door mirror still shows it, but
+        // too faint and small to read a signal from, so that does not count here.
         let keen = |mirror: usize| {
             !self.is_dipped(mirror) && self.level.player.car.mirror[mirror].radius.is_none()
         };
