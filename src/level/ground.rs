@@ -1,10 +1,12 @@
 //! The ground: one grid of heights, with the roads cut into it. Wheels, bodies and the picture
 //! all take their heights from here, so roads have no seams.
 
+use std::{collections::HashMap, iter::successors};
+
 use bevy::math::{FloatExt, IVec2, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec4};
 use rayon::prelude::*;
 
-use super::{NodeId, Pool, Roads, SurfaceId, spec::Area};
+use super::{Node, NodeId, Pool, Roads, SurfaceId, spec::Area};
 use crate::units::{Place, ease, place};
 
 /// Metres between grid points.
@@ -13,6 +15,8 @@ pub const CELL: f32 = 4.0;
 const SHOULDER: f32 = 5.7;
 /// Metres from a road's edge at which its cutting or bank meets the hills.
 const BANK: f32 = 24.0;
+/// Metres from a through road's edge over which its surface gives way to a side road's.
+const MOUTH: [f32; 2] = [3.0, 20.0];
 /// Metres over which the ground round a pool levels out.
 pub(super) const SHORE: f32 = 16.0;
 
@@ -51,6 +55,30 @@ fn cells_in(rect: Rect, reach: IVec2) -> impl Iterator<Item = IVec2> {
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))
 }
 
+/// Metres within which a node shapes the ground.
+fn radius(node: &Node) -> f32 {
+    node.half_width + BANK + CELL
+}
+
+/// How much a node's height counts at a place: nothing beyond its [`radius`].
+fn pull(roads: &Roads, node: &Node, at: Place) -> f32 {
+    let (squared, radius) = (at.distance_squared(node.at), radius(node));
+    let softness = (node.half_width + 3.0) * (node.half_width + 3.0);
+    let near = (1.0 - squared / (radius * radius)).max(0.0) * softness / (softness + squared);
+    near * near * near * near * roads.span(node)
+}
+
+fn cells_near(node: &Node, reach: IVec2) -> impl Iterator<Item = IVec2> {
+    cells_in(Rect::from_center_half_size(node.at, Vec2::splat(radius(node))), reach)
+}
+
+/// The height that the road through this node would give a place if there were no other.
+fn height_alone(roads: &Roads, id: NodeId, at: Place) -> Option<f32> {
+    let share = |id: NodeId| vec2(roads[id].height, 1.0) * pull(roads, &roads[id], at);
+    let sum: Vec2 = roads.stretch(id, radius(&roads[id])).map(share).sum();
+    (sum.y > 0.0).then(|| sum.x / sum.y)
+}
+
 impl Ground {
     pub(super) fn raise(
         size: Vec2,
@@ -70,27 +98,21 @@ impl Ground {
     }
 
     /// Near a road the ground takes a weighted mean of the nearby nodes' heights. That is level
-    /// across a road, smooth along it, and blends two roads where they meet.
+    /// across a road, smooth along it, and blends two roads where they come close.
     pub(super) fn cut(&mut self, roads: &Roads) {
         let mut sums = vec![[0.0_f32; 2]; self.points.len()];
         for id in roads.ids() {
             let node = &roads[id];
-            let radius = node.half_width + BANK + CELL;
-            let softness = (node.half_width + 3.0) * (node.half_width + 3.0);
-            for cell in
-                cells_in(Rect::from_center_half_size(node.at, Vec2::splat(radius)), self.reach)
-            {
+            for cell in cells_near(node, self.reach) {
                 let at = cell.as_vec2() * CELL;
-                let squared = at.distance_squared(node.at);
-                if squared >= radius * radius {
+                let weight = pull(roads, node, at);
+                if weight == 0.0 {
                     continue;
                 }
-                let near = (1.0 - squared / (radius * radius)) * softness / (softness + squared);
-                let weight = near * near * near * near;
                 let index = self.index(cell);
                 sums[index] = [sums[index][0] + weight * node.height, sums[index][1] + weight];
                 let point = &mut self.points[index];
-                if squared.sqrt() - node.half_width < point.verge + CELL / 2.0 {
+                if at.distance(node.at) - node.half_width < point.verge + CELL / 2.0 {
                     let verge = roads.verge(id, at);
                     if verge < point.verge {
                         (point.verge, point.nearest) = (verge, id);
@@ -98,9 +120,38 @@ impl Ground {
                 }
             }
         }
+        self.carry_through(roads, &mut sums);
         for (point, [sum, weight]) in self.points.iter_mut().zip(sums) {
             if weight > 0.0 {
                 point.height = point.height.lerp(sum / weight, ease(BANK, SHOULDER, point.verge));
+            }
+        }
+    }
+
+    /// A side road is level across, so in the mean it would flatten a step into a sloping through
+    /// road. Round each junction this puts back the through road's own surface.
+    fn carry_through(&self, roads: &Roads, sums: &mut [[f32; 2]]) {
+        /// A through road may itself give way here, and so on.
+        const DEEPEST: usize = 3;
+        let mut mouths = HashMap::new();
+        for (node, leader) in roads.nodes.iter().filter_map(|node| Some((node, node.leader?))) {
+            for cell in cells_near(node, self.reach) {
+                let away = (cell.as_vec2() * CELL).distance(node.at) - node.half_width;
+                let nearest = mouths.entry(cell).or_insert((away, leader));
+                if away < nearest.0 {
+                    *nearest = (away, leader);
+                }
+            }
+        }
+        for (cell, (away, leader)) in mouths {
+            let (at, [sum, weight]) = (cell.as_vec2() * CELL, &mut sums[self.index(cell)]);
+            let senior = |id: &NodeId| Some(roads.abreast(roads[*id].leader?, at));
+            for through in successors(Some(roads.abreast(leader, at)), senior).take(DEEPEST) {
+                let share = ease(MOUTH[1], MOUTH[0], roads.verge(through, at))
+                    * ease(BANK, BANK / 2.0, away);
+                if let Some(height) = height_alone(roads, through, at) {
+                    *sum = sum.lerp(height * *weight, share);
+                }
             }
         }
     }

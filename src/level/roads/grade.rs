@@ -1,5 +1,7 @@
 //! The heights of the roads.
 
+use bevy::math::FloatExt;
+
 use super::{NODE_SPACING, Node, NodeId, Road, Roads};
 use crate::units::{Place, ease};
 
@@ -30,7 +32,8 @@ fn ramps(road: &Road, nodes: &[Node], mut known: Vec<(f32, f32)>) -> Vec<f32> {
 }
 
 impl Roads {
-    /// The hills, with ramps up to each fixed height and to the roads that those raise.
+    /// The hills, with ramps up to each fixed height, to the roads that those raise, and from side
+    /// roads to through roads.
     fn first_heights(&self, hills: impl Fn(Place) -> f32) -> Vec<f32> {
         let ground: Vec<_> = self.nodes.iter().map(|node| hills(node.at)).collect();
         let lifts = |known: &dyn Fn(usize) -> Option<f32>| -> Vec<f32> {
@@ -49,40 +52,47 @@ impl Roads {
                 .max_by(|a, b| a.abs().total_cmp(&b.abs()))
                 .filter(|lift| lift.abs() > own[i].abs())
         };
-        let all = lifts(&|i| fixed(i).or_else(|| joined(i)));
+        let raised = lifts(&|i| fixed(i).or_else(|| joined(i)));
+        let height = |id: NodeId| ground[id.0 as usize] + raised[id.0 as usize];
+        let led = |i: usize| Some(self.lead(NodeId(i as u32), height)? - ground[i]);
+        let all = lifts(&|i| fixed(i).or_else(|| led(i)).or_else(|| joined(i)));
         ground.iter().zip(all).map(|(ground, lift)| ground + lift).collect()
     }
 
     /// Gives the roads heights that follow `hills` smoothly and agree at junctions.
     pub(in crate::level) fn grade(&mut self, hills: impl Fn(Place) -> f32) {
         const PASSES: usize = 100;
-        /// The last passes treat all nodes alike. They round off the corners between fixed heights,
-        /// and the ripple that easing a steep grade leaves.
+        /// The last passes round off the corners between fixed heights, those at the edge of a
+        /// junction, and the ripple that easing a steep grade leaves.
         const FREE_PASSES: usize = 12;
         let mut heights = self.first_heights(hills);
         for pass in 0..PASSES {
             let height = |id: NodeId| heights[id.0 as usize];
             let relax = |id: NodeId| {
                 let (node, own) = (&self[id], height(id));
-                if let Some(fixed) = node.fixed_height.filter(|_| pass < PASSES - FREE_PASSES) {
+                let is_free = pass >= PASSES - FREE_PASSES;
+                if let Some(fixed) = node.fixed_height.filter(|_| !is_free) {
                     return fixed;
                 }
+                if let Some(led) =
+                    self.lead(id, height).filter(|_| !is_free || !node.joins.is_empty())
+                {
+                    // Half way, so that two roads that each give way to the other settle.
+                    return own.lerp(led, 0.5);
+                }
                 let (mut pull, mut weight) = (0.0, 2.0);
-                for link in node.links() {
+                for link in self.ties(id) {
                     let (rise, run) =
                         (height(link) - own, self[link].at.distance(node.at).max(1.0));
-                    let stiffness = if rise.abs() > EASY_GRADE * run && pass < PASSES - FREE_PASSES
-                    {
-                        4.0
-                    } else {
-                        1.0
-                    } * NODE_SPACING
-                        / run;
+                    let stiffness =
+                        if rise.abs() > EASY_GRADE * run && !is_free { 4.0 } else { 1.0 }
+                            * NODE_SPACING
+                            / run;
                     pull += rise * stiffness;
                     weight += stiffness * 1.25;
                 }
                 // An end has one neighbour, which would bend a steady slope level.
-                if node.fixed_height.is_some() && node.links().count() == 1 {
+                if node.fixed_height.is_some() && self.ties(id).count() == 1 {
                     own
                 } else {
                     own + pull / weight

@@ -2,6 +2,7 @@
 
 mod curve;
 mod grade;
+mod junction;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use rstar::{RTree, primitives::GeomWithData};
 
 pub(super) use curve::knots;
 use curve::{curve, resample};
+use junction::Passage;
 
 use super::{
     SurfaceId,
@@ -41,6 +43,11 @@ pub struct Node {
     pub previous: Option<NodeId>,
     /// Nodes of other roads that can be driven to from here.
     joins: Vec<NodeId>,
+    /// On a side road near a junction, the nearest node of the through road.
+    pub(super) leader: Option<NodeId>,
+    /// At a road's end, the end of the road that carries on from it.
+    sequel: Option<NodeId>,
+    passage: Passage,
     fixed_height: Option<f32>,
 }
 
@@ -107,6 +114,9 @@ impl Roads {
                     next: next.map(id),
                     previous: previous.map(id),
                     joins: Vec::new(),
+                    leader: None,
+                    sequel: None,
+                    passage: Passage::GoesThrough,
                     fixed_height,
                 });
             }
@@ -117,6 +127,7 @@ impl Roads {
         let index = RTree::bulk_load(nodes.iter().enumerate().map(entry).collect());
         let mut network = Self { roads, nodes, index };
         network.join();
+        network.give_way();
         network
     }
 

@@ -193,20 +193,7 @@ fn hills_junctions_and_grid_lines_give_no_jolt() {
     assert_eq!(rows.last().unwrap().outcome, "escaped");
     // Over a twentieth of a second, since the trace is rounded to a tenth of a millimetre.
     let rows: Vec<_> = rows.iter().step_by(3).collect();
-    let roads = super::sound_level(&desk.read("level.toml")).roads;
-    let jolt = |at_junctions: bool| {
-        let lift = |it: &[&Row]| (it[0].height - 2.0 * it[1].height + it[2].height) * 400.0 / G;
-        let here = |it: &&[&Row]| {
-            (roads[roads.nearest([it[1].east, it[1].north].into())].to_junction < 20.0)
-                == at_junctions
-        };
-        rows.windows(4)
-            .filter(here)
-            .map(|it| (lift(&it[1..]) - lift(it)).abs())
-            .reduce(f32::max)
-            .unwrap()
-    };
-    within("sharpest change of lift, g", jolt(false), 0.0..=0.1);
-    // Two roads of different slopes meet in a soft hump. A step would be several times this.
-    within("at junctions, g", jolt(true), 0.0..=0.2);
+    let lift = |it: &[&Row]| (it[0].height - 2.0 * it[1].height + it[2].height) * 400.0 / G;
+    let jolt = rows.windows(4).map(|it| (lift(&it[1..]) - lift(it)).abs()).reduce(f32::max);
+    within("sharpest change of lift, g", jolt.unwrap(), 0.0..=0.1);
 }

@@ -5,6 +5,7 @@ mod attacks;
 mod crashes;
 mod handling;
 mod hunting;
+mod junctions;
 mod networks;
 mod nights;
 

@@ -50,3 +50,31 @@ fn none_goes_half_a_minute_without_a_pursuer_near_or_a_line() {
         assert!(checkpoints >= 2 && run.level().warnings.0.is_empty(), "night {night}");
     }
 }
+
+/// Whether a slow driver on a keyboard wins, for each of twelve draws of the pursuers' timing on the
+/// same land. The first is the night as it ships. One draw alone turns on millimetres.
+fn keyboard_wins(night: u32) -> Vec<bool> {
+    let wins = |draw| {
+        let mut level = rearview::level::Level::open(Path::new(&format!("night-{night}"))).unwrap();
+        level.seed.0 += draw;
+        let arena = rearview::sim::Arena::new(level);
+        super::Story::of(&arena, 500.0, super::networks::keyboard_driver()).outcome()
+            == Outcome::Escaped
+    };
+    let wins: Vec<_> = (0..12).map(wins).collect();
+    println!("night {night}: {wins:?}");
+    wins
+}
+
+#[test]
+fn a_slow_driver_on_a_keyboard_usually_wins_the_wet_one() {
+    let wins = keyboard_wins(3);
+    assert!(wins[0] && wins.iter().filter(|won| **won).count() > wins.len() / 2);
+}
+
+#[test]
+fn a_slow_driver_on_a_keyboard_can_win_the_others_that_need_no_hiding() {
+    for night in [1, 4, 5] {
+        assert!(keyboard_wins(night).contains(&true), "night {night}");
+    }
+}

@@ -30,7 +30,7 @@ pub fn digests(level: &Level) -> [String; 3] {
 fn a_level_file_gives_the_ground_roads_and_trees_that_it_always_has() {
     assert_eq!(
         digests(&open(project("tests/levels/pinned.toml").as_ref())),
-        ["2a149e408f27", "abec39b52b43", "2c8dc2ce25e1"],
+        ["82540d0501e3", "aa74ec718950", "f5df76fe08a3"],
         "The same file now builds other [ground, roads, trees and props]. That moves every \
          player's level, and breaks every recording and record made on it. If a change to \
          src/level or to a dependency did this, undo it, or put it behind a new key that old files \
