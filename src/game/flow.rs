@@ -195,7 +195,10 @@ pub(super) fn advance(
         Show::Attract(attract) => {
             let (live, bot) = &mut **attract;
             live.advance(time.delta(), |sim| {
-                sim.step(bot.drive(sim.level(), sim.snapshot()));
+                // A dipped mirror is black, and the mirror is what the title is there to show.
+                let mut controls = bot.drive(sim.level(), sim.snapshot());
+                controls.dip = false;
+                sim.step(controls);
                 events.extend(sim.events());
             });
             if live.sim.snapshot().outcome != Outcome::Driving {

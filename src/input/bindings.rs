@@ -235,6 +235,18 @@ mod tests {
     }
 
     #[test]
+    fn every_action_that_a_level_may_name_is_spelled() {
+        for name in crate::level::spec::ACTIONS {
+            assert!(
+                Bindings::default()
+                    .spell(&format!("{{{name}}}"), Device::Keyboard)
+                    .starts_with('['),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
     fn hints_and_conflicts_follow_a_rebinding() {
         let mut bindings = Bindings::default();
         bindings.bind(Action::MainBeam, Binding::Key(KeyCode::KeyL));

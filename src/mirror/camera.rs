@@ -33,12 +33,21 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn spawn(
+    /// Gives a mirror a picture of this size, new or resized, and returns its camera.
+    pub(super) fn provide(
+        existing: Option<Mut<Self>>,
         commands: &mut Commands,
         images: &mut Assets<Image>,
         mirror: Entity,
         size: UVec2,
-    ) -> Self {
+    ) -> Entity {
+        if let Some(mut picture) = existing {
+            if picture.size != size {
+                renew(images, Some(&picture.image), target(size));
+                picture.size = size;
+            }
+            return picture.camera;
+        }
         let image = images.add(target(size));
         let output = (
             RenderTarget::Image(image.clone().into()),
@@ -53,13 +62,9 @@ impl Picture {
             output,
             RenderLayers::layer(REFLECTED_LAYER),
         );
-        Self { image, size, camera: commands.spawn((camera, ChildOf(mirror))).id() }
-    }
-
-    pub(super) fn resize(&mut self, images: &mut Assets<Image>, size: UVec2) {
-        if let Some(mut image) = images.get_mut(&self.image) {
-            (*image, self.size) = (target(size), size);
-        }
+        let camera = commands.spawn((camera, ChildOf(mirror))).id();
+        commands.entity(mirror).insert(Self { image, size, camera });
+        camera
     }
 }
 

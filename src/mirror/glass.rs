@@ -154,23 +154,13 @@ pub(super) fn aim(
         }
         let Some((size, mut lens)) = wanted else { continue };
 
-        let mut resized = false;
-        let camera = match picture {
-            Some(mut picture) => {
-                resized = picture.size.cmpgt(size).any()
-                    || picture.size.as_vec2().cmplt(size.as_vec2() * SMALLEST_SHARE).any();
-                if resized {
-                    picture.resize(&mut images, size);
-                }
-                picture.camera
-            }
-            None => {
-                let picture = Picture::spawn(&mut commands, &mut images, entity, size);
-                commands.entity(entity).insert(picture.clone());
-                picture.camera
-            }
+        let fits = |old: &UVec2| {
+            old.cmple(size).all() && old.as_vec2().cmpge(size.as_vec2() * SMALLEST_SHARE).all()
         };
-        if known.is_some() && !resized {
+        let kept = picture.as_ref().map(|picture| picture.size).filter(fits);
+        let camera =
+            Picture::provide(picture, &mut commands, &mut images, entity, kept.unwrap_or(size));
+        if known.is_some() && kept.is_some() {
             continue;
         }
         let (depth, mut layers) = (-lens.eye.z, RenderLayers::layer(REFLECTED_LAYER));

@@ -148,19 +148,7 @@ pub(super) fn aim(
             crop: vec4(crop.min.x, crop.min.y, crop.max.x, crop.max.y),
             presence: presence(share, rival),
         };
-        let camera = match picture {
-            Some(mut picture) => {
-                if picture.size != size {
-                    picture.resize(&mut images, size);
-                }
-                picture.camera
-            }
-            None => {
-                let picture = Picture::spawn(&mut commands, &mut images, entity, size);
-                commands.entity(entity).insert(picture.clone());
-                picture.camera
-            }
-        };
+        let camera = Picture::provide(picture, &mut commands, &mut images, entity, size);
         // A flipped camera would be left-handed, so its x is turned round, and so is the picture's.
         let normal = *pose.back();
         let [right, up, back] = [sight.pose.left(), sight.pose.up(), sight.pose.back()]

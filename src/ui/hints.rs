@@ -64,7 +64,7 @@ pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
             GlobalZIndex(2),
             children![(
                 plate,
-                BackgroundColor(DARK.with_alpha(0.8)),
+                BackgroundColor(DARK.with_alpha(0.9)),
                 children![(slot, text("", font, size, color), layout)]
             )],
         ));

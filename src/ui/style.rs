@@ -11,7 +11,7 @@ pub const TUNGSTEN: Color = Color::srgb(1.0, 0.8, 0.48);
 pub const PAPER: Color = Color::srgb(0.8, 0.82, 0.84);
 pub const MIST: Color = Color::srgb(0.52, 0.58, 0.66);
 pub const TAIL: Color = Color::srgb(1.0, 0.33, 0.25);
-pub const DARK: Color = Color::srgba(0.012, 0.018, 0.032, 0.9);
+pub const DARK: Color = Color::srgba(0.012, 0.018, 0.032, 0.965);
 
 #[derive(Resource)]
 pub struct Fonts {

@@ -112,9 +112,17 @@ impl Facts<'_> {
                         .choice
                         .record_key(&preview.fingerprint, self.settings.difficulty)
                         .and_then(|key| self.progress.best.get(&key));
-                    Row::order(&preview.name, play)
-                        .value(best.map_or(kind.into(), |best| format!("{kind} {}", clock(*best))))
-                        .note(&preview.about)
+                    let night = NIGHTS
+                        .iter()
+                        .position(|night| entry.choice == Choice::BuiltIn((*night).into()));
+                    Row::order(
+                        night.map_or(preview.name.clone(), |night| {
+                            format!("{}.  {}", night + 1, preview.name)
+                        }),
+                        play,
+                    )
+                    .value(best.map_or(kind.into(), |best| format!("{kind} {}", clock(*best))))
+                    .note(&preview.about)
                 }
             }
         });

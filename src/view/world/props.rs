@@ -216,7 +216,7 @@ fn boughs(
     dice: &mut Dice,
     into: &mut Sculpt,
 ) {
-    let tiers = if near { tiers } else { tiers.div_ceil(2) };
+    let tiers = if near { tiers } else { tiers.div_ceil(2).max(tiers.min(4)) };
     let step = 1.0 / (tiers as f32 + 0.6);
     for tier in 0..tiers {
         let (foot, width) =
