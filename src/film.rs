@@ -75,10 +75,11 @@ impl Clip<'_> {
         write().with_context(|| format!("cannot write {}", out.display()))
     }
 
-    /// Writes `frame-00000.png` and so on into a folder.
+    /// Writes `frame-00000.png` and so on into a folder, in place of an earlier film's frames.
     pub fn number(&self, folder: &Path, reached: impl FnMut(Tick)) -> Result<()> {
-        self.shoot(reached, |frame, picture| {
-            disk::save_png(&folder.join(format!("frame-{frame:05}.png")), &picture)
-        })
+        let path = |frame: u32| folder.join(format!("frame-{frame:05}.png"));
+        self.shoot(reached, |frame, picture| disk::save_png(&path(frame), &picture))?;
+        let mut stale = (self.frames()..).map(path).take_while(|path| path.is_file());
+        Ok(stale.try_for_each(std::fs::remove_file)?)
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 /// Evenly spaced places in the run at which frames are timed.
 pub const SPOTS: u32 = 5;
 /// Frames timed at each. Stock Bevy, which takes seconds with no GPU, gets one.
-const FRAMES: u32 = 15;
+const FRAMES: usize = 24;
 
 pub(super) fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
     let start = Instant::now();
@@ -45,11 +45,12 @@ pub fn compare(
         studios.iter_mut().try_for_each(|studio| studio.settle(&stage))?;
         if spot == 0 { stock.settle(&stage) } else { stock.draw(stage.clone()) }?;
         times[3].push(timed(&mut stock, &stage)?);
-        for _ in 0..FRAMES {
+        for frame in 0..FRAMES {
             playback.advance();
             stage = Stage::new(run.arena.clone(), playback.snapshot().clone());
-            for (studio, times) in studios.iter_mut().zip(&mut times) {
-                times.push(timed(studio, &stage)?);
+            // The first two swap places, so that each as often follows the large one, which empties the caches.
+            for turn in [frame % 2, 1 - frame % 2, 2] {
+                times[turn].push(timed(&mut studios[turn], &stage)?);
             }
         }
         progress();

@@ -19,8 +19,8 @@ pub struct New {
 impl New {
     pub fn run(self) -> Result<()> {
         let [level, scenario] = starter::write(&self.name, self.overwrite)?;
-        say(format!("wrote {}: drive it with `rearview play`", level.display()));
-        say(format!("wrote {}: run it with `rearview test`", scenario.display()));
+        say(format!("wrote {0}: drive it with `rearview play {0:?}`", level.display()));
+        say(format!("wrote {0}: run it with `rearview test {0:?}`", scenario.display()));
         Ok(())
     }
 }

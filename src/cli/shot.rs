@@ -1,6 +1,6 @@
 use std::{io::Write, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bevy::math::UVec2;
 use clap::Args;
 
@@ -38,6 +38,11 @@ pub struct Shot {
 
 impl Shot {
     pub fn run(self) -> Result<()> {
+        ensure!(
+            self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")),
+            "{} is not a name for a picture; end it with .png",
+            self.out.display()
+        );
         let (run, at) = (self.run.open()?, Tick::nearest(self.at));
         let snapshot = run.at(at);
         if snapshot.tick < at {

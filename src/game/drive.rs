@@ -8,7 +8,7 @@ use crate::{
     level::files::Problems,
     sim::{Arena, Controls, Difficulty, Event, EventKind, Outcome, Sim, Snapshot},
     store::recordings::{Recordings, Tape},
-    units::Tick,
+    units::{Place, Tick},
     view::Stage,
 };
 
@@ -170,13 +170,29 @@ impl Drive {
         &self.events[known..]
     }
 
-    /// Swaps the level, and leaves the car where it is. What was driven so far stays recorded.
+    /// Swaps the level, and leaves the car where it is, or as near as there is room.
+    /// What was driven so far stays recorded.
     pub(super) fn reload(&mut self, arena: Arc<Arena>) {
         self.close();
-        let (player, inside) =
-            (*self.live.sim.snapshot().player(), arena.level.ground.bounds.inflate(-3.0));
+        let (player, level, over) =
+            (*self.live.sim.snapshot().player(), &arena.level, self.outcome() != Outcome::Driving);
+        let (inside, room) =
+            (level.ground.bounds.inflate(-3.0), level.player.car.body.length / 2.0);
+        let here = player.place().clamp(inside.min, inside.max);
+        let nearby =
+            level.roads.reachable(level.roads.nearest(here)).map(|node| level.roads[node].at);
+        let is_free = |at: &Place| {
+            level.in_the_way(*at, room, level.hidden).next().is_none()
+                && level.pursuers.iter().all(|it| it.berth.at.distance(*at) > 2.5 * room)
+        };
+        // A run that is over, or would be at once, begins again from the start.
+        let spot = [here]
+            .into_iter()
+            .chain(nearby)
+            .find(is_free)
+            .filter(|at| !over && !level.file.goal.contains(*at));
         self.live = Live::new(arena, self.live.sim.difficulty());
-        self.live.sim.put_player(player.place().clamp(inside.min, inside.max), player.heading());
+        spot.into_iter().for_each(|at| self.live.sim.put_player(at, player.heading()));
         self.live.previous.clone_from(self.live.sim.snapshot());
         self.events.clear();
         (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);

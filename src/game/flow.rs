@@ -36,7 +36,7 @@ pub enum Order {
 
 /// Keys that work with no screen up, and what pauses the game unasked.
 pub(super) fn interrupt(
-    game: Res<Game>,
+    mut game: ResMut<Game>,
     intent: Res<Intent>,
     gaze: Res<Gaze>,
     mut focus: MessageReader<WindowFocused>,
@@ -50,6 +50,7 @@ pub(super) fn interrupt(
     // A modder leaves the window to edit the level, and wants to see it rather than a menu.
     let modding = gaze.free.is_some()
         || game.drive().is_some_and(|drive| drive.edited || drive.broken.is_some());
+    game.away = modding && !*was_focused && (game.away || lost_focus);
     orders.write_batch(match (&game.show, game.screen()) {
         (_, Some(Screen::Lab)) if intent.tapped(Action::Lab) => Some(Order::Back),
         (_, None | Some(Screen::Title)) if intent.tapped(Action::Lab) => {
@@ -165,7 +166,9 @@ pub(super) fn obey(
 }
 
 /// Notes an escape in the player's progress, and keeps its recording if it is the best.
-fn credit(drive: &mut Drive, progress: &mut Progress, home: &Home) -> anyhow::Result<()> {
+fn credit(drive: &mut Drive, progress: &mut Kept<Progress>, home: &Home) -> anyhow::Result<()> {
+    // Another game may have set a time since this one started.
+    progress.save();
     let sim = &drive.live.sim;
     if let Choice::Endless { round, .. } = drive.choice {
         drive.is_best = round >= progress.endless;
@@ -176,8 +179,7 @@ fn credit(drive: &mut Drive, progress: &mut Progress, home: &Home) -> anyhow::Re
     if let Some(key) = key.filter(|key| progress.best.get(key).is_none_or(|best| seconds < *best)) {
         drive.is_best = true;
         progress.best.insert(key.clone(), seconds);
-        drive.saved =
-            drive.saved.as_ref().map(|path| home.recordings().mark_best(path, &key)).transpose()?;
+        drive.saved.as_ref().map(|path| home.recordings().mark_best(path, &key)).transpose()?;
     }
     Ok(())
 }
@@ -189,7 +191,8 @@ pub(super) fn advance(
     (settings, mut progress): (Res<Kept<Settings>>, ResMut<Kept<Progress>>),
     mut speaker: ResMut<Speaker>,
 ) {
-    let (running, mut volumes, mut trouble) = (game.screens.is_empty(), settings.volumes, None);
+    let (running, mut volumes, mut trouble) =
+        (game.screens.is_empty() && !game.away, settings.volumes, None);
     let mut events = Vec::new();
     let audible = match &mut game.show {
         Show::Attract(attract) => {

@@ -26,6 +26,7 @@ pub struct Lab {
 #[derive(Resource, Default)]
 pub struct Gaze {
     glance: Glance,
+    watching: bool,
     /// The free camera, while it is in use.
     pub free: Option<Transform>,
     pub lab: Lab,
@@ -93,6 +94,11 @@ pub(super) fn look(
         Transform::from_translation(player.to_world(offset))
             .looking_at(player.to_world(target), Vec3::Y)
     };
+    // A replay's free camera does not carry over into a drive, nor a modder's into a replay.
+    let watching = matches!(game.show, Show::Watch(_));
+    if std::mem::replace(&mut gaze.watching, watching) != watching {
+        gaze.free = None;
+    }
     let is_free = match &game.show {
         Show::Watch(reel) => reel.camera == ReelCamera::Free,
         Show::Drive(_) => {

@@ -71,6 +71,8 @@ pub struct Game {
     shelved: Option<Box<Drive>>,
     /// The screens to go back to after watching.
     before_watching: Vec<Screen>,
+    /// A modder has gone to another window. The run waits, with no menu over the level.
+    away: bool,
     /// Listed when their screens open.
     pub levels: Vec<Entry>,
     pub replays: Vec<Saved>,
@@ -104,6 +106,7 @@ impl Game {
             show,
             screens,
             shelved: None,
+            away: false,
             before_watching: Vec::new(),
             levels: Vec::new(),
             replays: Vec::new(),

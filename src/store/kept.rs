@@ -2,11 +2,12 @@
 
 use std::{
     ops::{Deref, DerefMut},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use toml::{Table, Value};
 
 use crate::{
     disk,
@@ -25,8 +26,8 @@ struct Version {
 pub struct Kept<T> {
     value: T,
     path: PathBuf,
-    /// What the file holds, or none if it must be left alone.
-    on_disk: Option<T>,
+    /// What the file held when it was last read or written.
+    base: T,
     trouble: Option<String>,
 }
 
@@ -44,50 +45,64 @@ impl<T> DerefMut for Kept<T> {
     }
 }
 
+fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<T, Problem> {
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let text = read_text(path)?;
+    let fault = |error: toml::de::Error| {
+        Problem::new(path.display(), error.message()).at(&text, error.span().unwrap_or(0..0))
+    };
+    match toml::from_str(&text).map_err(fault)? {
+        Version { format } if format > FORMAT => Err(Problem::new(
+            path.display(),
+            format!("it is from a newer release (format {format})"),
+        )),
+        _ => toml::from_str(&text).map_err(fault),
+    }
+}
+
+/// Makes in `theirs` the changes that led from `base` to `ours`.
+fn apply(base: &Table, ours: &Table, theirs: &mut Table) {
+    theirs.retain(|key, _| ours.contains_key(key) || !base.contains_key(key));
+    for (key, value) in ours.iter().filter(|(key, value)| base.get(*key) != Some(value)) {
+        match (base.get(key), value, theirs.get_mut(key)) {
+            (Some(Value::Table(base)), Value::Table(ours), Some(Value::Table(theirs))) => {
+                apply(base, ours, theirs)
+            }
+            _ => drop(theirs.insert(key.clone(), value.clone())),
+        }
+    }
+}
+
 impl<T: Default + Clone + PartialEq + Serialize + DeserializeOwned> Kept<T> {
     /// A missing file gives the defaults. So does a damaged or newer one, with [`Self::trouble`].
     pub fn open(path: PathBuf) -> Self {
-        let read = || {
-            let text = read_text(&path)?;
-            let fault = |error: toml::de::Error| {
-                Problem::new(path.display(), error.message())
-                    .at(&text, error.span().unwrap_or(0..0))
-            };
-            match toml::from_str(&text).map_err(fault)? {
-                Version { format } if format > FORMAT => Err(Problem::new(
-                    path.display(),
-                    format!("it is from a newer release (format {format})"),
-                )),
-                _ => toml::from_str(&text).map_err(fault),
-            }
-        };
-        let found: Result<T, Problem> = if path.exists() { read() } else { Ok(T::default()) };
-        let trouble = found.as_ref().err().map(|problem| {
-            format!(
-                "{}. It is kept as it is, and nothing is saved to it until you mend or move it.",
-                problem.summary()
-            )
-        });
-        let on_disk = found.ok();
-        Self { value: on_disk.clone().unwrap_or_default(), path, on_disk, trouble }
+        let mut kept = Self { value: T::default(), base: T::default(), path, trouble: None };
+        kept.save();
+        kept
     }
 
-    /// Writes the file if the value has changed.
+    /// Takes in what the file holds now, which a second game or an editor may have changed, and
+    /// writes what has changed here on top of that.
     pub fn save(&mut self) {
-        if self.on_disk.as_ref().is_none_or(|saved| *saved == self.value) {
-            return;
+        let advice = "It is kept as it is, and nothing is saved to it until you mend or move it.";
+        self.trouble = match read(&self.path) {
+            Err(problem) => Some(format!("{}. {advice}", problem.summary())),
+            Ok(found) => self.merge(found).err().map(|error| format!("{error:#}. Free some space, or set REARVIEW_HOME to a folder that you can write to.")),
+        };
+    }
+
+    fn merge(&mut self, found: T) -> anyhow::Result<()> {
+        let mut merged = Table::try_from(&found)?;
+        apply(&Table::try_from(&self.base)?, &Table::try_from(&self.value)?, &mut merged);
+        let unchanged = self.value == self.base;
+        (self.value, self.base) = (merged.try_into()?, found);
+        if !unchanged && self.value != self.base {
+            disk::replace(&self.path, toml::to_string(&self.value)?.as_bytes())?;
+            self.base = self.value.clone();
         }
-        let written = toml::to_string(&self.value)
-            .map_err(anyhow::Error::from)
-            .and_then(|text| disk::replace(&self.path, text.as_bytes()));
-        match written {
-            Ok(()) => self.on_disk = Some(self.value.clone()),
-            Err(error) => {
-                self.trouble = Some(format!(
-                    "{error:#}. Free some space, or set REARVIEW_HOME to a folder that you can write to."
-                ))
-            }
-        }
+        Ok(())
     }
 
     /// What the player should be told, once.
@@ -140,6 +155,24 @@ mod tests {
         settings.save();
         assert_eq!(settings.trouble(), None);
         assert_eq!(*home.settings(), *settings);
+    }
+
+    #[test]
+    fn two_games_at_once_lose_nothing_of_each_other_and_a_mended_file_is_used_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, path) = (Home::at(folder.path().into()), folder.path().join("progress.toml"));
+        let [mut one, mut other] = [home.progress(), home.progress()];
+        one.best.insert("a".into(), 1.0);
+        one.endless = 7;
+        one.save();
+        let sound = fs::read_to_string(&path).unwrap();
+        fs::write(&path, "oops").unwrap();
+        other.best.insert("b".into(), 2.0);
+        other.save();
+        assert!(other.trouble().is_some() && fs::read_to_string(&path).unwrap() == "oops");
+        fs::write(&path, sound).unwrap();
+        other.save();
+        assert_eq!((home.progress().endless, home.progress().best.len()), (7, 2));
     }
 
     #[test]

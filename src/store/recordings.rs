@@ -96,12 +96,19 @@ impl Recordings {
         Ok(kept)
     }
 
-    /// Copies a recording over the best run for `key`, which names a level and a difficulty.
+    /// Copies a recording over the best run for `key`, which names a level and a difficulty,
+    /// unless that was quicker.
     pub fn mark_best(&self, path: impl AsRef<Path>, key: &str) -> Result<PathBuf> {
         let mark = blake3::hash(key.as_bytes()).to_hex();
         let best =
             self.shelf(Shelf::Best).join(format!("{}-{}.replay", disk::slug(key), &mark[..8]));
-        disk::replace(&best, &read(path.as_ref())?)?;
+        let (standing, challenger) = (Summary::read(&best), Summary::read(path.as_ref()));
+        if standing
+            .zip(challenger)
+            .is_none_or(|(standing, challenger)| challenger.end < standing.end)
+        {
+            disk::replace(&best, &read(path.as_ref())?)?;
+        }
         Ok(best)
     }
 

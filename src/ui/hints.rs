@@ -152,7 +152,7 @@ pub fn show(
             _ if !live => None,
             Slot::Line => match modding {
                 Some(pose) => {
-                    let (at, heading) = (place(pose.translation), Heading::of(place(*pose.forward())).0.round() % 360.0);
+                    let (at, heading) = (place(pose.translation).round() + 0.0, Heading::of(place(*pose.forward())).0.round() as u32 % 360);
                     Some(format!("at = [{:.0}, {:.0}]    heading = {heading:.0}    ground {:.1} m", at.x, at.y, stage.level().ground.height(at)))
                 }
                 None => line(&stage, drive).map(|line| bindings.spell(&line, intent.device)),

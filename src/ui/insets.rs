@@ -77,7 +77,8 @@ pub fn show(
         };
         commands.spawn((wanted, if in_lab { down } else { across })).with_children(|strip| {
             for (entity, index, mirror, picture, ..) in &shown {
-                let size = mirror.glass.size * if in_lab { IN_LAB } else { LARGE };
+                let size = mirror.glass.size * if in_lab { IN_LAB } else { LARGE }
+                    / (shown.len() as f32 / 3.0).max(1.0);
                 let node = Node {
                     width: px(size.x.min(500.0)),
                     aspect_ratio: Some(size.x / size.y),

@@ -181,11 +181,12 @@ pub fn show(
                     TextLayout::linebreak(LineBreak::WordOrCharacter),
                 ));
             }
-            let keys = if sheet.device == Device::Gamepad {
-                "A choose    B back"
+            let (choose, back) = if sheet.device == Device::Gamepad {
+                ("A choose", "    B back")
             } else {
-                "↑↓ move    Enter choose    Esc back"
+                ("↑↓ move    Enter choose", "    Esc back")
             };
+            let back = if is_title || game.screen() == Some(&Screen::Result) { "" } else { back };
             let more = if page.rows.len() > ROWS {
                 format!("    {} of {}", focus + 1, page.rows.len())
             } else {
@@ -193,7 +194,7 @@ pub fn show(
             };
             column.spawn((
                 Node { margin: UiRect { left: px(17), top: auto(), ..default() }, ..default() },
-                text(&format!("{keys}{more}"), &fonts.plain, 14.0, MIST),
+                text(&format!("{choose}{back}{more}"), &fonts.plain, 14.0, MIST),
             ));
         });
         let entry = game.levels.get(focus).filter(|_| game.screen() == Some(&Screen::Levels));

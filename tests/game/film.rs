@@ -33,6 +33,9 @@ fn a_film_has_the_frames_asked_for_and_they_move() {
         assert!(pixels != last);
         last = pixels;
     }
+    desk.ok(&["film", &run, "--out", "frames", "--to", "0.5", "--fps", "4", "--size", "16x9"]);
+    assert_eq!(std::fs::read_dir(desk.path("frames")).unwrap().count(), 2);
+    assert!(desk.fails(&["shot", &run, "--at", "0", "--out", "level.toml"]).contains(".png"));
     assert!(
         desk.fails(&["film", &run, "--out", "late.png", "--from", "9"]).contains("ends at 8.00 s")
     );

@@ -132,6 +132,7 @@ fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing
     let kept = store.keep(&best).unwrap();
     assert_eq!(store.keep(&best).unwrap(), kept);
     assert_eq!(store.mark_best(&quick, "yard/hard").unwrap(), best);
+    store.mark_best(&slow, "yard/hard").unwrap();
     assert_ne!(store.keep(&best).unwrap(), kept);
     store.keep(&quick).unwrap();
     let mut listed: Vec<_> =

@@ -202,6 +202,10 @@ impl Source {
         let name = level.to_string_lossy().to_lowercase();
         match Self::built_in(&name) {
             Some(source) => Ok(source),
+            None if level.with_extension("toml").is_file() => {
+                Err(Problem::new(level.display(), "there is no such file or built-in level")
+                    .help(format!("did you mean `{}`?", level.with_extension("toml").display())))
+            }
             None if level.is_dir() => {
                 Err(Problem::new(level.display(), "this is a folder")
                     .help("name the level file in it"))

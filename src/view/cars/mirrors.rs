@@ -27,6 +27,9 @@ use crate::{
 /// The share of the light that silvered glass gives back: a little less of the red.
 const SILVER: Vec3 = vec3(0.88, 0.93, 0.95);
 
+/// Less dazzle than this throws no glare. Its veil would be too faint to see, and is large to draw.
+const FAINTEST_DAZZLE: f32 = 0.08;
+
 /// The glass of the car's mirror with this index.
 #[derive(Component)]
 pub struct CarMirror(pub usize);
@@ -170,7 +173,7 @@ pub fn aim(
                 .map(|pursuer| (view.dazzle(index, pursuer), pursuer));
             let worst = each
                 .max_by(|a, b| a.0.total_cmp(&b.0))
-                .filter(|(dazzle, _)| *dazzle > 0.02 && seated);
+                .filter(|(dazzle, _)| *dazzle > FAINTEST_DAZZLE && seated);
             shown = worst.is_some();
             if let Some((dazzle, pursuer)) = worst {
                 let (sum, count) = view
@@ -178,11 +181,10 @@ pub fn aim(
                     .fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot, count + 1.0));
                 let light = stage.level().pursuers[pursuer].berth.car.lamps.color.0
                     * dazzle
-                    * dazzle
-                    * if options.less_glare { 1.2 } else { 7.0 };
+                    * (dazzle - FAINTEST_DAZZLE)
+                    * if options.less_glare { 1.4 } else { 8.0 };
                 *pose = Transform::from_translation(sum / count);
-                (look.tint, look.knobs) =
-                    (light.extend(0.0), vec4(0.0, 0.0, 0.12 + 0.6 * dazzle, 0.0));
+                (look.tint, look.knobs) = (light.extend(0.0), vec4(0.0, 0.0, 0.72 * dazzle, 0.0));
             }
         }
         visibility.set_if_neq(if shown { Visibility::Inherited } else { Visibility::Hidden });

@@ -28,8 +28,8 @@ use crate::{
 
 /// Metres within which mirrors get the true ground and every tree. Beyond, they get the ground's
 /// stand-in, and only the trees that line the roads and so hide the rest.
-const MIRROR_DETAIL: f32 = 55.0;
-const ROADSIDE: f32 = 17.0;
+const MIRROR_DETAIL: f32 = 48.0;
+const ROADSIDE: f32 = 14.0;
 /// Spots in a chunk at which undergrowth is tried.
 const UNDERGROWTH_TRIES: u32 = 260;
 const ANY_DISTANCE: f32 = 1e6;

@@ -58,7 +58,9 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (survey, sky::build, reflectors::build).in_set(ViewSystems::Build))
         .add_systems(
             Update,
-            (stream, switch, fixtures::animate, sky::weather).chain().in_set(ViewSystems::Stream),
+            (stream, veil, switch, fixtures::animate, sky::weather)
+                .chain()
+                .in_set(ViewSystems::Stream),
         )
         .add_systems(PostUpdate, reflectors::wet.after(crate::mirror::MirrorSystems::Cameras));
 }
@@ -105,6 +107,23 @@ fn stream(
     };
     for id in missing {
         built.insert(id, site.build(id, scenery.get(&id).map_or(&[], Vec::as_slice)));
+    }
+}
+
+/// Hides the chunks that are wholly lost in the haze: Bevy does not cull by the far plane.
+fn veil(
+    stage: Res<Stage>,
+    options: Res<Options>,
+    camera: Single<&Transform, With<MainCamera>>,
+    land: Res<Land>,
+    mut chunks: Query<&mut Visibility>,
+) {
+    let (eye, far) = (place(camera.translation), furthest(&stage, &options));
+    for (id, chunk) in &land.built {
+        let lost = eye.clamp(id.bounds().min, id.bounds().max).distance(eye) > far;
+        if let Ok(mut visibility) = chunks.get_mut(*chunk) {
+            visibility.set_if_neq(if lost { Visibility::Hidden } else { Visibility::Inherited });
+        }
     }
 }
 

@@ -73,8 +73,13 @@ fn a_slow_driver_on_a_keyboard_usually_wins_the_wet_one() {
 }
 
 #[test]
+fn a_slow_driver_on_a_keyboard_usually_wins_the_first() {
+    assert!(keyboard_wins(1).into_iter().filter(|won| *won).count() > 6);
+}
+
+#[test]
 fn a_slow_driver_on_a_keyboard_can_win_the_others_that_need_no_hiding() {
-    for night in [1, 4, 5] {
+    for night in [4, 5] {
         assert!(keyboard_wins(night).contains(&true), "night {night}");
     }
 }

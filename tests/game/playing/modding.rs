@@ -33,6 +33,27 @@ fn a_save_is_on_screen_within_a_second_with_the_car_where_it_was() {
 }
 
 #[test]
+fn a_save_never_ends_the_run_by_itself() {
+    let mut cockpit = Cockpit::new(Some(&lane("Lane", 800, "")));
+    cockpit.key(KeyW, true);
+    cockpit.pass(4.0);
+    cockpit.key(KeyW, false);
+    let north = cockpit.snapshot().player().place().y as u32;
+    let barn = format!("[[prop]]\nkind = \"barn\"\nat = [0, {north}]");
+    for level in
+        [lane("Barn", 800, &barn), lane("Goal", north, "").replace("radius = 6", "radius = 25")]
+    {
+        cockpit.desk.write("level.toml", level);
+        cockpit.pass(1.5);
+        assert_eq!(
+            (cockpit.snapshot().outcome, cockpit.snapshot().damage),
+            (Outcome::Driving, 0.0)
+        );
+    }
+    assert_eq!(name(&cockpit), "Goal");
+}
+
+#[test]
 fn a_broken_save_shows_its_error_over_the_last_good_level() {
     let mut cockpit = Cockpit::new(Some(&lane("Good", 800, "")));
     cockpit.desk.write("level.toml", lane("Bad", 800, "widht = 9"));

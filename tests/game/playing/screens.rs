@@ -61,6 +61,9 @@ fn a_lost_run_can_be_watched_both_ways_and_left_for_its_result() {
         (cockpit.snapshot().outcome, cockpit.screen()),
         (Outcome::Caught, Some(Screen::Result))
     );
+    cockpit.tap(&[KeyR]);
+    cockpit.pass(0.5);
+    assert!(cockpit.snapshot().tick > Tick(20), "the free camera held the next run");
 }
 
 #[test]
