@@ -41,6 +41,9 @@ pub struct Menu {
     /// Whether the digits so far are a seed that is being typed.
     typing: bool,
     age: f32,
+    /// Whether anything has been pressed since the screens came up. Until then, a key that repeats
+    /// is one that is still held from driving.
+    touched: bool,
 }
 
 impl Default for Menu {
@@ -53,6 +56,7 @@ impl Default for Menu {
             seed: clock.subsec_micros() % (LARGEST_SEED + 1),
             typing: false,
             age: 0.0,
+            touched: false,
         }
     }
 }
@@ -116,6 +120,7 @@ pub fn steer(
         .map(|click| click.button)
         .collect();
     menu.follow(&game.screens, time.delta_secs());
+    menu.touched = game.screen().is_some() && (menu.touched || !intent.presses.is_empty());
     let Some(screen) = game.screen() else {
         menu.page = None;
         return;
@@ -130,6 +135,9 @@ pub fn steer(
             }
         }
         return intent.spend();
+    }
+    if !menu.touched {
+        intent.navs.clear();
     }
     if *screen == Screen::Endless {
         menu.type_seed(&intent.presses);

@@ -1,4 +1,4 @@
-use bevy::prelude::{GamepadButton::*, KeyCode::*};
+use bevy::prelude::{GamepadButton::*, KeyCode::*, Text, TextColor};
 use rearview::{
     game::{Choice, Order, ReelCamera, Screen, Show},
     sim::Outcome,
@@ -81,6 +81,27 @@ fn only_a_quicker_escape_replaces_the_best() {
     let [first, slower, quicker] = [1.0, 2.0, 0.0].map(&mut escape);
     assert_eq!((first.0, slower.0, quicker.0), (true, false, true));
     assert!(first.1 == slower.1 && first.1 != quicker.1);
+}
+
+#[test]
+fn a_key_still_held_from_driving_does_not_move_through_the_result() {
+    let mut cockpit = Cockpit::new(Some(&lane("Lane", 20, "")));
+    cockpit.key(KeyW, true);
+    cockpit.pass(6.0);
+    assert_eq!(cockpit.screen(), Some(Screen::Result));
+    for _ in 0..4 {
+        cockpit.pass(0.1);
+        let world = cockpit.app.world_mut();
+        let lit: Vec<_> = world
+            .query::<(&Text, &TextColor)>()
+            .iter(world)
+            .map(|(text, color)| (text.0.clone(), color.0))
+            .collect();
+        let color = |label: &str| lit.iter().find(|it| it.0 == label).unwrap().1;
+        assert_ne!(color("Retry"), color("Watch"));
+        assert_eq!(color("Watch"), color("Quit"));
+        assert_eq!(color("Watch"), color("Leave"));
+    }
 }
 
 #[test]
