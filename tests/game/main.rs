@@ -2,34 +2,21 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
+mod apart;
 mod architecture;
-
 mod contract;
-
 mod desk;
-
 mod drawn;
-
 mod driving;
-
 mod film;
-
+mod kills;
 mod modding;
-
 mod pictures;
-
 mod playing;
-
 mod recordings;
-
 mod replays;
-
 mod scenarios;
-
 mod sound;
-
 mod suite;
-
 mod track;
-
 mod yard;

@@ -7,6 +7,7 @@ use bevy::{
 use rearview::game::{Choice, Order};
 
 use super::{PURSUER, cockpit::Cockpit, lane};
+use crate::{apart, desk::Ran};
 
 const SCENERY: &str = "[weather]\nvisibility = 60\n[[prop]]\nkind = \"sign\"\nat = [6, 9]\ntext = \"Hej\"\n\
                        [[pool]]\narea = [[-3, 8], [3, 8], [0, 20]]\n[[mirror]]\nat = [-6, 9]\nheading = 90\nsize = [6, 3]\n";
@@ -25,8 +26,19 @@ fn holdings(cockpit: &mut Cockpit) -> [usize; 6] {
     ]
 }
 
+/// The memory that this process holds, where the system says.
+fn megabytes() -> Option<u32> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    Some(line.trim().strip_suffix(" kB")?.parse::<u32>().ok()? / 1000)
+}
+
 #[test]
 fn two_hundred_restarts_level_changes_and_reloads_leave_nothing_behind() {
+    if apart::folder().is_none() {
+        let ran = Ran::of(&mut apart::again(".".as_ref()));
+        return assert!(ran.status == Some(0) && ran.out.contains("1 passed"), "{ran:?}");
+    }
     let level =
         |round: usize| lane("Lane", 800, &format!("{PURSUER}{SCENERY}{}", "#".repeat(round)));
     let mut cockpit = Cockpit::new(Some(&level(0)));
@@ -44,11 +56,12 @@ fn two_hundred_restarts_level_changes_and_reloads_leave_nothing_behind() {
             cockpit.app.world_mut().write_message(order);
             cockpit.frame(default());
         }
-        if round == 3 || round == 200 {
-            marks.push(holdings(&mut cockpit));
+        if round == 25 || round == 200 {
+            marks.push((holdings(&mut cockpit), megabytes()));
         }
     }
-    assert_eq!(marks[0], marks[1]);
+    assert_eq!(marks[0].0, marks[1].0);
+    assert!(marks[1].1 <= marks[0].1.map(|megabytes| megabytes + 20), "{marks:?}");
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -13,20 +13,14 @@ use std::{
 use rearview::{replay::Recording, sim::Outcome, store::Home};
 
 use super::{PURSUER, lane};
-use crate::desk::{Desk, Ran};
-
-/// Killed when it is dropped, so that a failed test leaves nothing running.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
+use crate::{
+    apart::Process,
+    desk::{Desk, Ran},
+};
 
 struct Window<'a> {
     game: Process,
+    desktop: Process,
     _server: Process,
     display: String,
     id: String,
@@ -42,11 +36,33 @@ fn until(what: &str, mut done: impl FnMut() -> bool) {
     }
 }
 
+fn dots_an_inch(scale_factor: u32) -> String {
+    format!("Xft/DPI {}\n", 96 * 1024 * scale_factor)
+}
+
+/// What tells programs the scale factor. They find it only if it runs before them.
+fn desktop(desk: &Desk, display: &str) -> Process {
+    let mut command = Command::new("xsettingsd");
+    command.arg("-c").arg(desk.write("xsettings", dots_an_inch(1))).env("DISPLAY", display);
+    let desktop = Process::of(command.stderr(File::create(desk.path("desktop")).unwrap()));
+    until("xsettingsd", || desk.read("desktop").contains("Took ownership"));
+    desktop
+}
+
 impl<'a> Window<'a> {
     fn open(desk: &'a Desk, args: &[&str]) -> Self {
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"])
+            .args([
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                "1280x720x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ])
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Process(server.spawn().expect("Xvfb, which scripts/test installs"));
@@ -54,12 +70,13 @@ impl<'a> Window<'a> {
             ":{}",
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
-        let mut game = desk.command(args);
+        let (desktop, mut game) = (desktop(desk, &display), desk.command(args));
         game.env("DISPLAY", &display)
             .env("XDG_RUNTIME_DIR", desk.path(""))
             .stderr(File::create(desk.path("said")).unwrap());
         let mut window = Self {
-            game: Process(game.spawn().unwrap()),
+            game: Process::of(&mut game),
+            desktop,
             _server: server,
             display,
             id: String::new(),
@@ -87,11 +104,7 @@ impl<'a> Window<'a> {
     #[track_caller]
     fn shows(&mut self, title: &str) {
         until(title, || {
-            assert!(
-                self.game.0.try_wait().unwrap().is_none(),
-                "the game stopped: {}",
-                self.desk.read("said")
-            );
+            assert!(self.game.is_running(), "the game stopped: {}", self.desk.read("said"));
             self.on("getwindowname", &[]).trim() == format!("{title} - Rearview")
         });
     }
@@ -103,6 +116,22 @@ impl<'a> Window<'a> {
         self.shows(title);
     }
 
+    /// Clicks on a pixel until that leads to this screen.
+    fn clicks(&self, [x, y]: [u32; 2], title: &str) {
+        let click = format!("mousemove --window {} {x} {y} sleep 0.3 click 1 sleep 0.5", self.id);
+        until("a click to take", || {
+            self.x(&click.split(' ').collect::<Vec<_>>());
+            self.on("getwindowname", &[]).starts_with(title)
+        });
+    }
+
+    /// As a desktop's display settings do.
+    fn set_scale_factor(&self, factor: u32) {
+        self.desk.write("xsettings", dots_an_inch(factor));
+        let reload = format!("kill -HUP {}", self.desktop.0.id());
+        assert_eq!(Ran::of(Command::new("sh").args(["-c", &reload])).status, Some(0));
+    }
+
     /// Waits for a result, and then out the moment in which it ignores presses.
     fn ends_in(&mut self, result: &str) {
         self.shows(result);
@@ -111,7 +140,7 @@ impl<'a> Window<'a> {
 
     fn quit(mut self, keys: &str) {
         self.x(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
-        until("the game to quit", || self.game.0.try_wait().unwrap().is_some());
+        until("the game to quit", || !self.game.is_running());
         assert!(self.game.0.wait().unwrap().success());
         // ALSA itself complains where there is no sound card.
         let said = self.desk.read("said");
@@ -196,22 +225,13 @@ fn rough_handling_and_a_kill_do_no_harm() {
     window.on("windowmap", &[]);
     window.x(&["windowfocus", "--sync", &window.id]);
     // At this size the sheet is drawn at half scale, and this is its first row.
-    until("a click to take", || {
-        window.x(&[
-            "mousemove",
-            "--window",
-            &window.id,
-            "60",
-            "120",
-            "sleep",
-            "0.3",
-            "click",
-            "1",
-            "sleep",
-            "0.5",
-        ]);
-        window.on("getwindowname", &[]).starts_with("Lane")
-    });
+    window.clicks([60, 120], "Lane");
+    window.set_scale_factor(2);
+    until("the window to double", || window.on("getwindowgeometry", &[]).contains("960x720"));
+    window.keys("Escape", "Paused");
+    window.clicks([120, 240], "Lane");
+    window.set_scale_factor(1);
+    until("the window to halve", || window.on("getwindowgeometry", &[]).contains("480x360"));
     window.x(&["keydown", "w"]);
     driven(so_far() + 2.0);
     drop(window);
