@@ -26,6 +26,7 @@ pub mod game;
 
 pub mod input;
 
+mod lettering;
 pub mod level;
 
 pub mod mirror;

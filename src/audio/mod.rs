@@ -25,7 +25,7 @@ pub const SAMPLE_RATE: u32 = 48_000;
 
 /// Each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Volumes {
     pub master: f32,
     /// The player's own engine and starter.

@@ -17,6 +17,7 @@ pub struct Bench {
     run: PathBuf,
     #[arg(long, default_value = "low")]
     quality: Quality,
+    /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
     /// Also draws the whole run at 30 frames a second, to find hitches
@@ -25,6 +26,7 @@ pub struct Bench {
     /// Measures instead what each pool and mirror wall adds to the frame (try "showcase")
     #[arg(long, conflicts_with = "whole")]
     reflections: bool,
+    /// Prints the figures as JSON
     #[arg(long)]
     json: bool,
 }

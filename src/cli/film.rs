@@ -23,6 +23,7 @@ pub struct Film {
     /// *.png or *.apng for an animation, *.wav for the sound, or a folder for numbered frames
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The moment at which to begin
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     from: f32,
     /// Left out, the end of the run
@@ -31,6 +32,7 @@ pub struct Film {
     /// Frames a second
     #[arg(long, default_value = "20", value_parser = clap::value_parser!(u16).range(1..=60))]
     fps: u16,
+    /// In pixels
     #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = size)]
     size: UVec2,
     #[arg(long, default_value = "low")]

@@ -25,6 +25,7 @@ pub struct Shot {
     /// The picture to write
     #[arg(long, value_name = "PNG")]
     out: PathBuf,
+    /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
     size: UVec2,
     #[arg(long, default_value = "low")]
@@ -56,6 +57,7 @@ impl Shot {
             Options { quality: self.quality, mirrors: self.mirrors, ..Options::default() },
         )?;
         disk::save_png(&self.out, &studio.shoot(Stage::new(run.arena, snapshot))?)?;
+        say(format!("wrote {}", self.out.display()));
         if self.json {
             writeln!(std::io::stdout(), "{}", serde_json::to_string(&studio.geometry()?)?)?;
         }

@@ -6,14 +6,15 @@ use super::{Choice, reload::Watched};
 use crate::{
     input::{Hands, Intent},
     level::files::Problems,
-    sim::{Arena, Controls, Difficulty, Event, EventKind, Outcome, Sim, Snapshot},
+    sim::{
+        Arena, Controls, Difficulty, Event, EventKind, Outcome, Outset, Sim, Snapshot, free_road,
+        has_room,
+    },
     store::recordings::{Recordings, Tape},
-    units::{Place, Tick},
+    units::Tick,
     view::Stage,
 };
 
-/// The most time that one frame may add. After a stall the run goes on from where it was.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// Seconds that the run waits after a retry from a checkpoint, where the car is already moving.
 const GET_READY: f32 = 1.5;
 
@@ -26,14 +27,14 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(arena: Arc<Arena>, difficulty: Difficulty) -> Self {
-        let sim = Sim::new(arena, difficulty);
+    pub fn new(arena: Arc<Arena>, outset: impl Into<Outset>) -> Self {
+        let sim = Sim::new(arena, outset);
         Self { previous: sim.snapshot().clone(), sim, owed: Duration::ZERO }
     }
 
     /// Calls `tick`, which steps the simulation, once for each tick that `elapsed` brings due.
     pub fn advance(&mut self, elapsed: Duration, mut tick: impl FnMut(&mut Sim)) {
-        self.owed += elapsed.min(LONGEST_FRAME);
+        self.owed += elapsed;
         while self.owed >= Tick::DURATION {
             self.owed -= Tick::DURATION;
             self.previous.clone_from(self.sim.snapshot());
@@ -66,7 +67,7 @@ pub struct Drive {
     /// Its recording, once it is over.
     pub saved: Option<PathBuf>,
     pub is_best: bool,
-    /// Whether the level has changed under it. It then sets no record and is not recorded.
+    /// Whether the level has changed under it. It then sets no record.
     pub edited: bool,
     /// What is wrong with the level as it was last saved.
     pub broken: Option<String>,
@@ -134,7 +135,7 @@ impl Drive {
     /// A new run that repeats this one's controls up to `tick`, which takes a few hundredths of a
     /// second. So a retry needs no saved state, and its recording is whole from the start.
     pub fn rewound(&self, tick: Tick, recordings: &Recordings) -> Self {
-        let mut drive = self.again(self.live.sim.difficulty(), recordings);
+        let mut drive = self.again(self.live.sim.outset().difficulty, recordings);
         for controls in &self.controls[..tick.index()] {
             step(
                 &mut drive.live.sim,
@@ -160,7 +161,7 @@ impl Drive {
 
     /// Returns the events of this frame.
     pub fn advance(&mut self, elapsed: Duration, intent: &Intent) -> &[Event] {
-        let (seconds, known) = (elapsed.min(LONGEST_FRAME).as_secs_f32(), self.events.len());
+        let (seconds, known) = (elapsed.as_secs_f32(), self.events.len());
         self.waiting = (self.waiting - seconds).max(0.0);
         self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
         let Self { live, hands, tape, controls, events, .. } = self;
@@ -171,29 +172,24 @@ impl Drive {
     }
 
     /// Swaps the level, and leaves the car where it is, or as near as there is room.
-    /// What was driven so far stays recorded.
-    pub(super) fn reload(&mut self, arena: Arc<Arena>) {
+    /// What was driven so far stays recorded, and the rest gets a recording of its own.
+    pub(super) fn reload(&mut self, arena: Arc<Arena>, recordings: &Recordings) {
         self.close();
-        let (player, level, over) =
-            (*self.live.sim.snapshot().player(), &arena.level, self.outcome() != Outcome::Driving);
-        let (inside, room) =
-            (level.ground.bounds.inflate(-3.0), level.player.car.body.length / 2.0);
+        let (player, over) =
+            (self.live.sim.snapshot().player(), self.outcome() != Outcome::Driving);
+        let difficulty = self.live.sim.outset().difficulty;
+        let (level, start) = (&arena.level, Sim::new(arena.clone(), difficulty));
+        let inside = level.ground.bounds.inflate(-3.0);
         let here = player.place().clamp(inside.min, inside.max);
-        let nearby =
-            level.roads.reachable(level.roads.nearest(here)).map(|node| level.roads[node].at);
-        let is_free = |at: &Place| {
-            level.in_the_way(*at, room, level.hidden).next().is_none()
-                && level.pursuers.iter().all(|it| it.berth.at.distance(*at) > 2.5 * room)
-        };
         // A run that is over, or would be at once, begins again from the start.
-        let spot = [here]
-            .into_iter()
-            .chain(nearby)
-            .find(is_free)
-            .filter(|at| !over && !level.file.goal.contains(*at));
-        self.live = Live::new(arena, self.live.sim.difficulty());
-        spot.into_iter().for_each(|at| self.live.sim.put_player(at, player.heading()));
-        self.live.previous.clone_from(self.live.sim.snapshot());
+        let moved = Some(here)
+            .filter(|here| has_room(level, start.snapshot(), *here))
+            .or_else(|| free_road(level, start.snapshot(), here))
+            .filter(|at| !over && !level.file.goal.contains(*at))
+            .map(|at| (at, player.heading()));
+        self.live = Live::new(arena, Outset { difficulty, moved });
+        self.tape = Some(recordings.begin(&self.live.sim));
+        self.controls.clear();
         self.events.clear();
         (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);
     }

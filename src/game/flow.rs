@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::{prelude::*, window::WindowFocused};
 
-use super::{Choice, Drive, Entry, Game, Gaze, Reel, Screen, Show};
+use super::{Choice, Drive, Entry, Game, Gaze, Reel, Screen, Show, frame_length};
 use crate::{
     audio::Speaker,
     input::{Action, Intent},
@@ -12,6 +12,7 @@ use crate::{
     replay::Run,
     sim::Outcome,
     store::{Home, Kept, Progress, Settings},
+    view::Stage,
 };
 
 /// Seconds between the end of a run and its result, to see what happened.
@@ -175,7 +176,7 @@ fn credit(drive: &mut Drive, progress: &mut Kept<Progress>, home: &Home) -> anyh
         progress.endless = progress.endless.max(round + 1);
     }
     let seconds = sim.snapshot().tick.seconds();
-    let key = drive.choice.record_key(&sim.level().bundle.fingerprint(), sim.difficulty());
+    let key = drive.choice.record_key(&sim.level().bundle.fingerprint(), sim.outset().difficulty);
     if let Some(key) = key.filter(|key| progress.best.get(key).is_none_or(|best| seconds < *best)) {
         drive.is_best = true;
         progress.best.insert(key.clone(), seconds);
@@ -185,19 +186,19 @@ fn credit(drive: &mut Drive, progress: &mut Kept<Progress>, home: &Home) -> anyh
 }
 
 pub(super) fn advance(
-    mut commands: Commands,
     mut game: ResMut<Game>,
+    mut stage: ResMut<Stage>,
     (time, intent, gaze, home): (Res<Time<Real>>, Res<Intent>, Res<Gaze>, Res<Home>),
     (settings, mut progress): (Res<Kept<Settings>>, ResMut<Kept<Progress>>),
     mut speaker: ResMut<Speaker>,
 ) {
     let (running, mut volumes, mut trouble) =
         (game.screens.is_empty() && !game.away, settings.volumes, None);
-    let mut events = Vec::new();
+    let (elapsed, mut events) = (frame_length(&time), Vec::new());
     let audible = match &mut game.show {
         Show::Attract(attract) => {
             let (live, bot) = &mut **attract;
-            live.advance(time.delta(), |sim| {
+            live.advance(elapsed, |sim| {
                 // A dipped mirror is black, and the mirror is what the title is there to show.
                 let mut controls = bot.drive(sim.level(), sim.snapshot());
                 controls.dip = false;
@@ -211,11 +212,12 @@ pub(super) fn advance(
             true
         }
         Show::Drive(drive) if running && gaze.free.is_none() => {
-            events.extend(drive.advance(time.delta(), &intent));
+            events.extend(drive.advance(elapsed, &intent));
             trouble = drive.trouble();
             if drive.outcome() != Outcome::Driving
                 && drive.close()
                 && drive.outcome() == Outcome::Escaped
+                && !drive.edited
             {
                 trouble = credit(drive, &mut progress, &home)
                     .err()
@@ -225,22 +227,21 @@ pub(super) fn advance(
             drive.over_for < LINGER / 2.0
         }
         Show::Watch(reel) if running => {
-            events.extend(reel.advance(time.delta_secs().min(0.25)));
+            events.extend(reel.advance(elapsed.as_secs_f32()));
             reel.playing && (0.5..=2.0).contains(&reel.speed())
         }
         // Volumes are set by ear.
         _ => game.screen() == Some(&Screen::Sound),
     };
-    let stage = game.show.stage();
+    *stage = game.show.stage();
     if audible {
         speaker.hear(stage.level(), &stage.snapshot, &events, volumes);
     } else {
         speaker.hush();
     }
-    commands.insert_resource(stage);
     trouble.into_iter().for_each(|line| game.report(line));
     game.notice.take_if(|(_, left)| {
-        *left -= time.delta_secs().min(0.25);
+        *left -= elapsed.as_secs_f32();
         *left < 0.0
     });
 }

@@ -2,11 +2,12 @@
 
 use bevy::{input::mouse::AccumulatedMouseMotion, prelude::*};
 
-use super::{Game, ReelCamera, Screen, Show};
+use super::{Game, ReelCamera, Screen, Show, frame_length};
 use crate::{
     input::{Action, Intent},
+    level::spec::CarSpec,
     units::place,
-    view::{Glance, MirrorMode, Options, Viewpoint, seated},
+    view::{Glance, MirrorMode, Options, Stage, Viewpoint, seated},
 };
 
 /// How quickly the head gets to where it is going, for each second.
@@ -34,7 +35,7 @@ pub struct Gaze {
     pub aiming: Option<usize>,
 }
 
-fn glance(intent: &Intent, gaze: &Gaze, game: &Game, car: &crate::level::spec::CarSpec) -> Glance {
+fn glance(intent: &Intent, gaze: &Gaze, game: &Game, car: &CarSpec) -> Glance {
     let by_x = |pick: fn(f32) -> f32| {
         car.mirror.iter().min_by(|a, b| pick(a.at.x).total_cmp(&pick(b.at.x)))
     };
@@ -84,11 +85,12 @@ fn fly(pose: &mut Transform, intent: &Intent, drag: Vec2, seconds: f32) {
 pub(super) fn look(
     mut gaze: ResMut<Gaze>,
     mut viewpoint: ResMut<Viewpoint>,
-    (game, intent, options, time): (Res<Game>, Res<Intent>, Res<Options>, Res<Time<Real>>),
+    (game, stage, options): (Res<Game>, Res<Stage>, Res<Options>),
+    (intent, time): (Res<Intent>, Res<Time<Real>>),
     (buttons, motion): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseMotion>),
 ) {
-    let (stage, seconds, in_lab) =
-        (game.show.stage(), time.delta_secs().min(0.25), game.screen() == Some(&Screen::Lab));
+    let (seconds, in_lab) =
+        (frame_length(&time).as_secs_f32(), game.screen() == Some(&Screen::Lab));
     let player = stage.snapshot.player();
     let around = |offset: Vec3, target: Vec3| {
         Transform::from_translation(player.to_world(offset))
@@ -108,7 +110,9 @@ pub(super) fn look(
     };
     gaze.free = is_free
         .then(|| gaze.free.unwrap_or_else(|| around(vec3(0.0, 9.0, 14.0), Vec3::NEG_Z * 8.0)));
-    if let Some(pose) = gaze.free.as_mut().filter(|_| game.screen().is_none()) {
+    if let Some(pose) =
+        gaze.free.as_mut().filter(|_| game.screen().is_none() && !(watching && intent.by_arrow))
+    {
         fly(
             pose,
             &intent,

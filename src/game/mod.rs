@@ -8,7 +8,7 @@ mod gaze;
 mod reel;
 mod reload;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
@@ -129,6 +129,12 @@ impl Game {
         }
         self.notice = Some((line, 10.0));
     }
+}
+
+/// The time that this frame adds. After a stall the game goes on from where it was.
+fn frame_length(time: &Time<Real>) -> Duration {
+    const LONGEST: Duration = Duration::from_millis(250);
+    time.delta().min(LONGEST)
 }
 
 /// Needs [`Game`], [`crate::store::Home`], and the settings and progress from that.

@@ -9,7 +9,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::{Game, Screen, Show};
-use crate::sim::Arena;
+use crate::{sim::Arena, store::Home};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -30,7 +30,11 @@ impl Watched {
     }
 }
 
-pub(super) fn watch(mut game: ResMut<Game>, time: Res<Time<Real>>, mut last: Local<Duration>) {
+pub(super) fn watch(
+    mut game: ResMut<Game>,
+    (time, home): (Res<Time<Real>>, Res<Home>),
+    mut last: Local<Duration>,
+) {
     let Game { show: Show::Drive(drive), screens, .. } = &mut *game else { return };
     if time.elapsed() < *last + INTERVAL {
         return;
@@ -51,7 +55,7 @@ pub(super) fn watch(mut game: ResMut<Game>, time: Res<Time<Real>>, mut last: Loc
         Ok(level) if level.bundle == drive.live.sim.level().bundle => drive.broken = None,
         Ok(level) => {
             level.warnings.0.iter().for_each(crate::console::say);
-            drive.reload(Arena::new(level));
+            drive.reload(Arena::new(level), &home.recordings());
             screens.retain(|screen| *screen != Screen::Result);
         }
         Err(problems) => {

@@ -187,10 +187,21 @@ impl Bindings {
             .chain(self.pad(action).map(Binding::Pad))
     }
 
-    /// Replaces the action's keys or its gamepad input.
+    /// Replaces the action's first key or its gamepad input. A second key stays, until it is bound
+    /// to something else.
     pub fn bind(&mut self, action: Action, binding: Binding) {
         match binding {
-            Binding::Key(key) => drop(self.keys.insert(action, vec![key])),
+            Binding::Key(key) => {
+                for each in Action::all() {
+                    let (first, rest) = self.keys(each).split_at(self.keys(each).len().min(1));
+                    let first = if each == action { &[key] } else { first };
+                    let keys: Vec<_> =
+                        first.iter().chain(rest.iter().filter(|it| **it != key)).copied().collect();
+                    if keys != self.keys(each) {
+                        self.keys.insert(each, keys);
+                    }
+                }
+            }
             Binding::Pad(input) => drop(self.pad.insert(action, input)),
         }
     }
@@ -244,6 +255,16 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn a_second_key_outlives_a_rebinding_until_it_is_wanted_elsewhere() {
+        let mut bindings = Bindings::default();
+        bindings.bind(Action::Brake, Binding::Key(KeyCode::KeyJ));
+        assert_eq!(bindings.keys(Action::Brake), [KeyCode::KeyJ, KeyCode::ArrowDown]);
+        bindings.bind(Action::Dip, Binding::Key(KeyCode::ArrowDown));
+        assert_eq!(bindings.keys(Action::Brake), [KeyCode::KeyJ]);
+        assert_eq!(bindings.conflict(Action::Dip), None);
     }
 
     #[test]

@@ -44,6 +44,8 @@ pub struct Intent {
     pub taps: Vec<Action>,
     pub presses: Vec<Binding>,
     pub navs: Vec<Nav>,
+    /// Whether those come from an arrow key or the D-pad, and not from W A S D or the stick.
+    pub by_arrow: bool,
     /// The one that was used last.
     pub device: Device,
     pub gamepad_lost: bool,
@@ -171,6 +173,7 @@ pub fn read(
             })
             .collect(),
         navs: Vec::new(),
+        by_arrow: false,
         gamepad_lost: connections.read().any(GamepadConnectionEvent::disconnected),
         presses,
         device,

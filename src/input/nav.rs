@@ -36,6 +36,15 @@ fn meaning(press: Binding) -> Option<Nav> {
     })
 }
 
+fn is_arrow(press: Binding) -> bool {
+    use {GamepadButton::*, KeyCode::*};
+    matches!(
+        press,
+        Binding::Key(ArrowUp | ArrowDown | ArrowLeft | ArrowRight)
+            | Binding::Pad(PadInput::Button(DPadUp | DPadDown | DPadLeft | DPadRight))
+    )
+}
+
 pub fn read(
     mut intent: ResMut<Intent>,
     time: Res<Time<Real>>,
@@ -48,6 +57,7 @@ pub fn read(
         *repeating = meaning(*press)
             .filter(|nav| !matches!(nav, Nav::Accept | Nav::Back))
             .map(|_| (*press, REPEAT[0]));
+        intent.by_arrow = intent.presses.iter().copied().any(is_arrow);
         return;
     }
     repeating.take_if(|(press, _)| match *press {
@@ -56,6 +66,7 @@ pub fn read(
         Binding::Pad(lean) => !intent.leaning.contains(&lean),
     });
     if let Some((press, wait)) = &mut *repeating {
+        intent.by_arrow = is_arrow(*press);
         // A slow frame must not turn one press into two.
         *wait -= time.delta_secs().min(REPEAT[1]);
         if *wait <= 0.0 {

@@ -35,6 +35,10 @@ impl Level {
         let key = source.bundle.main.clone();
         let mut catalog = Catalog::new(source);
         let level = catalog.document::<LevelFile>(&key, "", 0).and_then(|open| {
+            if let Some(problem) = other_kind(&open) {
+                catalog.problems = problem.into();
+                return None;
+            }
             let level = build(&mut catalog, &open, seed)?;
             audit::built(&level, &open, &mut catalog.problems);
             Some(level)
@@ -50,6 +54,19 @@ impl Level {
             None => Problem::new(source.name(&key), message),
         }
     }
+}
+
+/// Tells a file that is not meant for a level, whose every key would otherwise be an error.
+fn other_kind(open: &Open) -> Option<Problem> {
+    let has = |key: &&str| open.document.mentions(key);
+    let kind = match () {
+        _ if ["/player", "/goal", "/road"].iter().any(|it| open.document.gives(it)) => return None,
+        _ if has(&"level") => "a scenario",
+        _ if ["base", "body", "attack", "grip", "part", "model"].iter().any(has) => "an asset",
+        _ => return None,
+    };
+    let problem = open.at("").problem(format!("this is {kind}, not a level"));
+    Some(problem.help("name the level file that it belongs to"))
 }
 
 fn build(catalog: &mut Catalog, open: &Open, seed: Option<Seed>) -> Option<Level> {

@@ -1,6 +1,10 @@
 //! Finds and loads the cars, pursuer kinds, surfaces and props that a level names.
 
-use std::{collections::BTreeMap, io::ErrorKind, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io::ErrorKind,
+    sync::Arc,
+};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -8,7 +12,8 @@ use serde::de::DeserializeOwned;
 use super::{
     Model,
     files::{
-        Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode, nearest,
+        Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode,
+        nearest, portable,
     },
     model::Allowance,
     open::{Mention, Open},
@@ -86,7 +91,7 @@ impl<'a> Catalog<'a> {
     pub fn file(&mut self, path: &str, by: Mention) -> Option<(FileKey, Arc<[u8]>)> {
         let found = by.file.key.join(path).and_then(|key| match self.source.read(&key) {
             Ok(bytes) => Ok((key, bytes)),
-            Err(error) => Err(format!("cannot read `{path}`: {error}")),
+            Err(error) => Err(format!("cannot read `{}`: {error}", portable(path))),
         });
         let help =
             "keep the file in the level's folder, and give its path from the file that names it";
@@ -129,10 +134,12 @@ impl<'a> Catalog<'a> {
                 }
             }
         }
-        let help = format!(
-            "{} Or put your own in {lower} beside the level",
-            nearest(name, built_in_names(folder))
-        );
+        let own = self.source.own_names(folder);
+        let known: BTreeSet<_> = built_in_names(folder)
+            .map(|it| it as &str)
+            .chain(own.iter().map(String::as_str))
+            .collect();
+        let help = format!("{} Or put your own in {lower} beside the level", nearest(name, known));
         self.report(Err(by.problem(format!("there is no `{name}` among the {folder}")).help(help)))
     }
 
@@ -193,7 +200,13 @@ impl<'a> Catalog<'a> {
         if !self.cars.contains_key(key) {
             let car = self.open::<CarSpec>(key, "cars").map(|(car, file)| {
                 for (path, fault, cure) in car.faults() {
-                    self.problems.push(file.at(&path).problem(fault).help(cure));
+                    let inherited = (file.document.value.pointer(&path))
+                        .filter(|_| !file.document.gives(&path))
+                        .map(|value| {
+                            format!("`{}` is {value}, from the base: ", path[1..].replace('/', "."))
+                        });
+                    let help = inherited.unwrap_or_default() + cure;
+                    self.problems.push(file.at(&path).problem(fault).help(help));
                 }
                 Arc::new(car)
             });

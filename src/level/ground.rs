@@ -158,9 +158,14 @@ impl Ground {
 
     /// Levels the ground to a pool's plane, and sinks its bed except under roads.
     pub(super) fn flood(&mut self, pool: &Pool, depth: f32) {
+        let mut measured = (Place::ZERO, 0.0_f32);
         for cell in cells_in(pool.area.bounds().inflate(SHORE + CELL), self.reach) {
             let (at, index) = (cell.as_vec2() * CELL, self.index(cell));
-            let (outside, point) = (pool.area.distance(at), &mut self.points[index]);
+            // Well clear of the shore, only the side of it matters, and a nearby measure tells that.
+            if measured.1.abs() - measured.0.distance(at) < SHORE + 2.0 * CELL {
+                measured = (at, pool.area.distance(at));
+            }
+            let (outside, point) = (measured.1, &mut self.points[index]);
             let sunk = depth * ease(0.0, -SHORE, outside) * ease(SHOULDER, SHORE, point.verge);
             point.height =
                 point.height.lerp(pool.height_at(at) - sunk, ease(SHORE + CELL, CELL, outside));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::math::{Rect, Vec2};
 
 use super::{CELL, spec::Area};
-use crate::units::Place;
+use crate::{mirror::optics::outline_distance, units::Place};
 
 /// The point of the segment from `a` to `b` that is nearest to `place`.
 pub fn nearest_on_segment(a: Place, b: Place, place: Place) -> Place {
@@ -42,8 +42,7 @@ impl Area {
 
     /// The distance to the outline: negative inside.
     pub fn distance(&self, place: Place) -> f32 {
-        let apart = self.edges().map(|(a, b)| nearest_on_segment(a, b, place).distance(place));
-        apart.fold(f32::MAX, f32::min) * if self.contains(place) { -1.0 } else { 1.0 }
+        outline_distance(&self.0, place)
     }
 
     /// The points of a square lattice through the origin that lie inside both this and `within`,

@@ -52,12 +52,12 @@ pub struct Mirror {
     pub eye: Eye,
     /// How large its picture is.
     pub target: Target,
-    /// Metres beyond which things are left out.
+    /// Metres to its camera's far plane, for a renderer that culls by that. Bevy's own does not.
     pub far: f32,
 }
 
 impl Mirror {
-    /// A mirror with a cropped target that sees 500 m.
+    /// A mirror with a cropped target and a far plane at 500 m.
     pub fn new(glass: Glass, eye: Eye) -> Self {
         Self { glass, eye, target: Target::Cropped, far: 500.0 }
     }

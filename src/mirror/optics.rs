@@ -50,9 +50,8 @@ pub fn outline_distance(outline: &[Vec2], at: Vec2) -> f32 {
     let (mut nearest, mut inside) = (f32::MAX, false);
     for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
         let (edge, out) = (b - a, at - a);
-        nearest = nearest.min(
-            out.distance(edge * (out.dot(edge) / edge.length_squared().max(1e-12)).clamp(0.0, 1.0)),
-        );
+        let along = (out.dot(edge) / edge.length_squared().max(1e-9)).clamp(0.0, 1.0);
+        nearest = nearest.min((a + edge * along).distance(at));
         inside ^= (a.y <= at.y) != (b.y <= at.y) && edge.perp_dot(out) * edge.y > 0.0;
     }
     if inside { -nearest } else { nearest }

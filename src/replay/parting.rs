@@ -67,7 +67,7 @@ impl fmt::Display for Parting {
 impl Recording {
     /// Runs the stored controls, and compares at each checkpoint.
     pub fn verify(&self) -> Result<(), Parting> {
-        let mut sim = Sim::new(self.arena.clone(), self.difficulty);
+        let mut sim = Sim::new(self.arena.clone(), self.outset);
         let (mut agreed, mut rest) = (Tick(0), self.checkpoints.iter());
         while let Some((line, checkpoint)) = rest.next() {
             let events = self.run_on(&mut sim, agreed, checkpoint.tick);

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use crate::{
     level::{Level, files::Bundle},
     sim::{self, Controls, Difficulty, Event, Sim},
-    units::{Seed, Tick},
+    units::{Heading, Place, Seed, Tick},
 };
 
 /// The version of the recording format that this release writes.
@@ -25,6 +25,8 @@ pub(super) struct Header {
     pub name: String,
     pub seed: Seed,
     pub difficulty: Difficulty,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved: Option<(Place, Heading)>,
     pub level: Bundle,
 }
 
@@ -88,7 +90,8 @@ impl Recorder {
             simulation: sim::VERSION,
             name: level.file.name.clone(),
             seed: level.seed,
-            difficulty: sim.difficulty(),
+            difficulty: sim.outset().difficulty,
+            moved: sim.outset().moved,
             level: level.bundle.clone(),
         };
         (Self::default(), line(&header))

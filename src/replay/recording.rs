@@ -8,7 +8,7 @@ use crate::{
         Level,
         files::{Problem, Problems, Source, read_limited},
     },
-    sim::{Arena, Controls, Difficulty, Event, Outcome, Snapshot},
+    sim::{Arena, Controls, Event, Outcome, Outset, Snapshot},
     units::Tick,
 };
 
@@ -18,7 +18,7 @@ const LONGEST_GAP: u32 = 600;
 
 pub struct Recording {
     pub arena: Arc<Arena>,
-    pub difficulty: Difficulty,
+    pub outset: Outset,
     /// The version of the simulation that made it.
     pub simulation: u32,
     /// Whether it stops without its closing line.
@@ -65,6 +65,11 @@ impl Recording {
             problems
         })?;
 
+        let bounds = level.ground.bounds;
+        if header.moved.is_some_and(|(at, heading)| !bounds.contains(at) || !heading.0.is_finite())
+        {
+            return Err(fault(1, "the header starts the car off the map".into()).into());
+        }
         let (mut controls, mut events, mut checkpoints) =
             (Vec::new(), Vec::new(), Vec::<(usize, Checkpoint)>::new());
         while let Some((number, line)) = lines.next() {
@@ -106,7 +111,7 @@ impl Recording {
         let cut_short = !checkpoints.last().is_some_and(|(_, last)| last.end);
         Ok(Self {
             arena: Arena::new(level),
-            difficulty: header.difficulty,
+            outset: Outset { difficulty: header.difficulty, moved: header.moved },
             simulation: header.simulation,
             cut_short,
             controls,

@@ -9,9 +9,9 @@ use super::{
 use crate::{
     level::{
         Level,
-        files::{Problem, Problems},
+        files::{Problem, Problems, Source},
     },
-    sim::{Arena, Bot, Controls, Difficulty, Event, Outcome, Sim, Snapshot, Temper},
+    sim::{Arena, Bot, Controls, Event, Outcome, Outset, Sim, Snapshot, Temper},
     units::{Seed, Tick},
 };
 
@@ -30,7 +30,7 @@ enum Plan {
 #[derive(Clone)]
 pub struct Run {
     pub arena: Arc<Arena>,
-    difficulty: Difficulty,
+    pub outset: Outset,
     /// It may end sooner.
     pub end: Tick,
     plan: Plan,
@@ -43,6 +43,12 @@ impl Run {
     pub fn open(path: &Path, seed: Option<Seed>) -> Result<Self, Problems> {
         if Scenario::is_named_by(path) {
             return Self::of_scenario(&Scenario::open(path)?, seed);
+        }
+        if !path.exists() && Source::built_in(&path.to_string_lossy()).is_some() {
+            let help =
+                format!("write a *.scenario.toml with `level = {path:?}` and `driver = \"bot\"`");
+            let message = "this is a level, not a scenario or a recording";
+            return Err(Problem::new(path.display(), message).help(help).into());
         }
         let recording = Recording::open(path)?;
         let own = recording.arena.level.seed;
@@ -71,7 +77,7 @@ impl Run {
         };
         Ok(Self {
             arena: scenario.arena(seed)?,
-            difficulty: scenario.file.difficulty,
+            outset: Outset { difficulty: scenario.file.difficulty, moved: scenario.moved },
             end: scenario.end(),
             plan,
             remarks: Vec::new(),
@@ -83,7 +89,7 @@ impl Run {
         let plan = Plan::Recorded(recording.controls.as_slice().into());
         Self {
             arena: recording.arena.clone(),
-            difficulty: recording.difficulty,
+            outset: recording.outset,
             end: recording.end(),
             plan,
             remarks: Vec::new(),
@@ -94,7 +100,7 @@ impl Run {
         let driver = if temper == Temper::Blind { DriverKind::Blind } else { DriverKind::Bot };
         Self {
             arena,
-            difficulty: Difficulty::Normal,
+            outset: Outset::default(),
             end,
             plan: Plan::Scripted { driver, inputs: Vec::new() },
             remarks: Vec::new(),
@@ -105,12 +111,8 @@ impl Run {
         &self.arena.level
     }
 
-    pub fn difficulty(&self) -> Difficulty {
-        self.difficulty
-    }
-
     pub fn play(&self) -> Playback {
-        let sim = Sim::new(self.arena.clone(), self.difficulty);
+        let sim = Sim::new(self.arena.clone(), self.outset);
         let source = match &self.plan {
             Plan::Scripted { driver, inputs } => Driver::Script {
                 bot: match driver {

@@ -18,7 +18,7 @@ use crate::{
         files::{Document, Format, Problem, Problems, Source, portable, read_text},
     },
     sim::{Arena, Controls, Difficulty},
-    units::{Seed, Tick},
+    units::{Heading, Place, Seed, Tick},
 };
 
 /// Seconds.
@@ -61,6 +61,8 @@ pub struct Scenario {
     pub(super) document: Document,
     /// Those of the recording that `controls` names.
     pub(super) recorded: Option<Arc<[Controls]>>,
+    /// Where that recording starts the car, if not at the level's start.
+    pub(super) moved: Option<(Place, Heading)>,
 }
 
 impl Scenario {
@@ -82,7 +84,7 @@ impl Scenario {
         let mut scenario = document.and_then(|document| {
             let mut file: ScenarioFile = document.typed(&mut problems)?;
             file.input.sort_by(|a, b| a.at.total_cmp(&b.at));
-            Some(Self { path: path.to_owned(), file, document, recorded: None })
+            Some(Self { path: path.to_owned(), file, document, recorded: None, moved: None })
         });
         // A faulty key has been left out, which would make its table look faulty too.
         if let Some(scenario) = scenario.as_mut().filter(|_| !problems.has_errors()) {
@@ -107,8 +109,9 @@ impl Scenario {
             self.file.seed.get_or_insert(recording.arena.level.seed);
         }
         if self.document.value.get("difficulty").is_none() {
-            self.file.difficulty = recording.difficulty;
+            self.file.difficulty = recording.outset.difficulty;
         }
+        self.moved = recording.outset.moved;
         self.recorded = Some(recording.controls.into());
         Ok(())
     }
@@ -139,6 +142,20 @@ impl Scenario {
                 );
             }
         }
+    }
+
+    /// What is allowed, and yet is probably not what its writer meant.
+    pub(super) fn doubts(&self, has_failed: bool) -> impl Iterator<Item = &'static str> {
+        let ScenarioFile { input, expect, seconds, driver, controls, .. } = &self.file;
+        let unmanned = input.is_empty() && controls.is_none() && *driver == DriverKind::Script;
+        let late = input.iter().any(|input| input.at > *seconds);
+        [
+            (expect.is_empty(), "it has no [[expect]], so it shows only that it runs"),
+            (late, "an [[input]] comes after `seconds`, so it does nothing"),
+            (unmanned && has_failed, "nobody drives: it has no `driver`, `controls` or [[input]]"),
+        ]
+        .into_iter()
+        .filter_map(|(holds, doubt)| holds.then_some(doubt))
     }
 
     /// The seeds that `test` runs it with; `None` is the level's own.

@@ -116,9 +116,9 @@ impl Judge<'_> {
     fn picture(&mut self, watch: &Watch, name: &str, snapshot: &Snapshot) {
         let bytes = read_limited(&self.scenario.beside(name), LARGEST_REFERENCE)
             .map_err(|error| error.to_string());
-        let reference = bytes
-            .and_then(|bytes| decode_picture(&bytes))
-            .map_err(|error| format!("cannot read the picture `{name}`: {error}"));
+        let reference = bytes.and_then(|bytes| decode_picture(&bytes)).map_err(|error| {
+            format!("cannot read the picture `{name}`: {error}; `rearview shot` makes one")
+        });
         let both = reference
             .map(|it| it.into_rgb8())
             .and_then(|it| Ok((self.photographer.shoot(self.run, snapshot, it.dimensions())?, it)));

@@ -25,7 +25,7 @@ pub use drivers::{Bot, Reflexes, Temper, hearing_range, sight_range};
 use physics::Physics;
 pub use physics::{Arena, standing};
 use rules::Rules;
-pub use rules::{Difficulty, EDGE_WARNING};
+pub use rules::{Difficulty, EDGE_WARNING, free_road, has_room};
 pub use snapshot::{CarState, Event, EventKind, Ignition, Mood, Outcome, Signal, Snapshot, Wear};
 
 use crate::{
@@ -40,6 +40,20 @@ pub const VERSION: u32 = 1;
 /// A digest of every tick so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StateHash(pub u64);
+
+/// All that decides how a run of a level begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outset {
+    pub difficulty: Difficulty,
+    /// Where the player's car stands instead of at the level's start, as after a hot reload.
+    pub moved: Option<(Place, Heading)>,
+}
+
+impl From<Difficulty> for Outset {
+    fn from(difficulty: Difficulty) -> Self {
+        Self { difficulty, moved: None }
+    }
+}
 
 /// The events of the tick that is under way.
 #[derive(Default)]
@@ -56,7 +70,7 @@ impl Events {
 
 pub struct Sim {
     arena: Arc<Arena>,
-    difficulty: Difficulty,
+    outset: Outset,
     physics: Physics,
     cars: Vec<Car>,
     /// Each body's angular velocity.
@@ -71,10 +85,10 @@ pub struct Sim {
 }
 
 impl Sim {
-    pub fn new(arena: Arc<Arena>, difficulty: Difficulty) -> Self {
-        let level = &arena.level;
+    pub fn new(arena: Arc<Arena>, outset: impl Into<Outset>) -> Self {
+        let (level, outset) = (&arena.level, outset.into());
         let cars: Vec<_> = level.berths().map(|berth| Car::new(berth.car.clone())).collect();
-        let pack = Pack::new(level, difficulty);
+        let pack = Pack::new(level, outset.difficulty);
         let mut snapshot = Snapshot {
             cars: cars
                 .iter()
@@ -94,13 +108,14 @@ impl Sim {
             damage: Damage::default(),
             events: Events::default(),
             hasher: blake3::Hasher::new(),
-            difficulty,
+            outset,
             cars,
             pack,
             snapshot,
             arena,
         };
         sim.read_bodies();
+        outset.moved.into_iter().for_each(|(at, heading)| sim.put_player(at, heading));
         sim
     }
 
@@ -112,8 +127,8 @@ impl Sim {
         &self.arena.level
     }
 
-    pub fn difficulty(&self) -> Difficulty {
-        self.difficulty
+    pub fn outset(&self) -> Outset {
+        self.outset
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -136,8 +151,7 @@ impl Sim {
         self.pack.routes()
     }
 
-    /// Sets the player's car down somewhere else. No recording can repeat this.
-    pub fn put_player(&mut self, at: Place, heading: Heading) {
+    fn put_player(&mut self, at: Place, heading: Heading) {
         let level = &self.arena.level;
         self.physics.put_player(standing(&level.ground, &level.player.car, at, heading));
         self.read_bodies();
@@ -191,7 +205,7 @@ impl Sim {
         if snapshot.hidden != hidden {
             self.physics.hide(snapshot.hidden);
         }
-        self.rules.judge(level, self.difficulty, controls, snapshot, events);
+        self.rules.judge(level, self.outset.difficulty, controls, snapshot, events);
         self.digest(controls);
     }
 

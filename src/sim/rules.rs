@@ -61,6 +61,19 @@ pub(super) fn edge_cushion(level: &Level, player: &CarState) -> Vec3 {
     world(-excess * at.signum(), 0.0) * body.mass / Tick::SECONDS
 }
 
+/// Whether the player's car can be set down here, clear of scenery and pursuers.
+pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
+    let room = level.player.car.body.length * 0.6;
+    level.in_the_way(at, room, snapshot.hidden).next().is_none()
+        && snapshot.pursuers().iter().all(|car| car.place().distance(at) > room + 4.0)
+}
+
+/// The nearest spot of road that [`has_room`].
+pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Place> {
+    let nodes = level.roads.reachable(level.roads.nearest(near));
+    nodes.map(|id| level.roads[id].at).find(|at| has_room(level, snapshot, *at))
+}
+
 pub(super) struct Rules {
     fired: Vec<bool>,
     passed: Vec<bool>,
@@ -160,13 +173,8 @@ impl Rules {
 
     /// The nearest free spot of road, for a player who is stuck and asks for it.
     pub fn recovery(&mut self, level: &Level, snapshot: &Snapshot) -> Option<(Place, Heading)> {
-        let room = level.player.car.body.length * 0.6;
-        let free = |at: &Place| {
-            level.in_the_way(*at, room, snapshot.hidden).next().is_none()
-                && snapshot.pursuers().iter().all(|car| car.place().distance(*at) > room + 4.0)
-        };
-        let nearest = snapshot.stuck.then(|| level.roads.nearest(snapshot.player().place()))?;
-        let at = level.roads.reachable(nearest).map(|id| level.roads[id].at).find(free)?;
+        let at =
+            snapshot.stuck.then(|| free_road(level, snapshot, snapshot.player().place()))??;
         self.struggling = 0.0;
         Some((at, Heading::of(level.roads.way_to(at, level.file.goal.at))))
     }

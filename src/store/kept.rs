@@ -89,7 +89,9 @@ impl<T: Default + Clone + PartialEq + Serialize + DeserializeOwned> Kept<T> {
         let advice = "It is kept as it is, and nothing is saved to it until you mend or move it.";
         self.trouble = match read(&self.path) {
             Err(problem) => Some(format!("{}. {advice}", problem.summary())),
-            Ok(found) => self.merge(found).err().map(|error| format!("{error:#}. Free some space, or set REARVIEW_HOME to a folder that you can write to.")),
+            Ok(found) => {
+                self.merge(found).err().map(|error| format!("{error:#}. {}", super::UNWRITABLE))
+            }
         };
     }
 
@@ -122,6 +124,7 @@ mod tests {
         for (text, cause) in [
             ("format = 1\nbrightness = \"lots\"\n", "settings.toml:2:14"),
             ("format = 2\nwings = true\n", "newer release"),
+            ("format = 1\n[volumes]\nmastr = 0.5\n", "mastr"),
             ("form\0\0", "not UTF-8"),
             ("", "format"),
         ] {

@@ -13,6 +13,9 @@ pub use kept::Kept;
 pub use progress::Progress;
 pub use settings::Settings;
 
+/// What to do about a file that cannot be written.
+const UNWRITABLE: &str = "Free some space, or set REARVIEW_HOME to a folder that you can write to.";
+
 /// The user's folders: the platform's own, or `$REARVIEW_HOME` for all of them.
 #[derive(Resource, Clone, Debug)]
 pub struct Home {

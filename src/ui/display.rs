@@ -36,11 +36,12 @@ pub fn apply(
         .next()
         .map_or(1.0, |(window, _)| (window.height() / style::HEIGHT).min(window.width() / 960.0));
     let scale = ((scale * 8.0).floor() / 8.0).max(0.5);
+    let pixels = scale * windows.iter().next().map_or(1.0, |(window, _)| window.scale_factor());
     if game.screen() == Some(&Screen::Lab) {
         view.mirrors = gaze.lab.mode;
-        view.shown_elsewhere = (!gaze.lab.inside).then_some((insets::IN_LAB * scale) as u32);
+        view.shown_elsewhere = (!gaze.lab.inside).then_some((insets::IN_LAB * pixels) as u32);
     } else if insets::enlarged(&settings, &game, &gaze) {
-        view.shown_elsewhere = Some((insets::LARGE * scale * settings.scale()) as u32);
+        view.shown_elsewhere = Some((insets::LARGE * pixels * settings.scale()) as u32);
     }
     if gaze.free.is_some() && game.drive().is_some() {
         // A modder wants to see the level, not the dark.

@@ -7,7 +7,7 @@ use crate::{
     audio,
     game::{Drive, Game, Gaze, Show},
     input::{Bindings, Intent},
-    sim::{EDGE_WARNING, EventKind, Ignition, Outcome},
+    sim::{EDGE_WARNING, EventKind, Ignition, Outcome, Snapshot},
     store::{Kept, Settings},
     units::{Heading, Tick, place},
     view::Stage,
@@ -16,11 +16,15 @@ use crate::{
 /// Road nodes ahead at which the guide's arrow points, and ticks between its looks at the map.
 const GUIDE_AHEAD: usize = 18;
 const GUIDE_INTERVAL: u32 = 30;
-/// The most lines of a broken level's errors that fit on the screen.
-const ERROR_LINES: usize = 16;
+/// The most of a broken level's errors that are shown at once.
+const MOST_ERRORS: usize = 2;
 
 /// How far down the screen a line stands, in percent: usually, and when large mirrors are there.
 const LINE_TOP: [f32; 2] = [9.0, 88.0];
+const MOST_CAPTIONS: usize = 3;
+const MODDERS_KEY: &str = "Routes are orange, triggers green, sight red and hearing blue.\n\
+    {throttle} {left} {brake} {right} fly    {glance_left} {glance_right} down, up\n\
+    right mouse button: look    {free_camera} drive";
 
 #[derive(Component, Clone, Copy)]
 pub enum Slot {
@@ -132,6 +136,36 @@ fn guide(stage: &Stage) -> String {
     )
 }
 
+/// What is wrong with the level that is being edited, or else the game's last complaint.
+fn notice(game: &Game) -> Option<String> {
+    let broken = game.drive().and_then(|drive| drive.broken.as_ref());
+    let head = |errors: &String| {
+        let mut each = errors.split("\n\n");
+        let shown = each.by_ref().take(MOST_ERRORS).collect::<Vec<_>>().join("\n\n");
+        match each.count() {
+            0 => shown,
+            more => format!("{shown}\n\n…and {more} more, which `rearview check` lists"),
+        }
+    };
+    broken.map(head).or_else(|| game.notice.as_ref().map(|(line, _)| line.clone()))
+}
+
+/// Where the modder's camera is, as a level file would say it.
+fn whereabouts(stage: &Stage, camera: Transform) -> String {
+    // Adding 0 turns -0 into 0.
+    let at = place(camera.translation).round() + 0.0;
+    let heading = Heading::of(place(*camera.forward())).0.round() as u32 % 360;
+    let ground = stage.level().ground.height(at);
+    format!("at = [{:.0}, {:.0}]    heading = {heading}    ground {ground:.1} m", at.x, at.y)
+}
+
+/// Counts down to being caught.
+fn alarm(snapshot: &Snapshot) -> Option<String> {
+    let left = ((1.0 - snapshot.held) * 10.0).ceil() as usize;
+    (snapshot.held > 0.03 && snapshot.outcome == Outcome::Driving)
+        .then(|| format!("They have you. Move!\n{}{}", "●".repeat(left), "○".repeat(10 - left)))
+}
+
 pub fn show(
     (game, stage, gaze, settings): (Res<Game>, Res<Stage>, Res<Gaze>, Res<Kept<Settings>>),
     (bindings, intent): (Res<Bindings>, Res<Intent>),
@@ -145,24 +179,19 @@ pub fn show(
     let modding = gaze.free.filter(|_| drive.is_some() && live);
     for (slot, mut text, plate) in &mut slots {
         let words = match slot {
-            Slot::Notice => {
-                let broken = drive.and_then(|drive| drive.broken.as_ref()).map(|errors| errors.lines().take(ERROR_LINES).collect::<Vec<_>>().join("\n"));
-                broken.or(game.notice.as_ref().map(|(line, _)| line.clone()))
-            }
+            Slot::Notice => notice(&game),
             _ if !live => None,
             Slot::Line => match modding {
-                Some(pose) => {
-                    let (at, heading) = (place(pose.translation).round() + 0.0, Heading::of(place(*pose.forward())).0.round() as u32 % 360);
-                    Some(format!("at = [{:.0}, {:.0}]    heading = {heading:.0}    ground {:.1} m", at.x, at.y, stage.level().ground.height(at)))
-                }
+                Some(pose) => Some(whereabouts(&stage, pose)),
+                None if drive.is_some_and(|drive| drive.broken.is_some()) => None,
                 None => line(&stage, drive).map(|line| bindings.spell(&line, intent.device)),
             },
-            Slot::Alarm => (snapshot.held > 0.03 && snapshot.outcome == Outcome::Driving).then(|| {
-                let left = ((1.0 - snapshot.held) * 10.0).ceil() as usize;
-                format!("They have you. Move!\n{}{}", "●".repeat(left), "○".repeat(10 - left))
+            Slot::Alarm => alarm(snapshot),
+            Slot::Captions if modding.is_some() => Some(bindings.spell(MODDERS_KEY, intent.device)),
+            Slot::Captions => settings.captions.then(|| {
+                let captions = audio::captions(stage.level(), snapshot);
+                captions[..captions.len().min(MOST_CAPTIONS)].join("\n")
             }),
-            Slot::Captions if modding.is_some() => Some(bindings.spell("Routes are orange, triggers green, sight red and hearing blue.\n{throttle} {left} {brake} {right} fly    {glance_left} {glance_right} down, up\nright mouse button: look    {free_camera} drive", intent.device)),
-            Slot::Captions => settings.captions.then(|| audio::captions(stage.level(), snapshot).into_iter().take(3).collect::<Vec<_>>().join("\n")),
             Slot::Guide if settings.guide && drive.is_some() => {
                 guided.take_if(|(when, _)| when.0.abs_diff(snapshot.tick.0) >= GUIDE_INTERVAL);
                 Some(guided.get_or_insert_with(|| (snapshot.tick, guide(&stage))).1.clone())

@@ -18,6 +18,7 @@ use crate::{
     game::{Game, Gaze, Order, Screen},
     input::{Action, Binding, Intent, Nav},
     store::{Home, Kept, Progress, Settings},
+    view::Stage,
 };
 
 /// Seconds for which a result ignores presses, since the player's hands are still driving.
@@ -97,13 +98,8 @@ pub fn steer(
         ResMut<Gaze>,
         ResMut<Kept<Settings>>,
     ),
-    (game, progress, home, automatic, time): (
-        Res<Game>,
-        Res<Kept<Progress>>,
-        Res<Home>,
-        Res<Automatic>,
-        Res<Time<Real>>,
-    ),
+    (game, stage, time): (Res<Game>, Res<Stage>, Res<Time<Real>>),
+    (progress, home, automatic): (Res<Kept<Progress>>, Res<Home>, Res<Automatic>),
     (mut moves, mut clicks, mut wheel): (
         MessageReader<CursorMoved>,
         MessageReader<MouseButtonInput>,
@@ -142,7 +138,6 @@ pub fn steer(
     if *screen == Screen::Endless {
         menu.type_seed(&intent.presses);
     }
-    let stage = game.show.stage();
     let make = |settings: &Settings, gaze: &Gaze, seed| {
         Facts {
             game: &game,

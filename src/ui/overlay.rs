@@ -28,7 +28,9 @@ pub const WORK_LIGHT: f32 = 5.0;
 pub struct Overlay;
 
 pub fn mirror_color(index: usize) -> Vec3 {
-    [vec3(1.0, 0.6, 0.1), vec3(0.1, 0.7, 1.0), vec3(0.3, 1.0, 0.3), vec3(1.0, 0.2, 0.8)][index % 4]
+    /// In degrees: one for each mirror that a car may have.
+    const HUES: [f32; 8] = [40.0, 195.0, 120.0, 310.0, 0.0, 245.0, 70.0, 160.0];
+    LinearRgba::from(Hsva::hsv(HUES[index % HUES.len()], 0.65, 1.0)).to_vec3()
 }
 
 fn glowing(color: Vec3) -> Finish {

@@ -36,6 +36,8 @@ pub struct Page {
     pub title: String,
     pub about: String,
     pub rows: Vec<Row>,
+    /// Marks bad news.
+    pub alarming: bool,
 }
 
 impl Row {
@@ -103,6 +105,11 @@ impl Page {
         about: impl Into<String>,
         rows: impl IntoIterator<Item = Row>,
     ) -> Self {
-        Self { title: title.into(), about: about.into(), rows: rows.into_iter().collect() }
+        Self {
+            title: title.into(),
+            about: about.into(),
+            rows: rows.into_iter().collect(),
+            alarming: false,
+        }
     }
 }

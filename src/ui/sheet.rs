@@ -139,15 +139,14 @@ pub fn show(
     };
     let inset = || Node { margin: UiRect::left(px(17)), ..default() };
     root.with_children(|root| {
-        root.spawn((column, BackgroundColor(DARK))).with_children(|column| {
-            let alarming = matches!(page.title.as_str(), "Caught" | "Wrecked");
+        root.spawn((column, BackgroundColor(DARK.with_alpha(1.0)))).with_children(|column| {
             column.spawn((
                 inset(),
                 text(
                     &page.title,
                     &fonts.heading,
                     if is_title { 64.0 } else { 42.0 },
-                    if alarming { TAIL } else { TUNGSTEN },
+                    if page.alarming { TAIL } else { TUNGSTEN },
                 ),
             ));
             if !page.about.is_empty() {

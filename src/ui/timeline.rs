@@ -92,14 +92,14 @@ pub fn steer(
     if !screens.is_empty() {
         return;
     }
-    // The free camera flies on the same keys, so it leaves only pause and back.
+    // The free camera flies on W A S D and the stick, which otherwise do as the arrows do.
     let flying = reel.camera == ReelCamera::Free;
     for nav in &intent.navs {
         let ticks = if reel.playing { SKIP } else { 1 };
         match nav {
             Nav::Back => drop(orders.write(Order::Back)),
             Nav::Accept if !(flying && intent.tapped(Action::Handbrake)) => reel.toggle(),
-            _ if flying => {}
+            _ if flying && !intent.by_arrow => {}
             Nav::Left => reel.skip(-ticks),
             Nav::Right => reel.skip(ticks),
             Nav::Up => reel.change_speed(1),
@@ -212,7 +212,10 @@ pub fn show(
                     _ => "[←→] step    [↑↓] speed",
                 };
                 bindings.spell(
-                    &format!("{pause} pause    {moving}    {{camera}} camera    {back} back"),
+                    &format!(
+                        "{pause} {}    {moving}    {{camera}} camera    {back} back",
+                        if reel.playing { "pause" } else { "play" }
+                    ),
                     intent.device,
                 )
             }

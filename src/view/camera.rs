@@ -86,7 +86,7 @@ fn samples(quality: Quality) -> Msaa {
 }
 
 fn equip(mut commands: Commands, camera: Single<Entity, With<MainCamera>>, built: Res<Built>) {
-    let (quality, mut camera) = (built.shape.0, commands.entity(*camera));
+    let (quality, mut camera) = (built.shape.quality, commands.entity(*camera));
     camera.insert(samples(quality));
     if quality == Quality::Low {
         camera.remove::<(Hdr, Bloom)>();

@@ -88,7 +88,7 @@ fn mount(
     mut night: ResMut<Night>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    night.quality = built.shape.0;
+    night.quality = built.shape.quality;
     night.shadows = [0, 1].map(|slot| {
         let size = night.quality.shadow_map()?;
         let map = images.add(Image {

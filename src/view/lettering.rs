@@ -1,73 +1,58 @@
 //! Text drawn into pictures, for signs and dials.
 
-use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use image::{Rgba, RgbaImage};
+use tiny_skia::{FillRule, Mask, PathBuilder};
 
 use super::night::mipmapped;
+use crate::lettering::{outline, width};
+
+/// The font's em, as a share of a line's height.
+const EM: f32 = 0.86;
 
 /// White lettering on a clear ground.
 pub struct Lettering {
-    picture: RgbaImage,
-    font: Option<FontRef<'static>>,
+    size: UVec2,
+    letters: PathBuilder,
+}
+
+fn font() -> &'static [u8] {
+    dejavu::sans_condensed::bold()
 }
 
 impl Lettering {
     pub fn new(size: UVec2) -> Self {
-        Self {
-            picture: RgbaImage::from_pixel(size.x, size.y, Rgba([255, 255, 255, 0])),
-            font: FontRef::try_from_slice(dejavu::sans_condensed::bold()).ok(),
-        }
-    }
-
-    fn width(&self, line: &str, height: f32) -> f32 {
-        self.font
-            .iter()
-            .flat_map(|font| {
-                line.chars().map(|letter| font.as_scaled(height).h_advance(font.glyph_id(letter)))
-            })
-            .sum()
+        Self { size, letters: PathBuilder::new() }
     }
 
     /// One line, `height` pixels high, centred on `middle`.
     pub fn write(&mut self, line: &str, middle: Vec2, height: f32) {
-        let mut pen = middle + vec2(-self.width(line, height) / 2.0, height * 0.31);
-        let Some(font) = &self.font else { return };
-        for id in line.chars().map(|letter| font.glyph_id(letter)) {
-            if let Some(outline) = font.outline_glyph(
-                id.with_scale_and_position(PxScale::from(height), point(pen.x, pen.y)),
-            ) {
-                let corner = outline.px_bounds().min;
-                outline.draw(|x, y, cover| {
-                    if let Some(pixel) = self.picture.get_pixel_mut_checked(
-                        x.wrapping_add_signed(corner.x as i32),
-                        y.wrapping_add_signed(corner.y as i32),
-                    ) {
-                        pixel[3] = pixel[3].max((cover * 255.0) as u8);
-                    }
-                });
-            }
-            pen.x += font.as_scaled(height).h_advance(id);
+        let start = middle + vec2(-width(font(), line, height * EM) / 2.0, height * 0.31);
+        if let Some(path) = outline(font(), line, start, height * EM) {
+            self.letters.push_path(&path);
         }
     }
 
     /// Lines of text, as large as fit.
     pub fn fill(mut self, text: &str) -> Self {
-        let (size, lines) =
-            (UVec2::from(self.picture.dimensions()).as_vec2(), text.lines().count().max(1) as f32);
-        let widest = text.lines().map(|line| self.width(line, 1.0)).fold(0.1, f32::max);
+        let (size, lines) = (self.size.as_vec2(), text.lines().count().max(1) as f32);
+        let widest = text.lines().map(|line| width(font(), line, EM)).fold(0.1, f32::max);
         let height = (size.y * 0.92 / lines).min(size.x * 0.96 / widest);
         for (row, line) in text.lines().enumerate() {
-            self.write(
-                line,
-                size / 2.0 + Vec2::Y * (row as f32 + 0.5 - lines / 2.0) * height,
-                height,
-            );
+            let middle = size / 2.0 + Vec2::Y * (row as f32 + 0.5 - lines / 2.0) * height;
+            self.write(line, middle, height);
         }
         self
     }
 
     pub fn image(self) -> Image {
-        mipmapped(self.picture, TextureFormat::Rgba8UnormSrgb)
+        let mut picture = RgbaImage::from_pixel(self.size.x, self.size.y, Rgba([255, 255, 255, 0]));
+        if let Some((mut mask, letters)) =
+            Mask::new(self.size.x, self.size.y).zip(self.letters.finish())
+        {
+            mask.fill_path(&letters, FillRule::Winding, true, default());
+            picture.pixels_mut().zip(mask.data()).for_each(|(pixel, cover)| pixel[3] = *cover);
+        }
+        mipmapped(picture, TextureFormat::Rgba8UnormSrgb)
     }
 }

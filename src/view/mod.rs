@@ -26,8 +26,8 @@ pub use options::{MirrorMode, Options, Quality};
 pub use studio::{Darkroom, Geometry, Studio};
 
 use crate::{
-    level::Level,
-    mirror::MirrorPlugin,
+    level::{Level, spec::Seen},
+    mirror::{MirrorPlugin, Reflect},
     sim::{Arena, Snapshot},
 };
 
@@ -86,7 +86,15 @@ struct Scenery;
 #[derive(Resource)]
 struct Built {
     arena: Arc<Arena>,
-    shape: (Quality, bool, bool),
+    shape: Shape,
+}
+
+/// The options that are built into the scene.
+#[derive(Clone, Copy, PartialEq)]
+struct Shape {
+    quality: Quality,
+    right_hand_drive: bool,
+    mph: bool,
 }
 
 fn strike(
@@ -96,7 +104,8 @@ fn strike(
     built: Option<Res<Built>>,
     scenery: Query<Entity, With<Scenery>>,
 ) {
-    let shape = (options.quality, options.right_hand_drive, options.mph);
+    let Options { quality, right_hand_drive, mph, .. } = *options;
+    let shape = Shape { quality, right_hand_drive, mph };
     if !built.is_some_and(|built| Arc::ptr_eq(&built.arena, &stage.arena) && built.shape == shape) {
         scenery.iter().for_each(|root| commands.entity(root).despawn());
         commands.insert_resource(Built { arena: stage.arena.clone(), shape });
@@ -104,8 +113,7 @@ fn strike(
 }
 
 /// The layers for something that is seen directly, in mirrors, or both.
-fn layers(seen: crate::level::spec::Seen) -> RenderLayers {
-    use crate::{level::spec::Seen, mirror::Reflect};
+fn layers(seen: Seen) -> RenderLayers {
     match seen {
         Seen::Both => Reflect::Also.layers(),
         Seen::Direct => RenderLayers::default(),

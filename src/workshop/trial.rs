@@ -18,7 +18,7 @@ const LONGEST_WAIT: f32 = 600.0;
 #[derive(Debug, thiserror::Error)]
 #[error(
     "the bot did not reach the goal: it {how} at [{:.0}, {:.0}], {short:.0} m from it, after {:.0} s",
-    at.x, at.y, when.seconds()
+    at.x.round() + 0.0, at.y.round() + 0.0, when.seconds()
 )]
 pub struct Shortfall {
     how: &'static str,

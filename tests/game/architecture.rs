@@ -8,7 +8,7 @@ use crate::desk::project;
 
 /// Each part, the other parts that it may use, and words that must not appear in its code.
 const PARTS: &[(&str, &[&str], &[&str])] = &[
-    ("level", &["units"], &["bevy::prelude", "ecs::", "Query<", "Commands"]),
+    ("level", &["mirror", "units"], &["bevy::prelude", "ecs::", "Query<", "Commands"]),
     ("mirror", &[], &["pursuer", "Pursuer", "CarSpec"]),
     (
         "sim",
@@ -16,7 +16,7 @@ const PARTS: &[(&str, &[&str], &[&str])] = &[
         &["std::fs", "Instant", "SystemTime", "Window", "render::"],
     ),
     ("replay", &["disk", "level", "sim", "units", "workshop"], &["bevy::prelude", "render::"]),
-    ("view", &["level", "mirror", "replay", "sim", "units"], &["Sim::", "Controls"]),
+    ("view", &["lettering", "level", "mirror", "replay", "sim", "units"], &["Sim::", "Controls"]),
     ("audio", &["disk", "level", "replay", "sim", "units"], &["Sim::"]),
     ("input", &["level", "sim", "units"], &["Sim::", "Snapshot"]),
     (
@@ -24,10 +24,14 @@ const PARTS: &[(&str, &[&str], &[&str])] = &[
         &["audio", "game", "input", "level", "mirror", "sim", "store", "units", "view"],
         &["Sim::", "Controls::"],
     ),
-    ("workshop", &["disk", "level", "replay", "sim", "units"], &["bevy::prelude", "render::"]),
+    (
+        "workshop",
+        &["disk", "lettering", "level", "replay", "sim", "units"],
+        &["bevy::prelude", "render::"],
+    ),
     (
         "store",
-        &["audio", "disk", "input", "level", "replay", "sim", "units", "view"],
+        &["audio", "console", "disk", "input", "level", "replay", "sim", "units", "view"],
         &["Commands"],
     ),
     (

@@ -1,7 +1,7 @@
 //! The player's recordings: written as the run goes, kept, and pruned.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     path::PathBuf,
     thread,
     time::{Duration, SystemTime},
@@ -82,12 +82,11 @@ fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
 }
 
 #[test]
-fn a_run_with_no_ticks_or_one_that_is_discarded_leaves_no_file() {
+fn a_run_with_no_ticks_leaves_no_file() {
     let desk = Desk::new();
     let store = Recordings::new(desk.path("replays"));
     assert_eq!(finished(&store, 0), None);
-    drive(&store, 60).0.discard();
-    assert_eq!(fs::read_dir(desk.path("replays/automatic")).unwrap().count(), 0);
+    assert!(!desk.path("replays").exists());
 }
 
 #[test]

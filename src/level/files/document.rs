@@ -71,6 +71,7 @@ impl Document {
             name,
             text: &text,
             inherits,
+            root: &schema,
             spans: HashMap::new(),
             faulty: BTreeSet::new(),
             problems,
@@ -137,6 +138,11 @@ impl Document {
     /// Whether the file itself gives the value with this path.
     pub fn gives(&self, path: &str) -> bool {
         self.spans.contains_key(path)
+    }
+
+    /// Whether this key stands at the top of the file, known or not.
+    pub fn mentions(&self, key: &str) -> bool {
+        DeTable::parse(&self.text).is_ok_and(|table| table.get_ref().contains_key(key))
     }
 
     /// Fills in from `base` whatever this file leaves out.

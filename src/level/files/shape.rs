@@ -35,6 +35,8 @@ pub(super) struct Walk<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub inherits: bool,
+    /// The whole file's schema.
+    pub root: &'a Value,
     pub spans: HashMap<String, Range<usize>>,
     /// The paths of the values that are faulty or missing.
     pub faulty: BTreeSet<String>,
@@ -91,7 +93,12 @@ impl Walk<'_> {
                 Some(schema) => self.value(value, schema, &format!("{path}/{name}"), name),
                 None if !self.problems.wants_errors() => None,
                 None => {
-                    let help = nearest(name, known.keys().map(String::as_str));
+                    let mut help = nearest(name, known.keys().map(String::as_str));
+                    if self.root["properties"].get(name).is_some() {
+                        help = format!(
+                            "move it to the top of the file, above every [table]. Here, {help}"
+                        );
+                    }
                     self.fault(key.span(), format!("unknown key `{name}`"), help)
                 }
             };
@@ -132,7 +139,7 @@ impl Walk<'_> {
         let fitting: Vec<_> =
             all.iter().copied().filter(|it| types(it).into_iter().any(fits)).collect();
         let Some(schema) = fitting.first() else {
-            let mut wanted: Vec<_> = all.into_iter().flat_map(types).map(in_words).collect();
+            let mut wanted: Vec<_> = all.iter().copied().flat_map(types).map(in_words).collect();
             wanted.dedup();
             let message =
                 format!("`{key}` must be {}, not {}", wanted.join(" or "), in_words(found));
@@ -143,6 +150,10 @@ impl Walk<'_> {
                 }
                 DeValue::String(_) if wanted == [in_words("array")] => {
                     format!("put it in brackets, as in `{key} = [\"this\"]` or `[1, 2]`")
+                }
+                DeValue::String(_) if all.iter().any(|it| it["properties"]["min"].is_object()) => {
+                    "write a number with no quotes or unit, or a range such as { min = 40 }"
+                        .to_owned()
                 }
                 DeValue::String(_) => "take off the quotes, and any unit".to_owned(),
                 _ => format!("write {}", wanted.join(" or ")),
@@ -246,7 +257,8 @@ impl Walk<'_> {
         let most =
             schema["maximum"].as_f64().unwrap_or(if whole { u64::MAX as f64 } else { LARGEST });
         let written = &self.text[span.clone()];
-        let help = format!("write a number from {least} to {most}");
+        let about = schema["description"].as_str().map(|it| format!(". {}", it.replace('\n', " ")));
+        let help = format!("write a number from {least} to {most}{}", about.unwrap_or_default());
         if !number.is_finite() {
             self.fault(span, format!("`{key}` must be a finite number, not {written}"), help)
         } else if !(least..=most).contains(&number) {

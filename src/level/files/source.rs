@@ -251,6 +251,17 @@ impl Source {
         }
     }
 
+    /// The plain names of the TOML files in one of the folders beside the level, such as `cars`.
+    pub fn own_names(&self, folder: &str) -> Vec<String> {
+        let entries =
+            self.folder.iter().flat_map(|it| fs::read_dir(Path::new(".").join(it).join(folder)));
+        let names = entries.flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
+        let mut names: Vec<_> =
+            names.filter_map(|it| Some(it.strip_suffix(".toml")?.to_owned())).collect();
+        names.sort();
+        names
+    }
+
     pub fn read(&mut self, key: &FileKey) -> io::Result<Arc<[u8]>> {
         if let Some(contents) = self.bundle.files.get(key) {
             return Ok(contents.0.clone());

@@ -30,10 +30,13 @@ pub struct CarSpec {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
+    /// Metres from bumper to bumper.
     #[schemars(range(min = 2, max = 10))]
     pub length: f32,
+    /// Metres.
     #[schemars(range(min = 1, max = 3))]
     pub width: f32,
+    /// Metres from the ground to the roof.
     #[schemars(range(min = 1, max = 4))]
     pub height: f32,
     /// The height of the window sills.

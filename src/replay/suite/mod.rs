@@ -95,9 +95,7 @@ impl Suite<'_> {
         let run = Run::of_scenario(scenario, seed)?;
         let (failures, last) = scenario.test(&run, self.photographer);
         verdict.ending = Some((last.tick, last.outcome));
-        if scenario.file.expect.is_empty() {
-            verdict.notes.push("note: it has no [[expect]], so it shows only that it runs".into());
-        }
+        verdict.notes.extend(scenario.doubts(!failures.is_empty()).map(|it| format!("note: {it}")));
         if !failures.is_empty() {
             evidence.leave(failures, run.level(), || vec![Trail::of("this run", &run)], verdict);
         }

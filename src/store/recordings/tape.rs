@@ -9,20 +9,17 @@ use std::{
 };
 
 use crate::{
+    console,
     replay::Recorder,
     sim::{Controls, Sim},
+    store::UNWRITABLE,
     units::Tick,
 };
-
-enum Order {
-    Append(String),
-    Discard,
-}
 
 /// Dropped without [`Tape::finish`], it leaves a recording that is cut short.
 pub struct Tape {
     recorder: Recorder,
-    orders: Sender<Order>,
+    lines: Sender<String>,
     writer: Option<JoinHandle<Option<PathBuf>>>,
     folder: PathBuf,
     /// In a lock only so that a tape can live in a Bevy resource.
@@ -37,50 +34,41 @@ impl Tape {
         create: impl FnOnce() -> io::Result<(File, PathBuf)> + Send + 'static,
     ) -> Self {
         let (recorder, header) = Recorder::start(sim);
-        let ((orders, inbox), (complain, errors)) = (mpsc::channel(), mpsc::channel());
+        let ((lines, inbox), (complain, errors)) = (mpsc::channel(), mpsc::channel());
         let from_writer = complain.clone();
         let writer = thread::Builder::new().name("recording".into()).spawn(move || {
             write(header, inbox, create).map_err(|error| from_writer.send(error)).ok()?
         });
         let writer = writer.map_err(|error| complain.send(error)).ok();
-        Self { recorder, orders, writer, folder, errors: errors.into() }
+        Self { recorder, lines, writer, folder, errors: errors.into() }
     }
 
     /// Notes the tick that `controls` have just made.
     pub fn note(&mut self, sim: &Sim, controls: Controls) {
         if let Some(line) = self.recorder.note(sim, controls) {
             // A writer that has stopped has said why.
-            self.orders.send(Order::Append(line)).ok();
+            self.lines.send(line).ok();
         }
     }
 
     /// Why recording has stopped, the first time that this is asked after it has.
     pub fn trouble(&mut self) -> Option<String> {
         let error = self.errors.get_mut().ok()?.try_recv().ok()?;
-        Some(format!("This run is not being recorded: {error}, in {}", self.folder.display()))
+        let folder = self.folder.display();
+        Some(format!("This run is not being recorded in {folder}: {error}. {UNWRITABLE}"))
     }
 
     /// Waits for the writer, and gives the file if it holds the whole run.
     pub fn finish(mut self, sim: &Sim) -> Option<PathBuf> {
         if sim.snapshot().tick > Tick(0) {
             let last = std::mem::take(&mut self.recorder).finish(sim);
-            self.orders.send(Order::Append(last)).ok();
+            self.lines.send(last).ok();
         }
-        self.close()
-    }
-
-    /// Removes all that has been written.
-    pub fn discard(self) {
-        self.orders.send(Order::Discard).ok();
-        self.close();
-    }
-
-    fn close(mut self) -> Option<PathBuf> {
         // Hanging up is what tells the writer to finish.
-        self.orders = mpsc::channel().0;
+        self.lines = mpsc::channel().0;
         let path = self.writer.take()?.join().ok()?;
         if let Some(trouble) = self.trouble() {
-            bevy::log::warn!("{trouble}");
+            console::say(format!("warning: {trouble}"));
         }
         path
     }
@@ -89,25 +77,17 @@ impl Tape {
 /// Each line goes straight to the system, so a game that is killed loses only the one under way.
 fn write(
     header: String,
-    orders: Receiver<Order>,
+    lines: Receiver<String>,
     create: impl FnOnce() -> io::Result<(File, PathBuf)>,
 ) -> io::Result<Option<PathBuf>> {
-    let Ok(Order::Append(first)) = orders.recv() else { return Ok(None) };
+    let Ok(first) = lines.recv() else { return Ok(None) };
     let (mut file, path) = create()?;
-    let remove = |file: File| {
-        drop(file);
-        fs::remove_file(&path)
-    };
     if let Err(error) = file.write_all((header + &first).as_bytes()) {
-        remove(file).ok();
+        drop(file);
+        fs::remove_file(&path).ok();
         return Err(error);
     }
-    for order in orders {
-        match order {
-            Order::Append(line) => file.write_all(line.as_bytes())?,
-            Order::Discard => return remove(file).map(|()| None),
-        }
-    }
+    lines.iter().try_for_each(|line| file.write_all(line.as_bytes()))?;
     file.sync_data()?;
     Ok(Some(path))
 }

@@ -177,7 +177,7 @@ impl Facts<'_> {
         let rows = self.game.replays.iter().map(|saved| {
             let star = if saved.shelf == Shelf::Automatic { "" } else { "★ " };
             let outcome = if saved.outcome == crate::sim::Outcome::Driving {
-                "left"
+                "quit at"
             } else {
                 saved.outcome.name()
             };
@@ -227,7 +227,8 @@ impl Facts<'_> {
                 self.lab.inside,
                 &[(false, "outside"), (true, "the seat")],
                 |inside| Effect::Lab(Lab { inside, ..self.lab }),
-            ),
+            )
+            .note("From the seat, each target has its size in play. From outside, it is enlarged."),
             Row::back(),
         ];
         Page::new(

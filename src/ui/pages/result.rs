@@ -12,6 +12,9 @@ use crate::{
 
 /// Seconds within which the last blow counts as what ended the run.
 const RECENT: f32 = 6.0;
+const KEEP_MOVING: &str = "Keep moving, in reverse if you must. \
+    Or hide: get out of sight, then switch off with {lights} and {engine}.";
+const BRAKE_EARLY: &str = "Brake before a bend, not in it. {main_beam} shows you more of the road.";
 
 /// How to answer the pursuer that struck last.
 fn lesson(drive: &Drive) -> Option<&'static str> {
@@ -55,12 +58,15 @@ fn story(drive: &Drive) -> String {
         ),
         _ => format!("{time}{}", if drive.is_best { ": your best yet." } else { "." }),
     };
-    match snapshot.outcome {
-        Outcome::Caught => format!("They held you still for too long.{tally}\n\n{}", lesson.unwrap_or("Keep moving, in reverse if you must. Or hide: get out of sight, then switch off with {lights} and {engine}.")),
-        Outcome::Wrecked if lesson.is_some() => format!("They wore the car down.{tally}\n\n{}", lesson.unwrap_or_default()),
-        Outcome::Wrecked => format!("That crash was more than the car could take.{tally}\n\nBrake before a bend, not in it. {{main_beam}} shows you more of the road."),
-        Outcome::Escaped | Outcome::Driving => escape + &tally,
-    }
+    let (what, advice) = match (snapshot.outcome, lesson) {
+        (Outcome::Caught, _) => {
+            ("They held you still for too long.", lesson.unwrap_or(KEEP_MOVING))
+        }
+        (Outcome::Wrecked, Some(lesson)) => ("They wore the car down.", lesson),
+        (Outcome::Wrecked, None) => ("That crash was more than the car could take.", BRAKE_EARLY),
+        (Outcome::Escaped | Outcome::Driving, _) => return escape + &tally,
+    };
+    format!("{what}{tally}\n\n{advice}")
 }
 
 pub fn page(drive: &Drive) -> Page {
@@ -83,5 +89,5 @@ pub fn page(drive: &Drive) -> Page {
         Outcome::Wrecked => "Wrecked",
         _ => "Escaped",
     };
-    Page::new(title, story(drive), rows.into_iter().flatten())
+    Page { alarming: !escaped, ..Page::new(title, story(drive), rows.into_iter().flatten()) }
 }

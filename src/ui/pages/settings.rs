@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Facts, open};
 use crate::{
     game::Screen,
-    input::{Action, Bindings},
+    input::{Action, Binding, Bindings, PadInput},
     sim::Difficulty,
     store::Settings,
     ui::page::{Effect, Page, Row},
@@ -13,6 +13,16 @@ use crate::{
 };
 
 type Field<T> = fn(&mut Settings) -> &mut T;
+
+/// A gamepad's A, B, X and Y could be taken for keys.
+fn named(binding: Binding) -> String {
+    match binding {
+        Binding::Pad(PadInput::Button(_)) if binding.to_string().len() == 1 => {
+            format!("pad {binding}")
+        }
+        _ => binding.to_string(),
+    }
+}
 
 impl Facts<'_> {
     fn changed(&self, change: impl FnOnce(&mut Settings)) -> Effect {
@@ -49,7 +59,10 @@ impl Facts<'_> {
     }
 
     pub(super) fn difficulty(&self) -> Row {
-        self.pick("Difficulty", |it| &mut it.difficulty, &Difficulty::ALL.map(|it| (it, it.name()))).note("How hard they hit, and how much warning you get. It takes effect at the next start.")
+        let note =
+            "How hard they hit, and how much warning you get. It takes effect at the next start.";
+        let choices = Difficulty::ALL.map(|it| (it, it.name()));
+        self.pick("Difficulty", |it| &mut it.difficulty, &choices).note(note)
     }
 
     pub(super) fn settings(&self) -> Page {
@@ -169,13 +182,12 @@ impl Facts<'_> {
     pub(super) fn controls(&self) -> Page {
         let bindings = &self.settings.controls;
         let actions = Action::all().map(|action| {
-            let row = Row::new(action.label(), Effect::Rebind(action)).value(
-                bindings.of(action).map(|it| it.to_string()).collect::<Vec<_>>().join("  ·  "),
-            );
+            let row = Row::new(action.label(), Effect::Rebind(action))
+                .value(bindings.of(action).map(named).collect::<Vec<_>>().join("  ·  "));
             match bindings.conflict(action) {
                 Some((other, binding)) => Row {
                     alarming: true,
-                    ..row.note(format!("{binding} is also “{}”.", other.label()))
+                    ..row.note(format!("{} is also “{}”.", named(binding), other.label()))
                 },
                 None => row.note("Choose it, then press a key or a gamepad button."),
             }

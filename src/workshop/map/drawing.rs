@@ -1,6 +1,5 @@
 //! One description of a picture, in pixels from its top left, that can become SVG or PNG.
 
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bevy::math::{Rect, Vec2, vec2};
@@ -10,7 +9,7 @@ use tiny_skia::{
     Stroke, StrokeDash, Transform,
 };
 
-use crate::level::files::printable;
+use crate::{lettering, level::files::printable};
 
 /// Pixels of line and of gap.
 const DASH: [f32; 2] = [4.0, 5.0];
@@ -80,36 +79,8 @@ pub fn rectangle(Rect { min, max }: Rect) -> Option<Path> {
     line([min, vec2(max.x, min.y), max, vec2(min.x, max.y)], true)
 }
 
-/// The outlines of a line of text, and its width.
-fn lettering(text: &str, at: Vec2, size: f32) -> (Option<Path>, f32) {
-    let Ok(font) = FontRef::try_from_slice(dejavu::sans::regular()) else { return (None, 0.0) };
-    let scale = size / font.units_per_em().unwrap_or(2048.0);
-    let (mut path, mut width) = (PathBuilder::new(), 0.0);
-    for glyph in text.chars().map(|letter| font.glyph_id(letter)) {
-        let mut pen = None;
-        for curve in font.outline(glyph).into_iter().flat_map(|outline| outline.curves) {
-            let [from, a, b, to] = match curve {
-                OutlineCurve::Line(from, to) => [from, from, to, to],
-                OutlineCurve::Quad(from, by, to) => [from, by, by, to],
-                OutlineCurve::Cubic(from, a, b, to) => [from, a, b, to],
-            }
-            .map(|Point { x, y }| at + vec2(width + x * scale, -y * scale));
-            if pen.replace(to) != Some(from) {
-                path.move_to(from.x, from.y);
-            }
-            match curve {
-                OutlineCurve::Line(..) => path.line_to(to.x, to.y),
-                OutlineCurve::Quad(..) => path.quad_to(a.x, a.y, to.x, to.y),
-                OutlineCurve::Cubic(..) => path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
-            }
-        }
-        width += font.h_advance_unscaled(glyph) * scale;
-    }
-    (path.finish(), width)
-}
-
 pub fn text_width(text: &str, size: f32) -> f32 {
-    lettering(&printable(text), Vec2::ZERO, size).1
+    lettering::width(dejavu::sans::regular(), &printable(text), size)
 }
 
 fn path_data(path: &Path) -> String {
@@ -174,7 +145,9 @@ impl Drawing {
                 }
                 Mark::Shape(path, pen, ink) => draw(&mut sheet, path, *pen, *ink),
                 Mark::Text { at, size, text, ink } => {
-                    if let (Some(path), _) = lettering(text, *at, *size) {
+                    if let Some(path) =
+                        lettering::outline(dejavu::sans::regular(), text, *at, *size)
+                    {
                         draw(&mut sheet, &path, Pen::Line(3.0), self.paper);
                         draw(&mut sheet, &path, Pen::Fill, *ink);
                     }

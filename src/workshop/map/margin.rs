@@ -100,7 +100,7 @@ fn key(level: &Level, trails: &[Trail], mut at: Vec2, sheet: &mut Drawing) {
     let mut notes = vec![
         "Metres east and north; north is up".to_owned(),
         format!("{:.1} km of road", length / 1000.0),
-        format!("{} trees and props", level.scenery.len()),
+        format!("Trees and props: {}", level.scenery.len()),
     ];
     if high - low > 1.0 {
         notes.push(format!("Ground from {low:.0} to {high:.0} m"));

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use rearview::{
-    sim::{Arena, Controls, Difficulty, Sim},
+    sim::{Arena, Controls, Difficulty, Outset, Sim},
     units::Heading,
 };
 
@@ -44,8 +44,9 @@ proptest! {
         start in (-110.0..110.0_f32, -110.0..110.0_f32, 0.0..360.0_f32),
         stints in prop::collection::vec(stint(), 10..50),
     ) {
-        let (mut sim, ground) = (Sim::new(PIT.clone(), Difficulty::Easy), &PIT.level.ground);
-        sim.put_player([start.0, start.1].into(), Heading(start.2));
+        let moved = Some(([start.0, start.1].into(), Heading(start.2)));
+        let outset = Outset { difficulty: Difficulty::Easy, moved };
+        let (mut sim, ground) = (Sim::new(PIT.clone(), outset), &PIT.level.ground);
         for controls in stints.into_iter().flat_map(|(it, ticks)| (0..ticks).map(move |_| it)) {
             sim.step(controls);
             prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage));

@@ -1,6 +1,6 @@
 //! What pursuers notice, and what they do about it.
 
-use rearview::sim::{Bot, Controls, Difficulty, EventKind, Mood, Outcome, Sim, Temper};
+use rearview::sim::{Bot, Controls, EventKind, Mood, Outcome, Outset, Sim, Temper};
 
 use super::{Story, arena, driven_by, hidden, parked};
 
@@ -77,11 +77,15 @@ fn a_patrol_goes_to_and_fro() {
     assert_eq!(story.moods(1), [Mood::Patrolling]);
 }
 
+/// The pursuers know only of the level's own start.
+fn moved_to(at: [f32; 2]) -> Outset {
+    Outset { moved: Some((at.into(), Default::default())), ..Outset::default() }
+}
+
 #[test]
 fn it_goes_where_it_last_knew_of_the_player_searches_gives_up_and_goes_home() {
     let arena = arena(&straight("[0, 0]", "pursuer = [{ at = [0, -400] }]"));
-    let mut sim = Sim::new(arena, Difficulty::Normal);
-    sim.put_player([120.0, 0.0].into(), Default::default());
+    let sim = Sim::new(arena, moved_to([120.0, 0.0]));
     let story = Story::on(sim, 200.0, hidden);
     assert_eq!(story.moods(1), [Mood::Chasing, Mood::Searching, Mood::Patrolling, Mood::Idle]);
     assert!(story.nearest(1, [0.0, 0.0]) < 5.0 && story.nearest(1, [120.0, 0.0]) > 100.0);
@@ -96,8 +100,7 @@ fn searchers_split_up_at_a_junction() {
                  road = [{ points = [[0, -500], [0, 0], [-60, 100], [-300, 400]] }, \
                          { points = [[0, 0], [60, 100], [300, 400]] }]\n\
                  pursuer = [{ at = [0, -400] }, { at = [0, -430] }]";
-    let mut sim = Sim::new(arena(level), Difficulty::Normal);
-    sim.put_player([200.0, -300.0].into(), Default::default());
+    let sim = Sim::new(arena(level), moved_to([200.0, -300.0]));
     let story = Story::on(sim, 35.0, hidden);
     let sides: Vec<_> = story.last().pursuers().iter().map(|car| car.place().x).collect();
     assert!(sides[0] * sides[1] < -50.0 * 50.0, "{sides:?}");

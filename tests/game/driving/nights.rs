@@ -18,7 +18,7 @@ fn each_has_a_winning_recording_of_the_level_as_it_ships() {
     for night in 1..=5 {
         let recording = Recording::open(Path::new(&win(night, "replay"))).unwrap();
         assert_eq!(
-            (recording.outcome(), recording.difficulty),
+            (recording.outcome(), recording.outset.difficulty),
             (Outcome::Escaped, Difficulty::Normal)
         );
         // A recording carries its own copy of the level, so its controls are tried on today's.

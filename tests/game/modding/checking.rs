@@ -135,3 +135,34 @@ fn the_menu_lists_loose_and_dropped_in_levels_broken_or_not() {
     assert_eq!(installed(&desk.path("levels")), listed.map(|it| desk.path("levels").join(it)));
     assert!(installed(&desk.path("nowhere")).is_empty());
 }
+
+#[test]
+fn a_newcomers_slips_each_get_the_cure_that_fits() {
+    let desk = Desk::new();
+    let hot_rod = "format = 1\nbase = 'saloon'\n";
+    desk.write("cars/hot-rod.toml", hot_rod);
+    desk.write("cars/short.toml", format!("{hot_rod}body = {{ length = 2.5, mass = 1.2 }}"));
+    desk.write("a.toml", SMALL.replace("[player]", "[player]\ncar = 'hotrod'") + "seed = 2");
+    desk.write(
+        "b.scenario.toml",
+        "format = 1\nlevel = 'chase'\nseconds = 1\n[[expect]]\nspeed_kmh = '>40'",
+    );
+    let late = "format = 1\nlevel = 'chase'\nseconds = 1\nexpect = [{ outcome = 'escaped' }]\n";
+    desk.write("c.scenario.toml", late);
+    desk.write("d.scenario.toml", format!("{late}input = [{{ at = 50, throttle = 1 }}]"));
+    for (args, cures) in [
+        ("check a.toml", &["did you mean `hot-rod`?", "move it to the top of the file"][..]),
+        ("check cars/short.toml", &["`body.cabin` is [", "from the base", "10000. Kilograms"]),
+        ("test b.scenario.toml", &["{ min = 40 }"]),
+        ("test c.scenario.toml", &["nobody drives"]),
+        ("test d.scenario.toml", &["comes after `seconds`"]),
+        ("trace night-1", &["this is a level, not a scenario"]),
+    ] {
+        assert_says(&desk.fails(&args.split(' ').collect::<Vec<_>>()), cures);
+    }
+    for (file, kind) in [("b.scenario.toml", "a scenario"), ("cars/hot-rod.toml", "an asset")] {
+        let said = desk.fails(&["map", file, "--out", "map.png"]);
+        assert_says(&said, &[&format!("this is {kind}, not a level")]);
+        assert_eq!(said.matches("error:").count(), 1, "{said}");
+    }
+}

@@ -26,6 +26,16 @@ fn every_example_in_the_manuals_loads_and_can_be_driven() {
             desk.write(file, fs::read_to_string(desk.path(file)).unwrap_or_default() + example);
             assert_eq!(desk.ok(&["check", "--drive", "."]).err, "", "{example}");
         }
+        if name == "modding" {
+            desk.ok(&["new", "starter"]);
+            for level in ["road.toml", "starter.toml"].map(|it| super::open(&desk.path(it))) {
+                let verge = |at| level.ground.verge(&level.roads, at);
+                assert!(
+                    level.berths().take(2).all(|it| verge(it.at) < -2.0),
+                    "a car is off the road"
+                );
+            }
+        }
         desk.ok(&[if name == "modding" { "test" } else { "check" }, "."]);
     }
 }

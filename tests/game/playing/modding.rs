@@ -66,7 +66,7 @@ fn a_broken_save_shows_its_error_over_the_last_good_level() {
 }
 
 #[test]
-fn an_edited_run_sets_no_record_and_leaves_only_recordings_that_verify() {
+fn an_edited_run_sets_no_record_and_is_recorded_on_both_sides_of_the_edit() {
     let mut cockpit = Cockpit::new(Some(&lane("Far", 800, "")));
     cockpit.key(KeyW, true);
     cockpit.pass(2.0);
@@ -75,8 +75,18 @@ fn an_edited_run_sets_no_record_and_leaves_only_recordings_that_verify() {
     assert_eq!(cockpit.snapshot().outcome, Outcome::Escaped);
     cockpit.order(Order::ToTitle);
     assert!(!cockpit.desk.path("home/progress.toml").exists());
-    assert_eq!(cockpit.recordings().len(), 1);
-    cockpit.desk.ok(&["test", "home/replays"]);
+    let said = cockpit.desk.ok(&["test", "home/replays"]).out;
+    assert!(said.contains("2 passed") && said.contains("escaped"), "{said}");
+
+    // Its controls escape only from where the edit found the car.
+    let rest = cockpit.recordings().into_iter().find(|it| it.to_string_lossy().contains("nearer"));
+    let scenario = format!(
+        "format = 1\nlevel = 'level.toml'\nseconds = 60\ncontrols = {:?}\n\
+         expect = [{{ outcome = 'escaped' }}]",
+        rest.unwrap()
+    );
+    cockpit.desk.write("rest.scenario.toml", scenario);
+    cockpit.desk.ok(&["test", "rest.scenario.toml"]);
 }
 
 #[test]

@@ -56,6 +56,18 @@ fn a_lost_run_can_be_watched_both_ways_and_left_for_its_result() {
     assert_eq!(*cockpit.app.world().resource::<Viewpoint>(), Viewpoint::Chase);
     cockpit.tap(&[KeyV]);
     assert!(matches!(&cockpit.game().show, Show::Watch(reel) if reel.camera == ReelCamera::Free));
+    let moment =
+        |cockpit: &Cockpit| (cockpit.snapshot().tick, *cockpit.app.world().resource::<Viewpoint>());
+    cockpit.tap(&[Enter]);
+    let ticks_and_stillness = [ArrowRight, KeyD].map(|key| {
+        let before = moment(&cockpit);
+        cockpit.key(key, true);
+        cockpit.pass(0.2);
+        cockpit.key(key, false);
+        cockpit.pass(0.1);
+        (moment(&cockpit).0.0 - before.0.0, moment(&cockpit).1 == before.1)
+    });
+    assert_eq!(ticks_and_stillness, [(1, true), (0, false)], "arrows step, D flies");
     cockpit.tap(&[Escape]);
     assert_eq!(
         (cockpit.snapshot().outcome, cockpit.screen()),
