@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// Evenly spaced places in the run at which frames are timed.
-pub const SPOTS: u32 = 5;
+pub const SPOTS: u32 = 7;
 /// Frames timed at each. Stock Bevy, which takes seconds with no GPU, gets one.
-const FRAMES: usize = 24;
+const FRAMES: usize = 20;
 
 pub(super) fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
     let start = Instant::now();

@@ -2,21 +2,15 @@
 
 use std::f32::consts::PI;
 
-use bevy::{
-    asset::RenderAssetUsages,
-    camera::visibility::RenderLayers,
-    mesh::{Indices, PrimitiveTopology},
-    prelude::*,
-};
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use super::{
     MirrorCamera, Picture, REFLECTED_LAYER, SURFACE_LAYER, Viewer,
     camera::{Crop, Outlook, Sight, renew},
     optics::{Glass, Lens, covered},
+    pane::mesh,
 };
 
-/// Metres between the vertices of convex glass, between which its picture is mapped linearly.
-const CONVEX_STEP: f32 = 0.02;
 /// A target is left alone until it falls below this share of the glass's pixels.
 const SMALLEST_SHARE: f32 = 0.92;
 
@@ -69,36 +63,6 @@ pub(super) struct Aimed {
     mirror: Mirror,
     eye: Vec3,
     lens: Lens,
-}
-
-/// Rings from the middle out to the outline.
-fn mesh(glass: &Glass, eye: Vec3, lens: &Lens) -> Mesh {
-    let step =
-        if glass.radius.is_some() { CONVEX_STEP.max(glass.size.length() / 24.0) } else { f32::MAX };
-    let pieces = |length: f32| (length / step).ceil().max(1.0) as u32;
-    let edge: Vec<_> = (glass.outline.iter().zip(glass.outline.iter().cycle().skip(1)))
-        .flat_map(|(a, b)| {
-            (0..pieces(a.distance(*b)))
-                .map(move |piece| a.lerp(*b, piece as f32 / pieces(a.distance(*b)) as f32))
-        })
-        .collect();
-    let (rings, around) = (pieces(glass.size.length() / 2.0), edge.len() as u32);
-    let points: Vec<_> = (0..=rings)
-        .flat_map(|ring| edge.iter().map(move |at| at * ring as f32 / rings as f32))
-        .collect();
-    let quad = |inner: u32| {
-        let next = inner - inner % around + (inner + 1) % around;
-        [inner, inner + around, next + around, inner, next + around, next]
-    };
-    let (positions, normals): (Vec<_>, Vec<_>) = points.iter().map(|at| glass.surface(*at)).unzip();
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
-        .with_inserted_attribute(
-            Mesh::ATTRIBUTE_UV_0,
-            points.iter().map(|at| glass.uv(eye, lens, *at)).collect::<Vec<_>>(),
-        )
-        .with_inserted_indices(Indices::U32((0..rings * around).flat_map(quad).collect()))
 }
 
 /// The pixels along the shorter of each pair of the glass's edges, if any of it is on screen.

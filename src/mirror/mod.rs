@@ -21,6 +21,7 @@ mod glass;
 mod ground;
 mod layer;
 pub mod optics;
+mod pane;
 mod room;
 mod standard;
 

@@ -12,7 +12,10 @@ use crate::{
     game::{Game, Gaze, Screen},
     mirror::{Mirror, Picture},
     store::{Kept, Settings},
-    view::{CarMirror, Stage, night::Look, sculpt::Triangles},
+    view::{
+        CarMirror, Stage,
+        night::{Look, Triangles},
+    },
 };
 
 /// Pixels on the screen for each metre of glass.
@@ -129,7 +132,8 @@ pub fn show(
                     let drawn = seen
                         .get(picture.camera)
                         .map_or(&[][..], |seen| seen.get(TypeId::of::<Mesh3d>()));
-                    let count: u32 = triangles.iter_many(drawn).map(|it| it.0).sum();
+                    let count: usize =
+                        triangles.iter_many(drawn).map(|it| it.indices.len() / 3).sum();
                     let name = stage
                         .level()
                         .player

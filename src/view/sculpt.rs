@@ -9,7 +9,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::night::Look;
+use super::night::{Look, Triangles};
 
 /// What switches a glow: nothing, one of the look's four knobs, or a beam falling on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -282,14 +282,13 @@ impl Sculpt {
             look: look.into(),
             bounds: self.bounds(),
             fixed: NoAutoAabb,
-            triangles: Triangles(self.indices.len() as u32 / 3),
+            triangles: Triangles {
+                corners: self.vertices.iter().map(|vertex| vertex.at).collect(),
+                indices: self.indices.as_slice().into(),
+            },
         }
     }
 }
-
-/// How many a mesh has, since the mesh itself leaves the main world.
-#[derive(Component, Clone, Copy)]
-pub struct Triangles(pub u32);
 
 #[derive(Bundle, Clone)]
 pub struct Drawn {

@@ -149,7 +149,7 @@ pub fn aim(
             look.tint = (SILVER * if spec.dips && snapshot.dip { DIPPED } else { 1.0 }).extend(1.0);
             look.knobs = vec4(
                 f32::from(snapshot.mirrors[index] == Wear::Cracked),
-                f32::from(look.picture.is_none()),
+                0.0,
                 spec.size.x,
                 spec.size.y,
             );

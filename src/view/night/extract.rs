@@ -1,6 +1,6 @@
 //! Copies to the render world what each camera can see, sorted for drawing.
 
-use std::any::TypeId;
+use std::{any::TypeId, ops::Range};
 
 use bevy::{
     camera::{primitives::Aabb, visibility::VisibleEntities},
@@ -9,7 +9,7 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 
-use super::{Kind, Look, Night, Role, Scene};
+use super::{Kind, Look, Night, Role, Scene, Triangles, Variant, sift::Sieve};
 use crate::mirror::{RoomMirror, Twin};
 
 /// `Instance` in `night.wgsl`.
@@ -36,11 +36,12 @@ pub struct Uniforms {
 }
 
 pub struct Item {
-    pub kind: Kind,
-    pub plain: bool,
+    pub(super) variant: Variant,
     /// For a twin: the part of the picture, from -1 to 1, that its room's mirror covers.
     pub opening: Option<Rect>,
     pub mesh: AssetId<Mesh>,
+    /// The part of the sieve's indices to draw in place of the mesh's own.
+    pub sifted: Option<Range<u32>>,
     pub picture: Option<AssetId<Image>>,
     pub instance: Instance,
     distance: f32,
@@ -57,21 +58,31 @@ pub struct View {
 pub struct Frame {
     pub night: Night,
     pub views: Vec<View>,
+    pub sieve: Sieve,
 }
 
 pub fn extract(
     mut frame: ResMut<Frame>,
     night: Extract<Res<Night>>,
     cameras: Extract<
-        Query<(RenderEntity, &Camera, &GlobalTransform, &VisibleEntities, &Role, &Projection)>,
+        Query<(
+            RenderEntity,
+            &Camera,
+            &GlobalTransform,
+            &VisibleEntities,
+            &Role,
+            &Projection,
+            &Msaa,
+        )>,
     >,
-    drawn: Extract<Query<(&Look, &Mesh3d, &GlobalTransform, Option<&Aabb>)>>,
+    drawn: Extract<Query<(&Look, &Mesh3d, &GlobalTransform, Option<&Aabb>, Option<&Triangles>)>>,
     twins: Extract<Query<(&Twin, &GlobalTransform)>>,
     rooms: Extract<Query<(Entity, &RoomMirror, &GlobalTransform)>>,
 ) {
     frame.night = night.clone();
     frame.views.clear();
-    for (entity, camera, pose, visible, role, projection) in
+    frame.sieve.kept.clear();
+    for (entity, camera, pose, visible, role, projection, msaa) in
         cameras.iter().filter(|it| it.1.is_active)
     {
         let eye = pose.translation();
@@ -82,9 +93,12 @@ pub fn extract(
                 Some((room, mirror.reflector(pose), mirror.opening(pose, eye, clip_from_world)?))
             })
             .collect();
+        let size = camera.physical_viewport_size().unwrap_or(UVec2::ONE).max(UVec2::ONE).as_vec2();
+        // Shadow maps and multisampling are for GPUs, which need no such help.
+        let sifts = *msaa == Msaa::Off && *role != Role::Shadow;
         let item = |entity: &Entity| {
             let twin = twins.get(*entity).ok();
-            let (look, mesh, pose, bounds) =
+            let (look, mesh, pose, bounds, triangles) =
                 drawn.get(twin.map_or(*entity, |(twin, _)| twin.of)).ok()?;
             let room = match twin {
                 Some((twin, flipped)) => Some(open.iter().find(|(room, _, opening)| {
@@ -94,15 +108,26 @@ pub fn extract(
                 })?),
                 None => None,
             };
+            let sifted = triangles
+                .filter(|_| sifts && look.kind.is_rigid() && twin.is_none())
+                .map(|it| frame.sieve.sift(it, clip_from_world * pose.to_matrix(), size));
+            if sifted.as_ref().is_some_and(Range::is_empty) {
+                return None;
+            }
             let rows = pose.to_matrix().transpose();
             // A pool's picture is right only for the screen; other cameras get its fallback.
             let pictured = look.kind != Kind::Pool || *role == Role::Screen;
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };
             Some(Item {
-                kind: look.kind,
-                plain: look.is_plain(*role),
+                variant: Variant {
+                    kind: look.kind,
+                    role: *role,
+                    plain: look.is_plain(*role),
+                    twin: twin.is_some(),
+                },
                 opening: room.map(|it| it.2.covered),
                 mesh: mesh.id(),
+                sifted,
                 picture: look.picture.as_ref().filter(|_| pictured).map(Handle::id),
                 instance: Instance {
                     pose: [rows.x_axis, rows.y_axis, rows.z_axis],
@@ -116,26 +141,25 @@ pub fn extract(
             })
         };
         let mut items: Vec<_> = visible.iter(TypeId::of::<Mesh3d>()).filter_map(item).collect();
-        items.extend(night.rehearsal.parts(*role).map(|part| Item {
-            kind: part.kind,
-            plain: part.plain,
-            opening: part.twin.then(|| Rect::new(-1.0, -1.0, 1.0, 1.0)),
+        let rehearsed = night.rehearsed.iter().filter(|part| part.variant.role == *role);
+        items.extend(rehearsed.map(|part| Item {
+            variant: part.variant,
+            opening: part.variant.twin.then(|| Rect::new(-1.0, -1.0, 1.0, 1.0)),
             mesh: part.mesh.id(),
+            sifted: None,
             picture: None,
             instance: Instance::zeroed(),
             distance: 0.0,
         }));
         items.sort_by(|a, b| {
-            let order = |item: &Item| (item.kind, item.opening.is_some());
+            let order = |item: &Item| (item.variant.kind, item.variant.twin);
             order(a).cmp(&order(b)).then(a.distance.total_cmp(&b.distance))
         });
 
         let lens = camera.clip_from_view();
         let (across, up) = (*pose.right() / lens.x_axis.x, *pose.up() / lens.y_axis.y);
         let middle = *pose.forward() + across * lens.z_axis.x + up * lens.z_axis.y;
-        let pixel = 2.0 * up.length()
-            / middle.length()
-            / camera.physical_viewport_size().map_or(1.0, |size| size.y.max(1) as f32);
+        let pixel = 2.0 * up.length() / middle.length() / size.y;
         let uniforms = Uniforms {
             clip_from_world,
             eye: eye.extend(pixel),

@@ -10,6 +10,7 @@ mod grain;
 mod pass;
 mod pipeline;
 mod rehearsal;
+mod sift;
 
 use bevy::{
     core_pipeline::upscaling::upscaling,
@@ -22,6 +23,7 @@ use bevy::{
 use bytemuck::{Pod, Zeroable};
 
 pub use grain::mipmapped;
+pub use sift::Triangles;
 
 use super::{Quality, ViewSystems};
 
@@ -33,8 +35,7 @@ pub const MOST_LAMPS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Cabin,
-    /// A mirror. `knobs.x` is 1 if it is cracked, and `knobs.y` readies the shader for that;
-    /// `knobs.zw` is its size.
+    /// A mirror. `knobs.x` is 1 if it is cracked, and `knobs.zw` is its size.
     Glass,
     /// Trees, props and cars. `knobs` switch the four lamp channels.
     Solid,
@@ -56,8 +57,18 @@ pub enum Kind {
 }
 
 impl Kind {
+    const ALL: [Self; Self::Glare as usize + 1] = {
+        use Kind::*;
+        [Cabin, Glass, Solid, Textured, Road, Ground, Sky, Pool, Glow, Rain, Windscreen, Glare]
+    };
+
     pub fn is_opaque(self) -> bool {
         self < Self::Sky
+    }
+
+    /// Whether its triangles stand where its [`Triangles`] say: neither placed by its shader nor animated.
+    fn is_rigid(self) -> bool {
+        matches!(self, Self::Cabin | Self::Solid | Self::Road | Self::Ground)
     }
 
     /// Whether its shader can draw it in a duplicate room.
@@ -80,7 +91,7 @@ impl Look {
     /// of a pool that has all of its picture. A software renderer takes both sides of a branch.
     fn is_plain(&self, role: Role) -> bool {
         match self.kind {
-            Kind::Glass => self.knobs.xy() == Vec2::ZERO,
+            Kind::Glass => self.knobs.x == 0.0,
             Kind::Pool => role == Role::Screen && self.tint.y == 1.0,
             _ => false,
         }
@@ -102,6 +113,29 @@ pub enum Role {
     Reflection,
     /// Distances from a lamp.
     Shadow,
+}
+
+/// One of the shaders that the material has at a given quality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Variant {
+    kind: Kind,
+    role: Role,
+    /// See [`Look::is_plain`].
+    plain: bool,
+    /// Whether it is drawn in a duplicate room.
+    twin: bool,
+}
+
+impl Variant {
+    /// Also those that are never used.
+    fn all() -> impl Iterator<Item = Self> {
+        let ways = [(false, false), (true, false), (false, true)];
+        [Role::Shadow, Role::Reflection, Role::Screen].into_iter().flat_map(move |role| {
+            Kind::ALL
+                .into_iter()
+                .flat_map(move |kind| ways.map(|(plain, twin)| Self { kind, role, plain, twin }))
+        })
+    }
 }
 
 /// The schedule of a [`Role::Screen`] camera.
@@ -157,16 +191,13 @@ pub struct Night {
     pub scene: Scene,
     pub quality: Quality,
     pub shadows: [Option<Handle<Image>>; 2],
-    rehearsal: rehearsal::Rehearsal,
+    rehearsed: Option<rehearsal::Part>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Night>().add_systems(
+    app.init_resource::<Night>().init_resource::<rehearsal::Rehearsal>().add_systems(
         Update,
-        (
-            rehearsal::cast.in_set(ViewSystems::Build),
-            rehearsal::count_down.in_set(ViewSystems::Light),
-        ),
+        (rehearsal::cast.in_set(ViewSystems::Build), rehearsal::cue.in_set(ViewSystems::Light)),
     );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
     let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));

@@ -33,6 +33,7 @@ struct Batch {
     mesh: AssetId<Mesh>,
     picture: Option<AssetId<Image>>,
     opening: Option<Rect>,
+    sifted: Option<Range<u32>>,
     instances: Range<u32>,
 }
 
@@ -49,6 +50,7 @@ pub struct Drawing {
     variants: SpecializedRenderPipelines<Pipeline>,
     uniforms: RawBufferVec<u8>,
     instances: RawBufferVec<Instance>,
+    sifted: RawBufferVec<u32>,
     pictures: HashMap<Option<AssetId<Image>>, BindGroup>,
     views: HashMap<Entity, Prepared>,
 }
@@ -59,6 +61,7 @@ pub fn start(mut commands: Commands, shaders: Res<Shaders>) {
         variants: default(),
         uniforms: RawBufferVec::new(BufferUsages::UNIFORM),
         instances: RawBufferVec::new(BufferUsages::VERTEX),
+        sifted: RawBufferVec::new(BufferUsages::INDEX),
         pictures: default(),
         views: default(),
     });
@@ -72,7 +75,8 @@ pub fn prepare(
     (meshes, images): (Res<RenderAssets<RenderMesh>>, Res<RenderAssets<GpuImage>>),
     (grain, blank): (Res<Grain>, Res<FallbackImage>),
 ) {
-    let Drawing { pipeline, variants, uniforms, instances, pictures, views } = drawing.into_inner();
+    let Drawing { pipeline, variants, uniforms, instances, sifted, pictures, views } =
+        drawing.into_inner();
     uniforms.clear();
     instances.clear();
     pictures.clear();
@@ -97,10 +101,7 @@ pub fn prepare(
         for item in &view.items {
             let Some(mesh) = meshes.get(item.mesh) else { continue };
             let key = Key {
-                kind: item.kind,
-                plain: item.plain,
-                twin: item.opening.is_some(),
-                role: view.role,
+                variant: item.variant,
                 quality: frame.night.quality,
                 format: camera.target_format,
                 samples: msaa.samples(),
@@ -111,7 +112,8 @@ pub fn prepare(
             match batches.last_mut() {
                 Some(last)
                     if (last.pipeline, last.mesh, last.picture, last.opening)
-                        == (variant, item.mesh, item.picture, item.opening) =>
+                        == (variant, item.mesh, item.picture, item.opening)
+                        && last.sifted == item.sifted =>
                 {
                     last.instances.end += 1
                 }
@@ -120,6 +122,7 @@ pub fn prepare(
                     mesh: item.mesh,
                     picture: item.picture,
                     opening: item.opening,
+                    sifted: item.sifted.clone(),
                     instances: at..at + 1,
                 }),
             }
@@ -165,6 +168,10 @@ pub fn prepare(
         );
     }
     instances.write_buffer(&device, &queue);
+    sifted.values_mut().clone_from(&frame.sieve.kept);
+    // In steps, so that the buffer is seldom made anew.
+    sifted.reserve(sifted.len().next_power_of_two(), &device);
+    sifted.write_buffer(&device, &queue);
 }
 
 /// The pixels that a part of the picture, given from -1 to 1, touches.
@@ -226,11 +233,13 @@ pub fn draw(
         pass.set_render_pipeline(pipeline);
         pass.set_bind_group(1, &drawing.pictures[&batch.picture], &[]);
         pass.set_vertex_buffer(0, vertices.buffer.slice(..));
-        pass.set_index_buffer(indices.buffer.slice(..), *index_format);
-        pass.draw_indexed(
-            indices.range.start..indices.range.start + count,
-            vertices.range.start as i32,
-            batch.instances.clone(),
-        );
+        let (buffer, format, range) = match drawing.sifted.buffer().zip(batch.sifted.clone()) {
+            Some((sifted, range)) => (sifted, IndexFormat::Uint32, range),
+            None => {
+                (indices.buffer, *index_format, indices.range.start..indices.range.start + count)
+            }
+        };
+        pass.set_index_buffer(buffer.slice(..), format);
+        pass.draw_indexed(range, vertices.range.start as i32, batch.instances.clone());
     }
 }

@@ -8,7 +8,7 @@ use bevy::{
     shader::ShaderDefVal,
 };
 
-use super::{Kind, Role, extract::Uniforms};
+use super::{Kind, Role, Variant, extract::Uniforms};
 use crate::view::Quality;
 
 #[derive(Resource, Clone)]
@@ -44,10 +44,7 @@ impl Shaders {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
-    pub kind: Kind,
-    pub plain: bool,
-    pub twin: bool,
-    pub role: Role,
+    pub(super) variant: Variant,
     pub quality: Quality,
     pub format: TextureFormat,
     pub samples: u32,
@@ -83,18 +80,19 @@ impl Pipeline {
 }
 
 fn defs(key: &Key) -> Vec<ShaderDefVal> {
+    let Variant { kind, role, plain, twin } = key.variant;
     let fine = key.quality > Quality::Low;
     let mut defs = vec![
-        format!("{:?}", key.kind).to_uppercase().into(),
-        format!("{:?}", key.role).to_uppercase().into(),
+        format!("{kind:?}").to_uppercase().into(),
+        format!("{role:?}").to_uppercase().into(),
         ShaderDefVal::UInt("LAMPS".into(), key.quality.lamps() as u32),
         ShaderDefVal::UInt("FOG_STEPS".into(), key.quality.fog_steps()),
     ];
     let switches = [
-        ("PLAIN", key.plain),
-        ("TWIN", key.twin),
+        ("PLAIN", plain),
+        ("TWIN", twin),
         ("FINE", fine),
-        ("PIXEL_LIT", fine || matches!(key.kind, Kind::Road | Kind::Ground | Kind::Pool)),
+        ("PIXEL_LIT", fine || matches!(kind, Kind::Road | Kind::Ground | Kind::Pool)),
     ];
     defs.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()));
     defs
@@ -104,7 +102,8 @@ impl SpecializedRenderPipeline for Pipeline {
     type Key = Key;
 
     fn specialize(&self, key: Key) -> RenderPipelineDescriptor {
-        let shader = match key.kind {
+        let Variant { kind, role, twin, .. } = key.variant;
+        let shader = match kind {
             Kind::Solid | Kind::Textured | Kind::Road | Kind::Ground | Kind::Pool => {
                 &self.shaders.surface
             }
@@ -140,10 +139,10 @@ impl SpecializedRenderPipeline for Pipeline {
             },
             alpha: BlendComponent::OVER,
         };
-        let blend = match key.kind {
+        let blend = match kind {
             // Light added to a tone-mapped picture must not run past white.
             Kind::Glow | Kind::Glare | Kind::Rain
-                if key.role == Role::Screen && key.quality == Quality::Low =>
+                if role == Role::Screen && key.quality == Quality::Low =>
             {
                 Some(add(BlendFactor::OneMinusSrc))
             }
@@ -151,7 +150,7 @@ impl SpecializedRenderPipeline for Pipeline {
             Kind::Pool | Kind::Windscreen => Some(BlendState::ALPHA_BLENDING),
             _ => None,
         };
-        let two_sided = key.kind >= Kind::Sky && key.kind != Kind::Pool;
+        let two_sided = kind >= Kind::Sky && kind != Kind::Pool;
         RenderPipelineDescriptor {
             label: Some("night".into()),
             layout: vec![self.view_layout.clone(), self.picture_layout.clone()],
@@ -169,13 +168,13 @@ impl SpecializedRenderPipeline for Pipeline {
             },
             primitive: PrimitiveState {
                 cull_mode: (!two_sided).then_some(Face::Back),
-                front_face: if key.twin { FrontFace::Cw } else { FrontFace::Ccw },
+                front_face: if twin { FrontFace::Cw } else { FrontFace::Ccw },
                 ..default()
             },
             depth_stencil: Some(DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
-                depth_write_enabled: Some(key.kind.is_opaque()),
-                depth_compare: Some(if key.kind == Kind::Glare {
+                depth_write_enabled: Some(kind.is_opaque()),
+                depth_compare: Some(if kind == Kind::Glare {
                     CompareFunction::Always
                 } else {
                     CompareFunction::GreaterEqual

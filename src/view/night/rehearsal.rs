@@ -1,43 +1,51 @@
 //! A shader is compiled when it is first drawn with, which on a software renderer is a stall of
-//! many frames. So all that a level may come to need is drawn, with no size, in its first frames.
+//! several frames. So each that a level may come to need is drawn, with no size, as the level
+//! begins: one in each frame, so that the first picture does not wait for them all.
 
 use bevy::prelude::*;
 
-use super::{Kind, Night, Role};
-use crate::view::{
-    Stage,
-    sculpt::{Finish, Sculpt},
+use super::{Kind, Night, Role, Variant};
+use crate::{
+    level::spec::LevelFile,
+    view::{
+        Stage,
+        sculpt::{Finish, Sculpt},
+    },
 };
 
-/// Enough for the mirrors' cameras to have appeared.
-const FRAMES: u8 = 4;
+/// Frames that go first, in which the mirrors' cameras appear and all that is in sight is compiled.
+const WAIT: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Part {
-    pub kind: Kind,
-    pub plain: bool,
-    pub twin: bool,
+    pub(super) variant: Variant,
     pub mesh: Handle<Mesh>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Rehearsal {
-    parts: Vec<Part>,
-    frames: u8,
+/// What is still to be drawn, last first.
+#[derive(Resource, Default)]
+pub struct Rehearsal(Vec<Option<Part>>);
+
+fn is_needed(Variant { kind, role, plain, twin }: Variant, file: &LevelFile) -> bool {
+    let in_level = match kind {
+        Kind::Rain | Kind::Windscreen => {
+            file.weather.rain > 0.0 || file.trigger.iter().any(|trigger| trigger.rain.is_some())
+        }
+        Kind::Pool => !file.pool.is_empty(),
+        _ => true,
+    };
+    let in_role = match role {
+        Role::Screen => true,
+        Role::Reflection => kind.has_twin() || matches!(kind, Kind::Cabin | Kind::Pool),
+        Role::Shadow => matches!(kind, Kind::Solid | Kind::Textured) && !twin,
+    };
+    let can_be_plain = role == Role::Screen && matches!(kind, Kind::Glass | Kind::Pool);
+    let can_be_twin = kind.has_twin() && !file.mirror.is_empty();
+    in_level && in_role && (can_be_plain || !plain) && (can_be_twin || !twin)
 }
 
-impl Rehearsal {
-    pub(super) fn parts(&self, role: Role) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(move |part| match role {
-            Role::Screen => true,
-            Role::Reflection => part.kind.has_twin() || (part.kind == Kind::Pool && !part.plain),
-            Role::Shadow => part.kind == Kind::Textured && !part.twin,
-        })
-    }
-}
-
-pub fn cast(stage: Res<Stage>, mut night: ResMut<Night>, mut meshes: ResMut<Assets<Mesh>>) {
-    let (file, mut speck) = (&stage.level().file, Sculpt::default());
+pub fn cast(stage: Res<Stage>, mut rehearsal: ResMut<Rehearsal>, mut meshes: ResMut<Assets<Mesh>>) {
+    let mut speck = Sculpt::default();
     speck.panel(Transform::IDENTITY, Vec2::ZERO, Finish::default());
     let whole = meshes.add(speck.mesh());
     // The mirror plugin's meshes have no colours or marks.
@@ -47,33 +55,14 @@ pub fn cast(stage: Res<Stage>, mut night: ResMut<Night>, mut meshes: ResMut<Asse
             .with_removed_attribute(Mesh::ATTRIBUTE_UV_1)
             .with_removed_attribute(Mesh::ATTRIBUTE_COLOR),
     );
-    let part = |kind, plain, twin| Part {
-        kind,
-        plain,
-        twin,
-        mesh: if matches!(kind, Kind::Glass | Kind::Pool) { &bare } else { &whole }.clone(),
+    let part = |variant: Variant| {
+        let mesh = if matches!(variant.kind, Kind::Glass | Kind::Pool) { &bare } else { &whole };
+        Some(Part { variant, mesh: mesh.clone() })
     };
-    let mut parts: Vec<_> = [Kind::Glass, Kind::Textured, Kind::Glow, Kind::Glare]
-        .map(|kind| part(kind, false, false))
-        .into();
-    if file.trigger.iter().any(|trigger| trigger.rain.is_some()) {
-        parts.extend([Kind::Rain, Kind::Windscreen].map(|kind| part(kind, false, false)));
-    }
-    if !file.pool.is_empty() {
-        parts.extend([false, true].map(|plain| part(Kind::Pool, plain, false)));
-    }
-    if !file.mirror.is_empty() {
-        parts.extend(
-            [Kind::Solid, Kind::Textured, Kind::Road, Kind::Ground, Kind::Sky, Kind::Glow]
-                .map(|kind| part(kind, false, true)),
-        );
-    }
-    night.rehearsal = Rehearsal { parts, frames: FRAMES };
+    let needed = Variant::all().filter(|variant| is_needed(*variant, &stage.level().file));
+    rehearsal.0 = needed.map(part).chain(vec![None; WAIT]).collect();
 }
 
-pub fn count_down(mut night: ResMut<Night>) {
-    match night.rehearsal.frames.checked_sub(1) {
-        Some(left) => night.rehearsal.frames = left,
-        None => night.rehearsal.parts.clear(),
-    }
+pub fn cue(mut rehearsal: ResMut<Rehearsal>, mut night: ResMut<Night>) {
+    night.rehearsed = rehearsal.0.pop().flatten();
 }

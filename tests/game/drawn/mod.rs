@@ -10,5 +10,6 @@ mod rays;
 mod rooms;
 mod screen;
 mod set;
+mod sifting;
 mod sight;
 mod truth;
