@@ -63,6 +63,8 @@ impl Clip<'_> {
             let mut file = BufWriter::new(disk::draft(out)?);
             let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
             encoder.set_color(png::ColorType::Rgb);
+            // The usual level takes twice as long as drawing does.
+            encoder.set_deflate_compression(png::DeflateCompression::Level(2));
             encoder.set_animated(self.frames(), 0)?;
             encoder.set_frame_delay(1, self.fps)?;
             let mut writer = encoder.write_header()?;
