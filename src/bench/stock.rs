@@ -1,5 +1,5 @@
 //! The baseline: the same meshes, culling and anti-aliasing, shaded as stock Bevy would, with
-//! `StandardMaterial` and its own lights. It is spared the sky, rain, glows and shadows.
+//! `StandardMaterial` and its own lights. It is spared the sky, rain, lettering, glows and shadows.
 
 use anyhow::Result;
 use bevy::{camera::visibility::RenderLayers, light::LightPlugin, pbr::PbrPlugin, prelude::*};

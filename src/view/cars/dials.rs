@@ -168,7 +168,7 @@ pub fn fit(
         PANEL,
         Finish::lamp(GLOW * 0.6, 1.0, Channel::X),
     );
-    let look = Look { picture: Some(images.add(numbers.image())), ..Kind::Textured.into() };
+    let look = Look { picture: Some(images.add(numbers.image())), ..Kind::Lettering.into() };
     cabin.spawn((lettered.drawn(meshes, look), panel, Instrument::Backlit, NoTwin));
 
     let mut warnings = Sculpt::default();

@@ -46,6 +46,8 @@ pub enum Kind {
     Sky,
     /// `knobs` is the picture's crop; `tint` is strength and presence.
     Pool,
+    /// A picture that is blended by its alpha, so that small letters stay smooth.
+    Lettering,
     /// A lamp's glow, which faces each camera. `tint.w` is the lamp's radius; `knobs` are how
     /// narrow its beam is, its height above the ground, and the reach and strength of its halo.
     Glow,
@@ -59,7 +61,10 @@ pub enum Kind {
 impl Kind {
     const ALL: [Self; Self::Glare as usize + 1] = {
         use Kind::*;
-        [Cabin, Glass, Solid, Textured, Road, Ground, Sky, Pool, Glow, Rain, Windscreen, Glare]
+        [
+            Cabin, Glass, Solid, Textured, Road, Ground, Sky, Pool, Lettering, Glow, Rain,
+            Windscreen, Glare,
+        ]
     };
 
     pub fn is_opaque(self) -> bool {
@@ -73,7 +78,7 @@ impl Kind {
 
     /// Whether its shader can draw it in a duplicate room.
     fn has_twin(self) -> bool {
-        (Self::Solid..=Self::Sky).contains(&self) || self == Self::Glow
+        (Self::Solid..=Self::Sky).contains(&self) || matches!(self, Self::Lettering | Self::Glow)
     }
 }
 

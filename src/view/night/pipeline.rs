@@ -90,6 +90,7 @@ fn defs(key: &Key) -> Vec<ShaderDefVal> {
     ];
     let switches = [
         ("PLAIN", plain),
+        ("PICTURED", matches!(kind, Kind::Textured | Kind::Lettering)),
         ("TWIN", twin),
         ("FINE", fine),
         ("PIXEL_LIT", fine || matches!(kind, Kind::Road | Kind::Ground | Kind::Pool)),
@@ -104,9 +105,12 @@ impl SpecializedRenderPipeline for Pipeline {
     fn specialize(&self, key: Key) -> RenderPipelineDescriptor {
         let Variant { kind, role, twin, .. } = key.variant;
         let shader = match kind {
-            Kind::Solid | Kind::Textured | Kind::Road | Kind::Ground | Kind::Pool => {
-                &self.shaders.surface
-            }
+            Kind::Solid
+            | Kind::Textured
+            | Kind::Road
+            | Kind::Ground
+            | Kind::Pool
+            | Kind::Lettering => &self.shaders.surface,
             Kind::Cabin => &self.shaders.cabin,
             Kind::Glass => &self.shaders.glass,
             Kind::Sky => &self.shaders.sky,
@@ -147,10 +151,10 @@ impl SpecializedRenderPipeline for Pipeline {
                 Some(add(BlendFactor::OneMinusSrc))
             }
             Kind::Glow | Kind::Glare | Kind::Rain => Some(add(BlendFactor::One)),
-            Kind::Pool | Kind::Windscreen => Some(BlendState::ALPHA_BLENDING),
+            Kind::Pool | Kind::Lettering | Kind::Windscreen => Some(BlendState::ALPHA_BLENDING),
             _ => None,
         };
-        let two_sided = kind >= Kind::Sky && kind != Kind::Pool;
+        let two_sided = kind == Kind::Sky || kind >= Kind::Glow;
         RenderPipelineDescriptor {
             label: Some("night".into()),
             layout: vec![self.view_layout.clone(), self.picture_layout.clone()],

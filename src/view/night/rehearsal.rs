@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Kind, Night, Role, Variant};
 use crate::{
-    level::spec::LevelFile,
+    level::Level,
     view::{
         Stage,
         sculpt::{Finish, Sculpt},
@@ -26,12 +26,14 @@ pub struct Part {
 #[derive(Resource, Default)]
 pub struct Rehearsal(Vec<Option<Part>>);
 
-fn is_needed(Variant { kind, role, plain, twin }: Variant, file: &LevelFile) -> bool {
+fn is_needed(Variant { kind, role, plain, twin }: Variant, level: &Level) -> bool {
+    let file = &level.file;
     let in_level = match kind {
         Kind::Rain | Kind::Windscreen => {
             file.weather.rain > 0.0 || file.trigger.iter().any(|trigger| trigger.rain.is_some())
         }
         Kind::Pool => !file.pool.is_empty(),
+        Kind::Textured => level.kinds.iter().any(|kind| kind.model.is_some()),
         _ => true,
     };
     let in_role = match role {
@@ -59,7 +61,7 @@ pub fn cast(stage: Res<Stage>, mut rehearsal: ResMut<Rehearsal>, mut meshes: Res
         let mesh = if matches!(variant.kind, Kind::Glass | Kind::Pool) { &bare } else { &whole };
         Some(Part { variant, mesh: mesh.clone() })
     };
-    let needed = Variant::all().filter(|variant| is_needed(*variant, &stage.level().file));
+    let needed = Variant::all().filter(|variant| is_needed(*variant, stage.level()));
     rehearsal.0 = needed.map(part).chain(vec![None; WAIT]).collect();
 }
 

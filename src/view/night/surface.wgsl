@@ -1,4 +1,4 @@
-// Everything out of doors that has a surface: SOLID, TEXTURED, ROAD, GROUND and POOL.
+// Everything out of doors that has a surface: SOLID, TEXTURED, LETTERING, ROAD, GROUND and POOL.
 // At low quality only the last three are lit for each pixel, and fog is summed for each vertex.
 
 #import rearview::night::{
@@ -151,7 +151,10 @@ fn shade_pool(in: Between, to_eye: vec3<f32>, air: vec3<f32>) -> vec4<f32> {
 @fragment
 fn fragment(in: Between) -> Pixel {
     var out: Pixel;
-#ifdef TEXTURED
+#ifdef LETTERING
+    // The nearest smaller level would blur it.
+    let texel = textureSampleBias(picture, picture_sampler, in.uv, -0.6);
+#else ifdef TEXTURED
     let texel = textureSample(picture, picture_sampler, in.uv);
     if texel.a < 0.3 {
         discard;
@@ -183,15 +186,18 @@ fn fragment(in: Between) -> Pixel {
     light = vec4(max(mottled, vec3(0.004)) * light_at(Spot(in.at, in.normal, to_eye, 1.0, 0.0)).diffuse * in.air.w + air, 1.0);
 #else
     var color = in.color;
-#ifdef TEXTURED
+#ifdef PICTURED
     color *= vec4(texel.rgb, 1.0);
 #endif
 #ifdef PIXEL_LIT
     light = vec4(shade_solid(in.at, normalize(in.normal), to_eye, color, in.marks.x, in.marks.y, range) + air, 1.0);
-#else ifdef TEXTURED
+#else ifdef PICTURED
     light = vec4(color.rgb + air, 1.0);
 #else
     light = vec4(color.rgb, 1.0);
+#endif
+#ifdef LETTERING
+    light.a = texel.a;
 #endif
 #endif
 

@@ -84,7 +84,7 @@ impl Site<'_, '_, '_> {
                 (sign.size / sign.size.max_element() * SIGN_PIXELS).as_uvec2().max(UVec2::splat(8));
             let look = Look {
                 picture: Some(self.images.add(Lettering::new(size).fill(text).image())),
-                ..Kind::Textured.into()
+                ..Kind::Lettering.into()
             };
             let mut panel = Sculpt::default();
             panel.panel(
