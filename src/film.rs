@@ -60,7 +60,8 @@ impl Clip<'_> {
     /// Writes an animated PNG that loops.
     pub fn animate(&self, out: &Path, reached: impl FnMut(Tick)) -> Result<()> {
         let write = || -> Result<()> {
-            let mut file = BufWriter::new(disk::draft(out)?);
+            let draft = disk::draft(out)?;
+            let mut file = BufWriter::new(draft.as_file());
             let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
             encoder.set_color(png::ColorType::Rgb);
             // The usual level takes twice as long as drawing does.
@@ -71,10 +72,17 @@ impl Clip<'_> {
             self.shoot(reached, |_, picture| Ok(writer.write_image_data(&picture)?))?;
             writer.finish()?;
             file.flush()?;
-            file.into_inner().map_err(|error| error.into_error())?.persist(out)?;
+            drop(file);
+            draft.persist(out)?;
             Ok(())
         };
-        write().with_context(|| format!("cannot write {}", out.display()))
+        // The encoder's own error would hide the cause, such as a full disk.
+        let cause = |error: anyhow::Error| match error.downcast() {
+            Ok(png::EncodingError::IoError(cause)) => cause.into(),
+            Ok(error) => error.into(),
+            Err(error) => error,
+        };
+        write().map_err(cause).with_context(|| format!("cannot write {}", out.display()))
     }
 
     /// Writes `frame-00000.png` and so on into a folder, in place of an earlier film's frames.

@@ -15,7 +15,7 @@ use crate::{
 /// Evenly spaced places in the run at which frames are timed.
 pub const SPOTS: u32 = 7;
 /// Frames timed at each. Stock Bevy, which takes seconds with no GPU, gets one.
-const FRAMES: usize = 20;
+const FRAMES: usize = 15;
 
 pub(super) fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
     let start = Instant::now();
@@ -23,7 +23,8 @@ pub(super) fn timed(studio: &mut Studio, stage: &Stage) -> Result<Duration> {
     Ok(start.elapsed())
 }
 
-/// The median frame: ours, with no mirrors, with window-sized ones, and stock Bevy's.
+/// The frame: ours, with no mirrors, with window-sized ones, and stock Bevy's. Each is the mean of
+/// the places' medians.
 pub fn compare(
     run: &Run,
     quality: Quality,
@@ -32,30 +33,35 @@ pub fn compare(
 ) -> Result<[Duration; 4]> {
     let options = |mirrors| Options { quality, mirrors, ..Options::default() };
     let ours = |mirrors| Studio::new(size, options(mirrors));
-    let mut studios =
-        [ours(MirrorMode::Dumb)?, ours(MirrorMode::Off)?, ours(MirrorMode::WindowSized)?];
+    // One renderer draws with mirrors and without: two can differ by as much as the mirrors cost.
+    let (mut cropped, mut whole) = (ours(MirrorMode::Dumb)?, ours(MirrorMode::WindowSized)?);
     let mut stock = stock::studio(size, options(MirrorMode::WindowSized))?;
-    let (end, mut playback, mut times) =
-        (run.at(run.end).tick, run.play(), [(); 4].map(|()| Vec::new()));
+    let (end, mut playback, mut means) = (run.at(run.end).tick, run.play(), [Duration::ZERO; 4]);
     for spot in 0..SPOTS {
         while playback.snapshot().tick < Tick(end.0 * (2 * spot + 1) / (2 * SPOTS))
             && playback.advance()
         {}
         let mut stage = Stage::new(run.arena.clone(), playback.snapshot().clone());
-        studios.iter_mut().try_for_each(|studio| studio.settle(&stage))?;
+        cropped.settle(&stage)?;
+        whole.settle(&stage)?;
         if spot == 0 { stock.settle(&stage) } else { stock.draw(stage.clone()) }?;
-        times[3].push(timed(&mut stock, &stage)?);
-        for frame in 0..FRAMES {
+        let mut times = [vec![], vec![], vec![], vec![timed(&mut stock, &stage)?]];
+        for _ in 0..FRAMES {
             playback.advance();
-            stage = Stage::new(run.arena.clone(), playback.snapshot().clone());
-            // The first two swap places, so that each as often follows the large one, which empties the caches.
-            for turn in [frame % 2, 1 - frame % 2, 2] {
-                times[turn].push(timed(&mut studios[turn], &stage)?);
+            let next = Stage::new(run.arena.clone(), playback.snapshot().clone());
+            let before = std::mem::replace(&mut stage, next);
+            for (times, mirrors) in times.iter_mut().zip([MirrorMode::Dumb, MirrorMode::Off]) {
+                // The frame before takes the cost of the switch, and of caches that others have emptied.
+                cropped.options().mirrors = mirrors;
+                cropped.draw(before.clone())?;
+                times.push(timed(&mut cropped, &stage)?);
             }
+            times[2].push(timed(&mut whole, &stage)?);
         }
+        means.iter_mut().zip(times).for_each(|(mean, times)| *mean += median(times) / SPOTS);
         progress();
     }
-    Ok(times.map(median))
+    Ok(means)
 }
 
 /// The 99th-percentile frame over the median, with the whole run drawn at 30 frames a second.

@@ -23,7 +23,7 @@ use crate::{
 /// How many times [`measure`] reports progress.
 pub const STEPS: u64 = frames::SPOTS as u64 + 1;
 
-/// Times are medians.
+/// Times come from medians.
 #[derive(Debug, Serialize)]
 pub struct Report {
     adapter: String,

@@ -19,8 +19,9 @@ use crate::{
     view::{Options, Quality, Stage, Studio, engine::Adapter},
 };
 
-/// Frames timed with each reflector, and as many without.
-const FRAMES: u32 = 31;
+/// A round times this many frames with a reflector, and then as many without.
+const FRAMES: u32 = 4;
+const ROUNDS: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -94,22 +95,24 @@ pub fn measure(
     mut progress: impl FnMut(),
 ) -> Result<Report> {
     ensure!(steps(run) > 0, "the level has no [[pool]] and no [[mirror]]; \"showcase\" has both");
-    let studio = || Studio::new(size, Options { quality, ..Options::default() });
-    let (mut studios, mut costs) = ([studio()?, studio()?], Vec::new());
-    let start = Stage::new(run.arena.clone(), run.play().snapshot().clone());
-    studios.iter_mut().try_for_each(|studio| studio.settle(&start))?;
-    for (_, technique, pose, outline) in reflectors(studios[0].world()) {
+    let mut studio = Studio::new(size, Options { quality, ..Options::default() })?;
+    studio.settle(&Stage::new(run.arena.clone(), run.play().snapshot().clone()))?;
+    let (all, mut costs) = (reflectors(studio.world()), Vec::new());
+    for &(_, technique, pose, ref outline) in &all {
         progress();
-        let Some(snapshot) = fullest(run, pose, &outline) else { continue };
-        for (entity, its, ..) in reflectors(studios[1].world()) {
-            let shown = if its == technique { Visibility::Hidden } else { Visibility::Inherited };
-            studios[1].world().entity_mut(entity).insert(shown);
-        }
+        let Some(snapshot) = fullest(run, pose, outline) else { continue };
         let (stage, mut times) = (Stage::new(run.arena.clone(), snapshot), [vec![], vec![]]);
-        studios.iter_mut().try_for_each(|studio| studio.settle(&stage))?;
-        for _ in 0..FRAMES {
-            for (studio, times) in studios.iter_mut().zip(&mut times) {
-                times.push(timed(studio, &stage)?);
+        for _ in 0..ROUNDS {
+            for (times, shown) in times.iter_mut().zip([Visibility::Inherited, Visibility::Hidden])
+            {
+                for (entity, its, ..) in &all {
+                    let shown = if *its == technique { shown } else { Visibility::Inherited };
+                    studio.world().entity_mut(*entity).insert(shown);
+                }
+                studio.settle(&stage)?;
+                for _ in 0..FRAMES {
+                    times.push(timed(&mut studio, &stage)?);
+                }
             }
         }
         let [frame_ms, without_ms] = times.map(|times| median(times).as_secs_f64() * 1e3);
