@@ -58,11 +58,14 @@ impl Level {
 
 /// Tells a file that is not meant for a level, whose every key would otherwise be an error.
 fn other_kind(open: &Open) -> Option<Problem> {
-    let has = |key: &&str| open.document.mentions(key);
+    // A key that no level has is among the faulty ones.
+    let has = |path: &&str| open.document.is_faulty(path);
     let kind = match () {
         _ if ["/player", "/goal", "/road"].iter().any(|it| open.document.gives(it)) => return None,
-        _ if has(&"level") => "a scenario",
-        _ if ["base", "body", "attack", "grip", "part", "model"].iter().any(has) => "an asset",
+        _ if has(&"/level") => "a scenario",
+        _ if ["/base", "/body", "/attack", "/grip", "/part", "/model"].iter().any(has) => {
+            "an asset"
+        }
         _ => return None,
     };
     let problem = open.at("").problem(format!("this is {kind}, not a level"));

@@ -140,11 +140,6 @@ impl Document {
         self.spans.contains_key(path)
     }
 
-    /// Whether this key stands at the top of the file, known or not.
-    pub fn mentions(&self, key: &str) -> bool {
-        DeTable::parse(&self.text).is_ok_and(|table| table.get_ref().contains_key(key))
-    }
-
     /// Fills in from `base` whatever this file leaves out.
     pub fn inherit(&mut self, base: Value) {
         fn fill(own: &mut Value, base: Value) {

@@ -256,10 +256,7 @@ impl Source {
         let entries =
             self.folder.iter().flat_map(|it| fs::read_dir(Path::new(".").join(it).join(folder)));
         let names = entries.flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-        let mut names: Vec<_> =
-            names.filter_map(|it| Some(it.strip_suffix(".toml")?.to_owned())).collect();
-        names.sort();
-        names
+        names.filter_map(|it| Some(it.strip_suffix(".toml")?.to_owned())).collect()
     }
 
     pub fn read(&mut self, key: &FileKey) -> io::Result<Arc<[u8]>> {

@@ -108,13 +108,14 @@ pub fn extract(
                 })?),
                 None => None,
             };
+            let matrix = pose.to_matrix();
             let sifted = triangles
                 .filter(|_| sifts && look.kind.is_rigid() && twin.is_none())
-                .map(|it| frame.sieve.sift(it, clip_from_world * pose.to_matrix(), size));
+                .map(|it| frame.sieve.sift(it, clip_from_world * matrix, size));
             if sifted.as_ref().is_some_and(Range::is_empty) {
                 return None;
             }
-            let rows = pose.to_matrix().transpose();
+            let rows = matrix.transpose();
             // A pool's picture is right only for the screen; other cameras get its fallback.
             let pictured = look.kind != Kind::Pool || *role == Role::Screen;
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };

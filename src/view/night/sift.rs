@@ -2,7 +2,7 @@
 //!
 //! A software renderer lights every vertex on one thread, and only then finds that most triangles
 //! are outside the picture, face away or fall between the pixels of a small mirror. Finding that
-//! here costs about a tenth as much, and does not change the picture.
+//! here is cheaper, and does not change the picture.
 
 use std::sync::Arc;
 
