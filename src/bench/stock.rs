@@ -22,10 +22,7 @@ pub fn studio(size: UVec2, options: Options) -> Result<Studio> {
     Studio::with(
         size,
         options,
-        engine::plugins()
-            .enable::<LightPlugin>()
-            .enable::<bevy::gltf::GltfPlugin>()
-            .enable::<PbrPlugin>(),
+        engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>(),
         |app| {
             let layers = RenderLayers::from_layers(&[DIRECT_LAYER, REFLECTED_LAYER]);
             app.world_mut().spawn((

@@ -64,9 +64,6 @@ pub fn plugins() -> PluginGroupBuilder {
         // Drawing on the same thread shows a key press one frame sooner.
         .disable::<PipelinedRenderingPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
-        .disable::<bevy::anti_alias::AntiAliasPlugin>()
-        .disable::<bevy::gltf::GltfPlugin>()
-        .disable::<bevy::animation::AnimationPlugin>()
         .disable::<bevy::pbr::PbrPlugin>()
         .disable::<bevy::light::LightPlugin>()
         .disable::<LogPlugin>()

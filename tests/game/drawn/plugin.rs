@@ -2,7 +2,6 @@
 
 use bevy::{
     camera::RenderTarget,
-    gltf::GltfPlugin,
     light::LightPlugin,
     math::{DVec3, dvec3},
     mesh::{
@@ -25,8 +24,7 @@ mod example;
 
 /// The example's scene, with its camera drawing into the studio's picture.
 fn gallery() -> Studio {
-    let plugins =
-        engine::plugins().enable::<LightPlugin>().enable::<GltfPlugin>().enable::<PbrPlugin>();
+    let plugins = engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
     let mut studio = Studio::with(SMALL, Options::default(), plugins, |app| {
         app.add_plugins(example::gallery).world_mut().spawn(MainCamera);
         app.add_systems(PostStartup, take_over);
