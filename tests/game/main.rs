@@ -14,6 +14,7 @@ mod modding;
 mod pictures;
 mod playing;
 mod recordings;
+mod released;
 mod replays;
 mod scenarios;
 mod sound;

@@ -158,7 +158,7 @@ fn a_recording_that_windows_has_resaved_still_verifies() {
 
 #[test]
 fn the_kept_recording_of_format_1_opens_whole() {
-    let recording = Recording::open(project("tests/kept/format-1.jsonl").as_ref()).unwrap();
+    let recording = Recording::open(project("tests/released/straight.jsonl").as_ref()).unwrap();
     assert_eq!((recording.end(), recording.cut_short), (Tick(480), false));
     assert_eq!(recording.snapshots().filter(|it| it.cars.len() == 2).count(), 33);
     assert_eq!(recording.arena.level.file.name, "Straight");
@@ -167,7 +167,7 @@ fn the_kept_recording_of_format_1_opens_whole() {
 
 #[test]
 fn one_made_with_other_physics_plays_from_its_snapshots_and_test_says_where_it_parts() {
-    let (desk, path) = (Desk::new(), project("tests/kept/other-physics.jsonl"));
+    let (desk, path) = (Desk::new(), project("tests/released/other-physics.jsonl"));
     let said = desk.fails(&["test", &path]);
     assert!(
         said.contains("parts from the recording at") && said.contains("version differs"),

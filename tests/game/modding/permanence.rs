@@ -28,12 +28,20 @@ pub fn digests(level: &Level) -> [String; 3] {
 
 #[test]
 fn a_level_file_gives_the_ground_roads_and_trees_that_it_always_has() {
-    assert_eq!(
-        digests(&open(project("tests/levels/pinned.toml").as_ref())),
-        ["82540d0501e3", "aa74ec718950", "f5df76fe08a3"],
-        "The same file now builds other [ground, roads, trees and props]. That moves every \
-         player's level, and breaks every recording and record made on it. If a change to \
-         src/level or to a dependency did this, undo it, or put it behind a new key that old files \
-         do not have. Change these digests only before a first release."
-    );
+    for (name, released) in [
+        ("pinned", ["82540d0501e3", "aa74ec718950", "f5df76fe08a3"]),
+        ("pinned-heightmap", ["3f5e2d01bba2", "29d9a2cf1115", "ee50e5cb2e31"]),
+        // `import` made these two, from a GPX track and from OpenStreetMap XML of made-up places.
+        ("pinned-track", ["15fe633604fc", "8454da79206a", "d12df492353d"]),
+        ("pinned-village", ["ffd95c933d5a", "2aefef86bca1", "0ec697038ce0"]),
+    ] {
+        assert_eq!(
+            digests(&open(project(&format!("tests/levels/{name}.toml")).as_ref())),
+            released,
+            "{name}.toml now builds other [ground, roads, trees and props]. That moves every \
+             player's level, and breaks every recording and record made on it. If a change to \
+             src/level or to a dependency did this, undo it, or put it behind a new key that old \
+             files do not have."
+        );
+    }
 }

@@ -1,0 +1,154 @@
+//! Files that a released Rearview wrote still open whole.
+//!
+//! Those in `tests/released` are of format 1 and simulation 1. They are never edited or made again.
+
+use std::fs;
+
+use bevy::prelude::*;
+use rearview::{
+    game::Choice,
+    input::{Action, PadInput},
+    replay::{Recording, Run},
+    sim::{Difficulty, EventKind, Outcome},
+    store::Home,
+    units::Tick,
+    view::{MirrorMode, Quality},
+};
+
+use crate::desk::{Desk, project};
+
+fn path(name: &str) -> String {
+    project(&format!("tests/released/{name}"))
+}
+
+/// The released settings and progress, in a home of their own.
+fn home(desk: &Desk) -> Home {
+    for name in ["settings.toml", "progress.toml"] {
+        desk.write(name, fs::read(path(name)).unwrap());
+    }
+    Home::at(desk.path(""))
+}
+
+/// What the released game said of a recording.
+struct Known {
+    file: &'static str,
+    level: &'static str,
+    difficulty: Difficulty,
+    end: Tick,
+    outcome: Outcome,
+    /// Where the player ends, and with what damage.
+    place: Vec2,
+    damage: f32,
+    events: usize,
+    blows: usize,
+}
+
+const RECORDINGS: [Known; 2] = [
+    Known {
+        file: "chase.jsonl",
+        level: "The chase",
+        difficulty: Difficulty::Hard,
+        end: Tick(1500),
+        outcome: Outcome::Driving,
+        place: vec2(179.5711, -387.5367),
+        damage: 0.616,
+        events: 7,
+        blows: 2,
+    },
+    Known {
+        file: "last-fare.jsonl",
+        level: "Last fare",
+        difficulty: Difficulty::Normal,
+        end: Tick(2474),
+        outcome: Outcome::Escaped,
+        place: vec2(-42.6042, 510.5369),
+        damage: 0.0,
+        events: 7,
+        blows: 0,
+    },
+];
+
+#[test]
+fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends() {
+    for known in RECORDINGS {
+        let file = path(known.file);
+        let recording = Recording::open(file.as_ref()).unwrap();
+        assert_eq!(recording.arena.level.file.name, known.level);
+        assert_eq!(recording.outset.difficulty, known.difficulty);
+        assert_eq!((recording.end(), recording.cut_short), (known.end, false));
+        assert_eq!(recording.events.len(), known.events);
+
+        let mut playback = Run::open(file.as_ref(), None).unwrap().play();
+        let mut blows = 0;
+        while playback.advance() {
+            blows += playback.events().iter().filter(|it| it.kind == EventKind::Struck).count();
+        }
+        let last = playback.snapshot();
+        assert_eq!((last.tick, last.outcome, blows), (known.end, known.outcome, known.blows));
+        // Snapshots are stored to the centimetre, and damage to the hundredth.
+        assert!(last.player().place().distance(known.place) < 0.01, "{}", last.player().place());
+        assert!((last.damage - known.damage).abs() <= 0.005, "{}", last.damage);
+        assert_eq!(last.pursuers().len(), 2);
+    }
+}
+
+#[test]
+fn a_recorded_mod_is_drawn_from_the_files_inside_it() {
+    let desk = Desk::new();
+    desk.ok(&[
+        "shot",
+        &path("last-fare.jsonl"),
+        "--at",
+        "20",
+        "--size",
+        "160x90",
+        "--out",
+        "a.png",
+    ]);
+    let picture = image::open(desk.path("a.png")).unwrap().into_luma8();
+    assert!(picture.pixels().filter(|pixel| pixel.0[0] > 40).count() > 500);
+}
+
+#[test]
+fn settings_open_with_every_value_and_rebound_key() {
+    let desk = Desk::new();
+    let mut settings = home(&desk).settings();
+    assert_eq!(settings.trouble(), None);
+    assert_eq!(settings.difficulty, Difficulty::Hard);
+    assert_eq!((settings.quality, settings.mirrors), (Some(Quality::Medium), MirrorMode::Live));
+    assert_eq!(
+        [settings.render_scale, settings.field_of_view, settings.brightness],
+        [0.7, 85.0, 1.4]
+    );
+    assert!(settings.full_screen && !settings.vsync && settings.right_hand_drive && settings.mph);
+    assert!(settings.guide && settings.less_motion && settings.less_glare);
+    assert!(settings.captions && settings.large_mirrors);
+    assert_eq!(settings.aims["left"], vec2(-2.0, 1.5));
+    assert_eq!([settings.volumes.master, settings.volumes.drone], [0.6, 1.0]);
+
+    let controls = &settings.controls;
+    assert_eq!([controls.stick_dead_zone, controls.trigger_dead_zone], [0.2, 0.15]);
+    assert_eq!(controls.keys(Action::Throttle), [KeyCode::KeyI, KeyCode::ArrowUp]);
+    assert_eq!(controls.keys(Action::Brake), [KeyCode::KeyS]);
+    assert_eq!(controls.keys(Action::Dip), [KeyCode::ArrowDown]);
+    assert_eq!(controls.pad(Action::Throttle), Some(PadInput::Plus(GamepadAxis::LeftStickY)));
+    assert_eq!(controls.pad(Action::Brake), Some(PadInput::Minus(GamepadAxis::LeftStickY)));
+    assert_eq!(controls.pad(Action::Horn), Some(PadInput::Button(GamepadButton::DPadLeft)));
+    assert_eq!(desk.read("settings.toml"), fs::read_to_string(path("settings.toml")).unwrap());
+}
+
+#[test]
+fn progress_opens_with_every_time_under_the_level_that_it_was_set_on() {
+    let desk = Desk::new();
+    let mut progress = home(&desk).progress();
+    assert_eq!((progress.trouble(), progress.endless, progress.best.len()), (None, 3, 3));
+    let best = |choice: Choice, fingerprint: &str, difficulty| {
+        progress.best[&choice.record_key(fingerprint, difficulty).unwrap()]
+    };
+    assert_eq!(best(Choice::BuiltIn("night-1".into()), "", Difficulty::Normal), 189.75);
+    assert_eq!(best(Choice::BuiltIn("night-2".into()), "", Difficulty::Easy), 259.18332);
+    let recording = Recording::open(path("last-fare.jsonl").as_ref()).unwrap();
+    let fingerprint = recording.arena.level.bundle.fingerprint();
+    assert_eq!(best(Choice::File("last-fare.toml".into()), &fingerprint, Difficulty::Hard), 61.5);
+    assert_eq!(Choice::tonight(&progress).unwrap().1, Choice::BuiltIn("night-3".into()));
+}
