@@ -1,8 +1,11 @@
 //! Puts the game together, in a window.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail, ensure};
 use bevy::prelude::*;
 
 use crate::{
@@ -11,7 +14,7 @@ use crate::{
     input,
     store::Home,
     ui,
-    view::{Quality, engine},
+    view::{Quality, RenderFailure, engine, render_errors},
 };
 
 /// Adds the whole game to an app that has the engine's plugins.
@@ -34,19 +37,48 @@ pub fn run(show: Show, home: Home) -> Result<()> {
     let window = Window { title: "Rearview".into(), name: Some("rearview".into()), ..default() };
     let plugins = engine::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
     let adapter = engine::Adapter::find()?;
-    // Bevy offers no way to learn that there is no display but its panic.
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
-        app.add_plugins(plugins);
-    }));
-    panic::set_hook(hook);
-    opened.map_err(|_| anyhow!("cannot open a window; run this in a desktop session (DISPLAY or WAYLAND_DISPLAY), or use `rearview shot`, which needs none"))?;
+    catch_missing_display(|| {
+        app.add_plugins((plugins, render_errors::plugin));
+    })?;
     assemble(&mut app, show, home, adapter.suits);
     engine::single_threaded(&mut app);
-    ensure!(
-        app.run().is_success(),
-        "the game stopped on an error from the graphics driver; try a lower quality in settings.toml"
-    );
+    let failure = app.world().resource::<RenderFailure>().clone();
+    let exit = app.run();
+    failure.check()?;
+    ensure!(exit.is_success(), "the window closed on an error");
     Ok(())
+}
+
+/// Bevy offers no way to learn that there is no display but its panic. This turns that one panic
+/// into an error, and lets any other through.
+fn catch_missing_display(start: impl FnOnce()) -> Result<()> {
+    fn is_missing_display(panic: &(dyn Any + Send)) -> bool {
+        panic.downcast_ref::<String>().is_some_and(|it| it.contains("Failed to build event loop"))
+    }
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !is_missing_display(panic.payload()) {
+            usual_hook(panic);
+        }
+    }));
+    match panic::catch_unwind(AssertUnwindSafe(start)) {
+        Ok(()) => Ok(()),
+        Err(panic) if is_missing_display(&*panic) => bail!(
+            "cannot open a window; run this in a desktop session (DISPLAY or WAYLAND_DISPLAY), \
+             or use `rearview shot`, which needs none"
+        ),
+        Err(panic) => panic::resume_unwind(panic),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_panic_at_start_up_is_not_blamed_on_the_display() {
+        let start = || catch_missing_display(|| panic!("plugin {} was added twice", 1 + 1));
+        let panic = panic::catch_unwind(start).unwrap_err();
+        assert_eq!(panic.downcast_ref::<String>().unwrap(), "plugin 2 was added twice");
+    }
 }

@@ -1,8 +1,9 @@
 //! Films a stretch of a run, one frame at a time, so that its length costs no memory.
 
 use std::{
-    io::{BufWriter, Write},
-    path::Path,
+    fs::File,
+    io::{BufWriter, Seek},
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
@@ -10,7 +11,7 @@ use bevy::math::UVec2;
 use image::RgbImage;
 
 use crate::{
-    disk,
+    disk::{Output, OutputFormat, Overwrite},
     replay::Run,
     units::Tick,
     view::{Options, Stage, Studio},
@@ -58,10 +59,9 @@ impl Clip<'_> {
     }
 
     /// Writes an animated PNG that loops.
-    pub fn animate(&self, out: &Path, reached: impl FnMut(Tick)) -> Result<()> {
-        let write = || -> Result<()> {
-            let draft = disk::draft(out)?;
-            let mut file = BufWriter::new(draft.as_file());
+    pub fn animate(&self, output: &Output, reached: impl FnMut(Tick)) -> Result<()> {
+        let encode = || -> Result<File> {
+            let mut file = BufWriter::new(output.scratch_file()?);
             let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
             encoder.set_color(png::ColorType::Rgb);
             // The usual level takes twice as long as drawing does.
@@ -71,10 +71,8 @@ impl Clip<'_> {
             let mut writer = encoder.write_header()?;
             self.shoot(reached, |_, picture| Ok(writer.write_image_data(&picture)?))?;
             writer.finish()?;
-            file.flush()?;
-            drop(file);
-            draft.persist(out)?;
-            Ok(())
+            file.rewind()?;
+            Ok(file.into_inner()?)
         };
         // The encoder's own error would hide the cause, such as a full disk.
         let cause = |error: anyhow::Error| match error.downcast() {
@@ -82,14 +80,23 @@ impl Clip<'_> {
             Ok(error) => error.into(),
             Err(error) => error,
         };
-        write().map_err(cause).with_context(|| format!("cannot write {}", out.display()))
+        let failed = || format!("cannot write {}", output.path().display());
+        output.write(encode().map_err(cause).with_context(failed)?)
     }
 
     /// Writes `frame-00000.png` and so on into a folder, in place of an earlier film's frames.
-    pub fn number(&self, folder: &Path, reached: impl FnMut(Tick)) -> Result<()> {
+    pub fn number(
+        &self,
+        folder: &Path,
+        overwrite: Overwrite,
+        reached: impl FnMut(Tick),
+    ) -> Result<()> {
         let path = |frame: u32| folder.join(format!("frame-{frame:05}.png"));
-        self.shoot(reached, |frame, picture| disk::save_png(&path(frame), &picture))?;
-        let mut stale = (self.frames()..).map(path).take_while(|path| path.is_file());
-        Ok(stale.try_for_each(std::fs::remove_file)?)
+        let output = |path: PathBuf| Output::new(&path, OutputFormat::Png, overwrite);
+        let frames: Vec<_> = (0..self.frames()).map(path).map(output).collect::<Result<_>>()?;
+        let later = (self.frames()..).map(path).take_while(|path| path.is_file());
+        let stale: Vec<_> = later.map(output).collect::<Result<_>>()?;
+        self.shoot(reached, |frame, picture| frames[frame as usize].write_png(&picture))?;
+        stale.iter().try_for_each(Output::remove)
     }
 }

@@ -22,6 +22,8 @@ pub mod disk;
 
 pub mod film;
 
+mod font;
+
 pub mod game;
 
 pub mod input;

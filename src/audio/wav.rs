@@ -1,6 +1,6 @@
 //! A run's sound track, through the same stream that the game plays.
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use anyhow::{Result, ensure};
 use bevy::audio::Decodable;
@@ -8,7 +8,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::{SAMPLE_RATE, Speaker, Volumes};
 use crate::{
-    disk,
+    disk::Output,
     replay::Run,
     sim::Outcome,
     units::{Tick, ease},
@@ -26,7 +26,7 @@ pub fn write_wav(
     run: &Run,
     from: Tick,
     to: Tick,
-    out: &Path,
+    output: &Output,
     mut progress: impl FnMut(Tick),
 ) -> Result<()> {
     let (mut playback, mut speaker) = (run.play(), Speaker::default());
@@ -67,5 +67,5 @@ pub fn write_wav(
         playback.snapshot().tick.seconds()
     );
     wav.finalize()?;
-    disk::replace(out, bytes.get_ref())
+    output.write(bytes.get_ref().as_slice())
 }

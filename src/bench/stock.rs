@@ -2,13 +2,18 @@
 //! `StandardMaterial` and its own lights. It is spared the sky, rain, lettering, glows and shadows.
 
 use anyhow::Result;
-use bevy::{camera::visibility::RenderLayers, light::LightPlugin, pbr::PbrPlugin, prelude::*};
+use bevy::{
+    camera::visibility::{RenderLayers, VisibilityRange},
+    light::LightPlugin,
+    pbr::PbrPlugin,
+    prelude::*,
+};
 
 use crate::{
     mirror::{DIRECT_LAYER, REFLECTED_LAYER},
     view::{
         self, Options, Studio, ViewSystems, engine,
-        night::{Kind, Look, MOST_LAMPS, Night, Role},
+        night::{Copies, Kind, Look, MOST_LAMPS, Night, Role},
     },
 };
 
@@ -17,6 +22,10 @@ const LUMENS: f32 = 9000.0;
 
 #[derive(Component)]
 struct Slot(usize);
+
+/// Marks a mesh that has been given its `StandardMaterial`.
+#[derive(Component)]
+struct Dressed;
 
 pub fn studio(size: UVec2, options: Options) -> Result<Studio> {
     Studio::with(
@@ -46,11 +55,11 @@ pub fn studio(size: UVec2, options: Options) -> Result<Studio> {
 
 fn dress(
     mut commands: Commands,
-    looks: Query<(Entity, &Look), Without<MeshMaterial3d<StandardMaterial>>>,
+    looks: Query<(Entity, &Look, Option<&Copies>), Without<Dressed>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut plain: Local<Option<Handle<StandardMaterial>>>,
 ) {
-    for (entity, look) in looks.iter().filter(|(_, look)| look.kind.is_opaque()) {
+    for (entity, look, copies) in looks.iter().filter(|(_, look, _)| look.kind.is_opaque()) {
         let material = match &look.picture {
             Some(picture) => materials.add(StandardMaterial {
                 base_color_texture: Some(picture.clone()),
@@ -64,7 +73,15 @@ fn dress(
                 })
                 .clone(),
         };
-        commands.entity(entity).insert(MeshMaterial3d(material));
+        let material = MeshMaterial3d(material);
+        commands.entity(entity).insert(Dressed).insert_if(material.clone(), || copies.is_none());
+        // Stock Bevy draws instances of the entities that share a mesh and a material.
+        for placement in copies.iter().flat_map(|copies| copies.0.iter()) {
+            let copy = commands.spawn((placement.pose, material.clone(), ChildOf(entity))).id();
+            commands
+                .entity(entity)
+                .clone_components::<(Mesh3d, RenderLayers, VisibilityRange)>(copy);
+        }
     }
 }
 

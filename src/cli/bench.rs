@@ -1,4 +1,4 @@
-use std::{fmt::Display, io::Write, path::PathBuf};
+use std::{fmt::Display, path::PathBuf};
 
 use anyhow::Result;
 use bevy::math::UVec2;
@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{RunArgs, progress, size};
-use crate::{bench, view::Quality};
+use crate::{bench, console, view::Quality};
 
 /// Measures frame, mirror and tick cost beside their baselines
 #[derive(Args)]
@@ -50,5 +50,5 @@ impl Bench {
 
 fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     let text = if json { serde_json::to_string_pretty(report)? } else { report.to_string() };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    Ok(console::print(text)?)
 }

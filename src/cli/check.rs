@@ -1,14 +1,10 @@
-use std::{
-    collections::HashSet,
-    io::{Write, stdout},
-    path::PathBuf,
-};
+use std::{collections::HashSet, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::say;
-use crate::{level::files::printable, workshop::check::check};
+use crate::{console::print, level::files::printable, workshop::check::check};
 
 /// Finds the mistakes in levels, scenarios, recordings, cars and other assets
 #[derive(Args)]
@@ -31,7 +27,7 @@ impl Check {
             let failed = report.problems.has_errors();
             (files, faulty) = (files + 1, faulty + usize::from(failed));
             let line = format!("{} ({})", report.path.display(), report.about);
-            writeln!(stdout(), "{} {}", if failed { "FAILED" } else { "ok" }, printable(&line))?;
+            print(format!("{} {}", if failed { "FAILED" } else { "ok" }, printable(&line)))?;
         }
         ensure!(faulty == 0, "{faulty} of {files} failed the check");
         Ok(())

@@ -5,6 +5,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::{Shell, generate};
 
 use super::Cli;
+use crate::console::ignore_closed_pipe;
 
 /// Prints a script that completes these commands in a shell
 #[derive(Args)]
@@ -19,6 +20,6 @@ impl Completions {
         // The generator panics when it cannot write, so it is not given the real output.
         let mut script = Vec::new();
         generate(self.shell, &mut Cli::command(), "rearview", &mut script);
-        Ok(stdout().write_all(&script)?)
+        Ok(ignore_closed_pipe(stdout().write_all(&script))?)
     }
 }

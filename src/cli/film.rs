@@ -7,6 +7,7 @@ use clap::Args;
 use super::{RunArgs, progress, say, seconds, size};
 use crate::{
     audio,
+    disk::{Output, OutputFormat, Overwrite},
     film::Clip,
     units::Tick,
     view::{Options, Quality},
@@ -37,6 +38,8 @@ pub struct Film {
     size: UVec2,
     #[arg(long, default_value = "low")]
     quality: Quality,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Film {
@@ -60,14 +63,15 @@ impl Film {
             size: self.size,
             options: Options { quality: self.quality, ..Options::default() },
         };
+        let output = |format| Output::new(&self.out, format, self.overwrite);
         match self.out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref()
         {
-            Some("wav") => audio::write_wav(&run, from, to, &self.out, reached)?,
-            Some("png" | "apng") => clip.animate(&self.out, reached)?,
+            Some("wav") => audio::write_wav(&run, from, to, &output(OutputFormat::Wav)?, reached)?,
+            Some("png" | "apng") => clip.animate(&output(OutputFormat::Png)?, reached)?,
             Some(other) if !self.out.is_dir() => {
                 anyhow::bail!("cannot write a .{other}; give a .png, a .wav or a folder")
             }
-            _ => clip.number(&self.out, reached)?,
+            _ => clip.number(&self.out, self.overwrite, reached)?,
         }
         bar.finish_and_clear();
         say(format!("wrote {}: {:.2} s", self.out.display(), to.seconds_since(from)));

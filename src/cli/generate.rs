@@ -5,8 +5,9 @@ use clap::Args;
 
 use super::say;
 use crate::{
+    disk::{Output, OutputFormat, Overwrite},
     units::Seed,
-    workshop::{Overwrite, generate},
+    workshop::generate,
 };
 
 /// Writes a new level, made from a seed
@@ -28,7 +29,8 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self) -> Result<()> {
-        self.overwrite.write(&self.out, &generate::level(Seed(self.seed), self.hardness))?;
+        let output = Output::new(&self.out, OutputFormat::Toml, self.overwrite)?;
+        output.write(generate::level(Seed(self.seed), self.hardness).as_bytes())?;
         say(format!("wrote {}", self.out.display()));
         Ok(())
     }

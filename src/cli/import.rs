@@ -4,7 +4,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::say;
-use crate::workshop::{Overwrite, import::import};
+use crate::{
+    disk::{Output, OutputFormat, Overwrite},
+    workshop::import::import,
+};
 
 /// Turns a GPX, GeoJSON or OpenStreetMap XML file into a level, at true scale
 #[derive(Args)]
@@ -24,9 +27,9 @@ pub struct Import {
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        self.overwrite.allows(&self.out)?;
+        let output = Output::new(&self.out, OutputFormat::Toml, self.overwrite)?;
         let imported = import(&self.file, &self.out, self.crop)?;
-        self.overwrite.write(&self.out, &imported.text)?;
+        output.write(imported.text.as_bytes())?;
         imported.warnings.0.iter().for_each(say);
         imported.notes.iter().for_each(|note| say(format!("note: {note}")));
         say(format!("wrote {}: {:.2} km of road", self.out.display(), imported.metres / 1000.0));

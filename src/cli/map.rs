@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::say;
 use crate::{
+    disk::Overwrite,
     level::Level,
     replay::{Run, Trail},
     workshop::map,
@@ -22,6 +23,8 @@ pub struct Map {
     /// A scenario or recording whose paths are drawn; may be given more than once
     #[arg(long)]
     run: Vec<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Map {
@@ -38,7 +41,7 @@ impl Map {
             }
             trails.push(Trail::of(&path.file_name().unwrap_or_default().to_string_lossy(), &run));
         }
-        map::draw(&level, &trails, &self.out)?;
+        map::draw(&level, &trails, &self.out, self.overwrite)?;
         say(format!("wrote {}", self.out.display()));
         Ok(())
     }

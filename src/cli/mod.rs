@@ -29,6 +29,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::{
     console::say,
+    disk,
     level::files::{Problem, Problems},
     replay::Run,
     units::Seed,
@@ -119,8 +120,9 @@ fn progress(steps: u64) -> indicatif::ProgressBar {
 #[error("failed")]
 struct Reported;
 
-pub fn main() -> ExitCode {
-    let result = match Cli::parse().command.unwrap_or(Command::Play(play::Play::default())) {
+fn run(command: Command) -> Result<()> {
+    disk::remove_temporaries_on_ctrl_c()?;
+    match command {
         Command::Play(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Test(command) => command.run(),
@@ -136,16 +138,17 @@ pub fn main() -> ExitCode {
         Command::Import(command) => command.run(),
         Command::Schema(command) => command.run(),
         Command::Completions(command) => command.run(),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    }
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command.unwrap_or(Command::Play(play::Play::default()));
+    let Err(error) = run(command) else { return ExitCode::SUCCESS };
     let cause =
         error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);
     match cause {
         _ if error.is::<Reported>() => {}
         _ if error.is::<Problems>() || error.is::<Problem>() => say(error),
-        Some(ErrorKind::BrokenPipe) => {
-            say("error: the output was closed early; send it to a file to keep it all")
-        }
         Some(ErrorKind::StorageFull) => say(format!("error: {error:#}; free some space")),
         Some(ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied) => {
             say(format!("error: {error:#}; use a folder that you can write to"))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::say;
-use crate::workshop::{Overwrite, starter};
+use crate::{console::shell_word, disk::Overwrite, workshop::starter};
 
 /// Writes a commented starter level, and a scenario that tests it
 #[derive(Args)]
@@ -19,8 +19,16 @@ pub struct New {
 impl New {
     pub fn run(self) -> Result<()> {
         let [level, scenario] = starter::write(&self.name, self.overwrite)?;
-        say(format!("wrote {0}: drive it with `rearview play {0:?}`", level.display()));
-        say(format!("wrote {0}: run it with `rearview test {0:?}`", scenario.display()));
+        say(format!(
+            "wrote {}; to drive it: rearview play {}",
+            level.display(),
+            shell_word(&level)
+        ));
+        say(format!(
+            "wrote {}; to run it: rearview test {}",
+            scenario.display(),
+            shell_word(&scenario)
+        ));
         Ok(())
     }
 }

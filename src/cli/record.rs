@@ -4,7 +4,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::{RunArgs, say};
-use crate::{disk, replay::Scenario};
+use crate::{
+    disk::{Output, OutputFormat, Overwrite},
+    replay::{
+        Scenario,
+        suite::{FAILURES_FOLDER, back_up},
+    },
+};
 
 /// Runs a scenario and writes its recording
 #[derive(Args)]
@@ -15,6 +21,11 @@ pub struct Record {
     /// The recording to write (*.replay)
     #[arg(long)]
     out: PathBuf,
+    /// The folder for a copy of the recording that this one replaces
+    #[arg(long, value_name = "FOLDER", default_value = FAILURES_FOLDER)]
+    failures: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Record {
@@ -24,12 +35,13 @@ impl Record {
             "{} would be a level or a scenario; name a recording *.replay",
             self.out.display()
         );
-        ensure!(
-            !self.out.canonicalize().is_ok_and(|out| self.run.run.canonicalize().ok() == Some(out)),
-            "that would replace the recording itself; `rearview test --bless` does so and keeps a copy"
-        );
-        let (text, last) = self.run.open()?.record();
-        disk::replace(&self.out, text.as_bytes())?;
+        let run = self.run.open()?;
+        let output = Output::new(&self.out, OutputFormat::Recording, self.overwrite)?;
+        let (text, last) = run.record();
+        if let Some(copy) = back_up(&self.out, text.as_bytes(), &self.failures)? {
+            say(format!("the old recording: {}", copy.display()));
+        }
+        output.write(text.as_bytes())?;
         say(format!(
             "wrote {}: {:.2} s, {}",
             self.out.display(),

@@ -1,9 +1,7 @@
-use std::io::{Write, stdout};
-
 use anyhow::Result;
 use clap::Args;
 
-use crate::workshop::Kind;
+use crate::{console::print, workshop::Kind};
 
 /// Prints the JSON Schema of a kind of file, for completion in editors
 #[derive(Args)]
@@ -15,6 +13,6 @@ pub struct Schema {
 
 impl Schema {
     pub fn run(self) -> Result<()> {
-        Ok(writeln!(stdout(), "{:#}", self.kind.schema())?)
+        Ok(print(format!("{:#}", self.kind.schema()))?)
     }
 }

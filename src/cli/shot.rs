@@ -1,4 +1,4 @@
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bevy::math::UVec2;
@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::{RunArgs, say, seconds, size};
 use crate::{
-    disk,
+    console::print,
+    disk::{Output, OutputFormat, Overwrite},
     units::Tick,
     view::{MirrorMode, Options, Quality, Stage, Studio},
 };
@@ -35,6 +36,8 @@ pub struct Shot {
     /// Prints the frame's geometry in world space
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Shot {
@@ -45,6 +48,7 @@ impl Shot {
             self.out.display()
         );
         let (run, at) = (self.run.open()?, Tick::nearest(self.at));
+        let output = Output::new(&self.out, OutputFormat::Png, self.overwrite)?;
         let snapshot = run.at(at);
         if snapshot.tick < at {
             say(format!(
@@ -56,10 +60,10 @@ impl Shot {
             self.size,
             Options { quality: self.quality, mirrors: self.mirrors, ..Options::default() },
         )?;
-        disk::save_png(&self.out, &studio.shoot(Stage::new(run.arena, snapshot))?)?;
+        output.write_png(&studio.shoot(Stage::new(run.arena, snapshot))?)?;
         say(format!("wrote {}", self.out.display()));
         if self.json {
-            writeln!(std::io::stdout(), "{}", serde_json::to_string(&studio.geometry()?)?)?;
+            print(serde_json::to_string(&studio.geometry()?)?)?;
         }
         Ok(())
     }

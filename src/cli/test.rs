@@ -1,10 +1,4 @@
-use std::{
-    io::{Write, stdout},
-    num::NonZeroUsize,
-    path::PathBuf,
-    thread::available_parallelism,
-    time::Instant,
-};
+use std::{num::NonZeroUsize, path::PathBuf, thread::available_parallelism, time::Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -12,10 +6,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Reported, say};
 use crate::{
-    disk,
+    console::print,
+    disk::{Output, OutputFormat, Overwrite},
     replay::{
         Recording, Scenario,
-        suite::{Selection, Shard, Suite, Tally, junit},
+        suite::{Case, FAILURES_FOLDER, Selection, Shard, Suite, Tally, junit},
     },
     view::Darkroom,
 };
@@ -50,8 +45,10 @@ pub struct Test {
     #[arg(long)]
     bless: bool,
     /// The folder for maps and pictures of failures, and for those copies
-    #[arg(long, value_name = "FOLDER", default_value = "rearview-failures")]
+    #[arg(long, value_name = "FOLDER", default_value = FAILURES_FOLDER)]
     failures: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Test {
@@ -65,8 +62,10 @@ impl Test {
             );
         }
         let cases = Selection { paths, filters, exact, shard }.cases()?;
+        let report = self.junit.map(|path| Output::new(&path, OutputFormat::JUnit, self.overwrite));
+        let report = report.transpose()?;
         if self.list {
-            return Ok(cases.iter().try_for_each(|case| writeln!(stdout(), "{}", case.name))?);
+            return list(&cases);
         } else if cases.is_empty() {
             say("note: there are more shards than cases, and none falls to this one");
         }
@@ -80,17 +79,31 @@ impl Test {
             &cases,
             || bar.inc(1),
             |verdict| {
-                printed = bar.suspend(|| writeln!(stdout(), "{verdict}"));
+                printed = bar.suspend(|| print(&verdict));
                 verdicts.push(verdict);
             },
         );
         bar.finish_and_clear();
         let tally = Tally { verdicts: &verdicts, took: start.elapsed() };
-        let printed = printed.and_then(|()| writeln!(stdout(), "{tally}"));
-        if let Some(report) = &self.junit {
-            disk::replace(report, junit(&tally)?.as_bytes())?;
+        let printed = printed.and_then(|()| print(&tally));
+        if let Some(report) = report {
+            report.write(junit(&tally)?.as_bytes())?;
         }
         printed?;
         if tally.failed() == 0 { Ok(()) } else { Err(Reported.into()) }
     }
+}
+
+fn list(cases: &[Case]) -> Result<()> {
+    let mut result = Ok(());
+    for case in cases {
+        match case.missing() {
+            Some(problem) => {
+                say(problem);
+                result = Err(Reported.into());
+            }
+            None => print(&case.name)?,
+        }
+    }
+    result
 }

@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::RunArgs;
-use crate::replay::trace;
+use crate::{console::ignore_closed_pipe, replay::trace};
 
 /// Prints a run as CSV, a row a tick
 #[derive(Args)]
@@ -14,6 +14,7 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(self) -> Result<()> {
-        Ok(trace::write(self.run.open()?.play(), std::io::stdout().lock())?)
+        let playback = self.run.open()?.play();
+        Ok(ignore_closed_pipe(trace::write(playback, std::io::stdout().lock()))?)
     }
 }

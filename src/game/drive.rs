@@ -5,12 +5,12 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use super::{Choice, reload::Watched};
 use crate::{
     input::{Hands, Intent},
-    level::files::Problems,
+    level::{files::Problems, spec::Move},
     sim::{
-        Arena, Controls, Difficulty, Event, EventKind, Outcome, Outset, Sim, Snapshot, free_road,
-        has_room,
+        Arena, Controls, Difficulty, Event, EventKind, Outcome, Outset, Signal, Sim, Snapshot,
+        free_road, has_room,
     },
-    store::recordings::{Recordings, Tape},
+    store::recordings::{Origin, Recordings, Tape},
     units::Tick,
     view::Stage,
 };
@@ -54,6 +54,28 @@ impl Live {
     }
 }
 
+/// An attack that has landed.
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub tick: Tick,
+    /// The attacker's index among the level's pursuers.
+    pub pursuer: usize,
+    pub attack: Move,
+}
+
+impl Blow {
+    /// The one that landed in the last tick, if any did.
+    fn latest(sim: &Sim) -> Option<Self> {
+        let event = sim.events().iter().rfind(|event| event.kind == EventKind::Struck)?;
+        let pursuer = usize::from(event.detail).checked_sub(1)?;
+        let attack = match sim.snapshot().pursuers().get(pursuer)?.signal? {
+            Signal::Flash => Move::Ram,
+            Signal::Left | Signal::Right => Move::Swipe,
+        };
+        Some(Self { tick: event.tick, pursuer, attack })
+    }
+}
+
 pub struct Drive {
     pub live: Live,
     pub choice: Choice,
@@ -61,11 +83,14 @@ pub struct Drive {
     tape: Option<Tape>,
     controls: Vec<Controls>,
     pub events: Vec<Event>,
+    pub last_blow: Option<Blow>,
     /// Seconds before the run goes on, and seconds since it ended.
     pub waiting: f32,
     pub over_for: f32,
     /// Its recording, once it is over.
     pub saved: Option<PathBuf>,
+    /// Whether any of it was recorded before the last hot reload.
+    has_recording: bool,
     pub is_best: bool,
     /// Whether the level has changed under it. It then sets no record.
     pub edited: bool,
@@ -92,8 +117,12 @@ impl Drive {
         recordings: &Recordings,
     ) -> Self {
         let live = Live::new(arena, difficulty);
-        let (tape, hands, controls, events) =
-            (Some(recordings.begin(&live.sim)), Hands::default(), Vec::new(), Vec::new());
+        let (tape, hands, controls, events) = (
+            Some(recordings.begin(&live.sim, Origin::NewRun)),
+            Hands::default(),
+            Vec::new(),
+            Vec::new(),
+        );
         Self {
             live,
             choice,
@@ -101,9 +130,11 @@ impl Drive {
             tape,
             controls,
             events,
+            last_blow: None,
             waiting: 0.0,
             over_for: 0.0,
             saved: None,
+            has_recording: false,
             is_best: false,
             edited: false,
             broken: None,
@@ -143,6 +174,7 @@ impl Drive {
                 &mut drive.tape,
                 &mut drive.controls,
                 &mut drive.events,
+                &mut drive.last_blow,
             );
             drive.hands = Hands::resting_on(*controls);
         }
@@ -164,9 +196,16 @@ impl Drive {
         let (seconds, known) = (elapsed.as_secs_f32(), self.events.len());
         self.waiting = (self.waiting - seconds).max(0.0);
         self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
-        let Self { live, hands, tape, controls, events, .. } = self;
+        let Self { live, hands, tape, controls, events, last_blow, .. } = self;
         live.advance(if self.waiting > 0.0 { Duration::ZERO } else { elapsed }, |sim| {
-            step(sim, hands.tick(intent, &sim.level().player.car.steering), tape, controls, events);
+            step(
+                sim,
+                hands.tick(intent, &sim.level().player.car.steering),
+                tape,
+                controls,
+                events,
+                last_blow,
+            );
         });
         &self.events[known..]
     }
@@ -188,9 +227,12 @@ impl Drive {
             .filter(|at| !over && !level.file.goal.contains(*at))
             .map(|at| (at, player.heading()));
         self.live = Live::new(arena, Outset { difficulty, moved });
-        self.tape = Some(recordings.begin(&self.live.sim));
+        self.has_recording |= self.saved.is_some();
+        let origin = if self.has_recording { Origin::Reload } else { Origin::NewRun };
+        self.tape = Some(recordings.begin(&self.live.sim, origin));
         self.controls.clear();
         self.events.clear();
+        self.last_blow = None;
         (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);
     }
 
@@ -210,11 +252,13 @@ fn step(
     tape: &mut Option<Tape>,
     log: &mut Vec<Controls>,
     events: &mut Vec<Event>,
+    last_blow: &mut Option<Blow>,
 ) {
     sim.step(controls);
     tape.iter_mut().for_each(|tape| tape.note(sim, controls));
     log.push(controls);
     events.extend(sim.events());
+    *last_blow = Blow::latest(sim).or(*last_blow);
 }
 
 /// However a run is left, its recording gets its last line.

@@ -8,6 +8,7 @@ use rstar::RTree;
 use super::{
     Berth, Ground, Hidden, Level, Obstacles, Pool, PropKind, Pursuer, Roads, SurfaceKind, audit,
     catalog::Catalog,
+    density,
     files::{Problem, Problems, Source},
     hills::Hills,
     limits,
@@ -40,6 +41,7 @@ impl Level {
                 return None;
             }
             let level = build(&mut catalog, &open, seed)?;
+            density::check(&level, &open, &mut catalog.problems);
             audit::built(&level, &open, &mut catalog.problems);
             Some(level)
         });

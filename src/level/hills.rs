@@ -4,7 +4,10 @@ use std::io::Cursor;
 
 use bevy::math::Vec2;
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
-use image::{ImageBuffer, ImageReader, Limits, Luma, imageops::sample_bilinear};
+use image::{
+    DynamicImage, GenericImageView, ImageBuffer, ImageReader, Limits, Luma,
+    imageops::sample_bilinear,
+};
 use rand::RngExt;
 
 use crate::units::{Place, Seed};
@@ -13,7 +16,7 @@ use crate::units::{Place, Seed};
 pub const LARGEST_PICTURE: u32 = 4097;
 
 /// Decodes a PNG or JPEG, refusing an oversized one from its header.
-pub fn decode_picture(bytes: &[u8]) -> Result<image::DynamicImage, String> {
+pub fn decode_picture(bytes: &[u8]) -> Result<DynamicImage, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes))
         .with_guessed_format()
         .map_err(|error| error.to_string())?;
@@ -25,6 +28,16 @@ pub fn decode_picture(bytes: &[u8]) -> Result<image::DynamicImage, String> {
         image::ImageError::Limits(_) => format!("it is over {LARGEST_PICTURE} pixels a side"),
         error => error.to_string(),
     })
+}
+
+/// Whether a picture is grey, whatever its format. A few stray pixels and a faint cast do not count.
+pub(super) fn is_grey(picture: &DynamicImage) -> bool {
+    /// The difference between a pixel's channels, out of 255, from which it has a colour.
+    const COLOURED: u8 = 8;
+    let is_coloured = |[r, g, b, _]: [u8; 4]| r.max(g).max(b) - r.min(g).min(b) >= COLOURED;
+    let pixels = picture.width() as usize * picture.height() as usize;
+    !picture.color().has_color()
+        || picture.pixels().filter(|(_, _, pixel)| is_coloured(pixel.0)).count() <= pixels / 100
 }
 
 /// Heights from 0 to 1.
@@ -49,8 +62,8 @@ impl Hills {
         Self::Noise(noise)
     }
 
-    pub fn mapped(png: &[u8], size: Vec2) -> Result<Self, String> {
-        Ok(Self::Map(decode_picture(png)?.to_luma32f(), size))
+    pub fn mapped(picture: &DynamicImage, size: Vec2) -> Self {
+        Self::Map(picture.to_luma32f(), size)
     }
 
     /// Metres rather than shares: a smooth sheet through places of known height.

@@ -9,7 +9,7 @@ use super::{
     Effects, GroupId, Hidden, KindId, SurfaceId,
     catalog::Catalog,
     files::{FileKey, nearest},
-    hills::Hills,
+    hills::{Hills, decode_picture, is_grey},
     open::Open,
     scenery::Layout,
     spec::{CarSpec, LevelFile, PropEntry, PursuerSpec, Trigger},
@@ -238,8 +238,15 @@ impl Lookup<'_, '_> {
             );
         }
         let help = "save it as a grey PNG of 8 or 16 bits";
-        Hills::mapped(&png, size)
+        let picture = decode_picture(&png)
             .map_err(|error| self.fault(PATH, format!("cannot use `{path}`: {error}"), help))
-            .ok()
+            .ok()?;
+        if !is_grey(&picture) {
+            let message = format!("the heightmap `{path}` is not grey, so its heights are misread");
+            let help =
+                format!("{help}; colour-coded heights, such as Terrain-RGB, need converting");
+            self.catalog.problems.push(self.open.at(PATH).problem(message).help(help).tolerated());
+        }
+        Some(Hills::mapped(&picture, size))
     }
 }

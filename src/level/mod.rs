@@ -5,6 +5,7 @@ mod asset;
 mod audit;
 mod build;
 mod catalog;
+mod density;
 pub mod files;
 mod ground;
 mod hills;
@@ -29,11 +30,11 @@ use files::{Bundle, Problems, Source};
 pub use ground::{CELL, Ground};
 pub use hills::decode_picture;
 pub use limits::LONGEST_ROADS;
-pub use model::{Model, Piece};
+pub use model::{Model, Piece, Texture};
 pub use obstacles::{GroupId, Hidden, Obstacle, Obstacles};
 pub use pool::Pool;
 pub use roads::{NODE_SPACING, Node, NodeId, Road, Roads};
-pub use scenery::Placed;
+pub use scenery::{Appearance, Placed};
 use spec::{CarSpec, LevelFile, Opening, PropEntry, PursuerSpec};
 
 use crate::units::{Heading, Place, Seed};
@@ -110,6 +111,10 @@ impl Level {
         placed.entry.map(|index| &self.file.prop[index as usize])
     }
 
+    pub fn appearance(&self, placed: &Placed) -> Appearance {
+        Appearance::of(placed, self.entry(placed))
+    }
+
     pub fn group(&self, placed: &Placed) -> Option<GroupId> {
         placed.entry.and_then(|index| self.groups[index as usize])
     }
@@ -117,6 +122,11 @@ impl Level {
     /// The player's, then each pursuer's.
     pub fn berths(&self) -> impl Iterator<Item = &Berth> {
         [&self.player].into_iter().chain(self.pursuers.iter().map(|pursuer| &pursuer.berth))
+    }
+
+    /// The car with this index among [`Self::berths`].
+    pub fn car(&self, index: usize) -> &CarSpec {
+        &index.checked_sub(1).map_or(&self.player, |pursuer| &self.pursuers[pursuer].berth).car
     }
 
     /// Whether neither ground nor anything solid stands between two points.

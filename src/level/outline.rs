@@ -17,6 +17,12 @@ pub fn bounds(places: impl IntoIterator<Item = Place>) -> Rect {
     places.into_iter().fold(Rect::EMPTY, |rect, place| rect.union_point(place))
 }
 
+/// Whether two segments cross.
+fn cross([a, b]: [Place; 2], [c, d]: [Place; 2]) -> bool {
+    let is_left = |from: Place, to: Place, place: Place| (to - from).perp_dot(place - from) > 0.0;
+    is_left(a, b, c) != is_left(a, b, d) && is_left(c, d, a) != is_left(c, d, b)
+}
+
 impl Area {
     fn edges(&self) -> impl Iterator<Item = (Place, Place)> {
         self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
@@ -38,6 +44,11 @@ impl Area {
 
     pub fn contains(&self, place: Place) -> bool {
         self.crossings(place.y).filter(|east| *east < place.x).count() % 2 == 1
+    }
+
+    /// Whether any of the straight way between two places is inside.
+    pub fn meets(&self, from: Place, to: Place) -> bool {
+        self.contains(to) || self.edges().any(|(a, b)| cross([a, b], [from, to]))
     }
 
     /// The distance to the outline: negative inside.

@@ -35,6 +35,33 @@ pub struct Placed {
     pub follows: bool,
 }
 
+/// All that decides the mesh of a prop's parts. Copies with the same appearance share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Appearance {
+    pub kind: KindId,
+    /// Each kind is grown a few ways, so that neighbours differ in more than size.
+    pub variant: u32,
+    /// The bits of the level's `color` for it.
+    paint: Option<[u32; 3]>,
+}
+
+impl Appearance {
+    const VARIANTS: u32 = 3;
+
+    pub fn of(placed: &Placed, entry: Option<&PropEntry>) -> Self {
+        let paint = entry.and_then(|entry| entry.color);
+        Self {
+            kind: placed.kind,
+            variant: placed.heading.0.to_bits() % Self::VARIANTS,
+            paint: paint.map(|paint| paint.0.to_array().map(f32::to_bits)),
+        }
+    }
+
+    pub fn paint(self) -> Option<Vec3> {
+        self.paint.map(|bits| Vec3::from(bits.map(f32::from_bits)))
+    }
+}
+
 impl Placed {
     pub fn transform(&self) -> Transform {
         let lean = Quat::from_scaled_axis(vec3(self.lean.x, 0.0, self.lean.y));

@@ -4,9 +4,10 @@ use std::{fmt, path::Path, sync::Arc};
 
 use super::recorder::{Checkpoint, FORMAT, Header};
 use crate::{
+    disk::read_limited,
     level::{
         Level,
-        files::{Problem, Problems, Source, read_limited},
+        files::{Problem, Problems, Source},
     },
     sim::{Arena, Controls, Event, Outcome, Outset, Snapshot},
     units::Tick,
@@ -32,7 +33,10 @@ pub struct Recording {
 
 /// Each line is parsed alone, so the parser's own "at line 1" would mislead.
 fn cause(error: &serde_json::Error) -> String {
-    error.to_string().replace(&format!(" at line {} column", error.line()), " at column")
+    error
+        .to_string()
+        .replace(&format!(" at line {} column", error.line()), " at column")
+        .replace("trailing characters", "a line end is missing")
 }
 
 impl Recording {
@@ -49,6 +53,8 @@ impl Recording {
 
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        // A power cut can leave zeros in place of the last thing written.
+        let text = text.trim_end_matches('\0');
         let fault =
             |line: usize, message: String| Problem::new(format!("{name}:{line}:1"), message);
         let mut lines = (1..)
@@ -65,9 +71,8 @@ impl Recording {
             problems
         })?;
 
-        let bounds = level.ground.bounds;
-        if header.moved.is_some_and(|(at, heading)| !bounds.contains(at) || !heading.0.is_finite())
-        {
+        let outset = Outset { difficulty: header.difficulty, moved: header.moved };
+        if !outset.is_on_map(&level) {
             return Err(fault(1, "the header starts the car off the map".into()).into());
         }
         let (mut controls, mut events, mut checkpoints) =
@@ -78,11 +83,7 @@ impl Recording {
             };
             let checkpoint: Checkpoint = match serde_json::from_str(line) {
                 Ok(checkpoint) => checkpoint,
-                Err(error)
-                    if lines.peek().is_none() && (error.is_eof() || !line.ends_with('\n')) =>
-                {
-                    break;
-                }
+                Err(error) if lines.peek().is_none() && error.is_eof() => break,
                 Err(error) => return Err(damaged(&cause(&error)).into()),
             };
             let ticks: u64 = checkpoint.controls.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
@@ -111,7 +112,7 @@ impl Recording {
         let cut_short = !checkpoints.last().is_some_and(|(_, last)| last.end);
         Ok(Self {
             arena: Arena::new(level),
-            outset: Outset { difficulty: header.difficulty, moved: header.moved },
+            outset,
             simulation: header.simulation,
             cut_short,
             controls,

@@ -77,7 +77,7 @@ impl Run {
         };
         Ok(Self {
             arena: scenario.arena(seed)?,
-            outset: Outset { difficulty: scenario.file.difficulty, moved: scenario.moved },
+            outset: scenario.outset(),
             end: scenario.end(),
             plan,
             remarks: Vec::new(),

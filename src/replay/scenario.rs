@@ -17,7 +17,7 @@ use crate::{
         Level,
         files::{Document, Format, Problem, Problems, Source, portable, read_text},
     },
-    sim::{Arena, Controls, Difficulty},
+    sim::{Arena, Controls, Difficulty, Outset},
     units::{Heading, Place, Seed, Tick},
 };
 
@@ -62,7 +62,7 @@ pub struct Scenario {
     /// Those of the recording that `controls` names.
     pub(super) recorded: Option<Arc<[Controls]>>,
     /// Where that recording starts the car, if not at the level's start.
-    pub(super) moved: Option<(Place, Heading)>,
+    moved: Option<(Place, Heading)>,
 }
 
 impl Scenario {
@@ -170,6 +170,10 @@ impl Scenario {
         Tick::nearest(self.file.seconds).min(Tick(recorded))
     }
 
+    pub(super) fn outset(&self) -> Outset {
+        Outset { difficulty: self.file.difficulty, moved: self.moved }
+    }
+
     /// A file that it names.
     pub fn beside(&self, path: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(portable(path))
@@ -198,6 +202,11 @@ impl Scenario {
         })?;
         let level = Level::load(&mut source, seed)?;
         let mut problems = Problems::default();
+        if !self.outset().is_on_map(&level) {
+            let message = "this recording starts the car off the level's map";
+            let help = "it began at a hot reload of a larger level; record the run again";
+            problems.push(self.document.problem("/controls", message).help(help));
+        }
         for (index, expect) in self.file.expect.iter().enumerate() {
             if let Some((key, fault, cure)) = expect.misfit(&level) {
                 problems.push(

@@ -6,11 +6,9 @@ use image::RgbImage;
 
 use super::{Expect, Parting, Photographer, Run, Scenario, expect::Miss, picture::compare};
 use crate::{
-    level::{
-        decode_picture,
-        files::{Problem, read_limited},
-    },
-    sim::Snapshot,
+    disk::read_limited,
+    level::{decode_picture, files::Problem},
+    sim::{Outcome, Snapshot},
     units::{Place, Tick},
 };
 
@@ -222,6 +220,22 @@ impl Scenario {
             }
         }
         watches.iter_mut().for_each(|watch| judge.close(watch, playback.snapshot()));
+        judge.failures.extend(self.shortfall(playback.snapshot()));
         (judge.failures, playback.snapshot().clone())
+    }
+
+    /// The failure of a run that stopped early only because its recorded controls ran out.
+    fn shortfall(&self, last: &Snapshot) -> Option<Failure> {
+        let wanted = self.file.seconds;
+        if last.outcome != Outcome::Driving || last.tick >= Tick::nearest(wanted) {
+            return None;
+        }
+        let reached = last.tick.seconds();
+        let message = format!(
+            "the recorded controls run out at {reached:.2} s, so {wanted} s were not tested"
+        );
+        let help = format!("use a longer recording, or write `seconds = {reached:.2}`");
+        let problem = self.document.problem("/seconds", message).help(help);
+        Some(Failure { problem, moment: last.tick, pictures: None })
     }
 }

@@ -82,10 +82,11 @@ impl Damage {
             };
             let scenery = level
                 .obstacles
-                .near(place(at), 1.5, snapshot.hidden)
+                .near(place(at), mirror.size.x + player.speed() * Tick::SECONDS, snapshot.hidden)
                 .filter_map(|it| speed_past(it, Vec3::ZERO));
-            let near = snapshot.pursuers().iter().zip(&level.pursuers).filter(|(other, _)| {
-                other.position.distance_squared(at) < 36.0
+            let near = snapshot.pursuers().iter().zip(&level.pursuers).filter(|(other, it)| {
+                let closing = other.velocity.distance(player.velocity) * Tick::SECONDS;
+                other.position.distance(at) < it.berth.car.body.length + closing
                     && (other.signal.is_some() || other.speed() + 3.0 < player.speed())
             });
             let cars = near

@@ -6,8 +6,10 @@ mod car;
 mod controls;
 mod damage;
 mod drivers;
+mod look_ahead;
 mod physics;
 pub mod rear_view;
+mod recovery;
 mod rules;
 mod snapshot;
 
@@ -24,8 +26,10 @@ use drivers::Pack;
 pub use drivers::{Bot, Reflexes, Temper, hearing_range, sight_range};
 use physics::Physics;
 pub use physics::{Arena, standing};
+use recovery::Recovery;
+pub use recovery::{free_road, has_room};
 use rules::Rules;
-pub use rules::{Difficulty, EDGE_WARNING, free_road, has_room};
+pub use rules::{Difficulty, EDGE_WARNING};
 pub use snapshot::{CarState, Event, EventKind, Ignition, Mood, Outcome, Signal, Snapshot, Wear};
 
 use crate::{
@@ -35,7 +39,7 @@ use crate::{
 
 /// Goes up whenever the same files and controls would give another run. Recordings carry it, so
 /// that a test can tell a change of physics from a fault.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// A digest of every tick so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,14 @@ pub struct Outset {
     pub difficulty: Difficulty,
     /// Where the player's car stands instead of at the level's start, as after a hot reload.
     pub moved: Option<(Place, Heading)>,
+}
+
+impl Outset {
+    /// Whether the player's car starts inside this level's bounds.
+    pub fn is_on_map(&self, level: &Level) -> bool {
+        self.moved
+            .is_none_or(|(at, heading)| level.ground.bounds.contains(at) && heading.0.is_finite())
+    }
 }
 
 impl From<Difficulty> for Outset {
@@ -78,6 +90,7 @@ pub struct Sim {
     wrenches: Vec<Wrench>,
     pack: Pack,
     rules: Rules,
+    recovery: Recovery,
     damage: Damage,
     snapshot: Snapshot,
     events: Events,
@@ -105,6 +118,7 @@ impl Sim {
             spins: vec![Vec3::ZERO; cars.len()],
             wrenches: vec![Wrench::default(); cars.len()],
             rules: Rules::new(level),
+            recovery: Recovery::new(outset.moved.map_or(level.player.at, |(at, _)| at)),
             damage: Damage::default(),
             events: Events::default(),
             hasher: blake3::Hasher::new(),
@@ -165,12 +179,13 @@ impl Sim {
         }
         self.events.tick = self.snapshot.tick.next();
         if controls.recover
-            && let Some((at, heading)) = self.rules.recovery(&self.arena.level, &self.snapshot)
+            && let Some((at, heading)) = self.recovery.request(&self.arena.level, &self.snapshot)
         {
             self.put_player(at, heading);
             self.events.add(EventKind::Recovered, 0);
         }
         let (level, snapshot) = (&self.arena.level, &mut self.snapshot);
+        let from = snapshot.player().place();
         let theirs = self.pack.drive(level, snapshot, &mut self.events);
         for (index, controls) in [&controls].into_iter().chain(theirs).enumerate() {
             let rain = snapshot.weather.rain;
@@ -185,7 +200,7 @@ impl Sim {
         self.wrenches[0].force += rules::edge_cushion(level, snapshot.player());
         let pushed = self.wrenches[0].force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
         let untouched = snapshot.player().velocity + pushed * Tick::SECONDS;
-        self.physics.step(&self.wrenches, |car| physics::is_at_risk(&snapshot.cars, car));
+        self.physics.step(&self.wrenches, |car| look_ahead::metres(level, snapshot, car));
         self.read_bodies();
 
         let (level, snapshot, events) = (&self.arena.level, &mut self.snapshot, &mut self.events);
@@ -199,13 +214,14 @@ impl Sim {
         self.damage.scrape(level, snapshot, events);
         self.pack.land_blows(level, |car| self.physics.touches_player(car), snapshot, events);
         let hidden = snapshot.hidden;
-        for pursuer in self.rules.triggers(level, snapshot, events) {
+        for pursuer in self.rules.triggers(level, from, snapshot, events) {
             self.pack.wake(pursuer, snapshot);
         }
         if snapshot.hidden != hidden {
             self.physics.hide(snapshot.hidden);
         }
-        self.rules.judge(level, self.outset.difficulty, controls, snapshot, events);
+        self.rules.judge(level, self.outset.difficulty, from, snapshot, events);
+        self.recovery.update(level, controls, snapshot);
         self.digest(controls);
     }
 

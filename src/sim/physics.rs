@@ -17,7 +17,7 @@ use bevy_rapier3d::{
     },
 };
 
-use super::{CarState, car::Wrench};
+use super::car::Wrench;
 use crate::{
     level::{Berth, CELL, Ground, GroupId, Hidden, Level, Obstacle, spec::CarSpec},
     units::{Heading, Place, Tick, world},
@@ -27,8 +27,6 @@ use crate::{
 const CLEARANCE: f32 = 0.3;
 /// Bodywork slides along what it meets rather than catching on it.
 pub(super) const BODY_FRICTION: f32 = 0.25;
-/// Metres ahead that a car looks for contacts: more than two can close in a tick.
-const LOOK_AHEAD: f32 = 2.0;
 const WALL_THICKNESS: f32 = 50.0;
 
 /// A level with its collision shapes, which are slow to build and shared by all its runs.
@@ -39,7 +37,7 @@ pub struct Arena {
     scenery: Vec<(Option<GroupId>, SharedShape)>,
 }
 
-fn solid(obstacle: &Obstacle) -> (Pose, SharedShape) {
+pub(super) fn solid(obstacle: &Obstacle) -> (Pose, SharedShape) {
     let (half, half_height) = (obstacle.half, (obstacle.top - obstacle.bottom) / 2.0);
     let pose = Pose::from_parts(
         world(obstacle.at, obstacle.bottom + half_height),
@@ -96,19 +94,6 @@ pub(super) fn hull(car: &CarSpec) -> (Vec3, Vec3) {
         Vec3::Y * (CLEARANCE + body.height) / 2.0,
         vec3(body.width, body.height - CLEARANCE, body.length) / 2.0,
     )
-}
-
-/// Whether a car could be deep inside another after one more tick. Rapier itself sweeps a fast body
-/// against ground and scenery.
-pub(super) fn is_at_risk(cars: &[CarState], car: usize) -> bool {
-    /// Closing at less than this many m/s, one tick's overlap is too slight to matter.
-    const GENTLE: f32 = 12.0;
-    /// Metres between the middles of the longest cars, a tick before they meet.
-    const NEAR: f32 = 12.0;
-    cars.iter().any(|other| {
-        other.position.distance_squared(cars[car].position) < NEAR * NEAR
-            && other.velocity.distance(cars[car].velocity) > GENTLE
-    })
 }
 
 pub(super) struct Physics {
@@ -219,13 +204,13 @@ impl Physics {
         self.cars.iter().map(|(body, _)| &set.bodies[*body])
     }
 
-    /// Pushes each car with its wrench for one tick. Looking ahead for contacts finds the ground as
-    /// well, which is most of a step's cost, so it is done only for a car that is `at_risk`.
-    pub fn step(&mut self, wrenches: &[Wrench], at_risk: impl Fn(usize) -> bool) {
+    /// Pushes each car with its wrench for one tick. `look_ahead` gives the metres within which
+    /// each car's coming contacts are found before they happen.
+    pub fn step(&mut self, wrenches: &[Wrench], look_ahead: impl Fn(usize) -> f32) {
         let mut set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
         for (car, ((body, _), wrench)) in self.cars.iter().zip(wrenches).enumerate() {
             let body = &mut set.bodies[*body];
-            body.set_soft_ccd_prediction(if at_risk(car) { LOOK_AHEAD } else { 0.0 });
+            body.set_soft_ccd_prediction(look_ahead(car));
             body.reset_forces(false);
             body.reset_torques(false);
             body.add_force(wrench.force, false);

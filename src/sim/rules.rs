@@ -4,10 +4,10 @@ use bevy::math::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CarState, Controls, EventKind, Events, Mood, Outcome, Snapshot};
+use super::{CarState, EventKind, Events, Mood, Outcome, Snapshot};
 use crate::{
     level::{Level, spec::Weather},
-    units::{Heading, Place, Tick, approach, place, world},
+    units::{Place, Tick, approach, place, world},
 };
 
 /// The player is held when slower than this, in m/s, with a hunter this few metres from the body.
@@ -17,8 +17,6 @@ const HELD_REACH: f32 = 4.0;
 const CHECKPOINT_DAMAGE: f32 = 0.4;
 /// Seconds in which the weather mostly turns.
 const WEATHER_CHANGE: f32 = 8.0;
-/// Seconds of pedal with no progress after which the player is offered a way out.
-const STUCK_AFTER: f32 = 3.0;
 /// Metres from the edge of the world at which the player is told of it.
 pub const EDGE_WARNING: f32 = 15.0;
 
@@ -61,38 +59,26 @@ pub(super) fn edge_cushion(level: &Level, player: &CarState) -> Vec3 {
     world(-excess * at.signum(), 0.0) * body.mass / Tick::SECONDS
 }
 
-/// Whether the player's car can be set down here, clear of scenery and pursuers.
-pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
-    let room = level.player.car.body.length * 0.6;
-    level.in_the_way(at, room, snapshot.hidden).next().is_none()
-        && snapshot.pursuers().iter().all(|car| car.place().distance(at) > room + 4.0)
-}
-
-/// The nearest spot of road that [`has_room`].
-pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Place> {
-    let nodes = level.roads.reachable(level.roads.nearest(near));
-    nodes.map(|id| level.roads[id].at).find(|at| has_room(level, snapshot, *at))
-}
-
 pub(super) struct Rules {
     fired: Vec<bool>,
     passed: Vec<bool>,
     forecast: Weather,
     at_edge: bool,
-    struggling: f32,
 }
 
 impl Rules {
     pub fn new(level: &Level) -> Self {
         let (fired, passed) =
             (vec![false; level.file.trigger.len()], vec![false; level.file.checkpoint.len()]);
-        Self { fired, passed, forecast: level.file.weather, at_edge: false, struggling: 0.0 }
+        Self { fired, passed, forecast: level.file.weather, at_edge: false }
     }
 
-    /// Fires what is due, and returns the pursuers that it wakes.
+    /// Fires what is due, and returns the pursuers that it wakes. `from` is where the player was
+    /// before this tick: all of the way from there counts, so that no car is quick enough to jump one.
     pub fn triggers(
         &mut self,
         level: &Level,
+        from: Place,
         snapshot: &mut Snapshot,
         events: &mut Events,
     ) -> Vec<usize> {
@@ -100,9 +86,8 @@ impl Rules {
         for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
         {
             let due = || {
-                trigger.at.is_some_and(|middle| {
-                    middle.distance_squared(at) <= trigger.radius * trigger.radius
-                }) || trigger.area.as_ref().is_some_and(|area| area.contains(at))
+                trigger.circle().is_some_and(|circle| circle.meets(from, at))
+                    || trigger.area.as_ref().is_some_and(|area| area.meets(from, at))
                     || trigger.time.is_some_and(|time| snapshot.tick >= Tick::nearest(time))
             };
             if self.fired[index] || !due() {
@@ -129,13 +114,16 @@ impl Rules {
         &mut self,
         level: &Level,
         difficulty: Difficulty,
-        controls: Controls,
+        from: Place,
         snapshot: &mut Snapshot,
         events: &mut Events,
     ) {
         let player = *snapshot.player();
         for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
-            if !self.passed[index] && checkpoint.contains(player.place()) && snapshot.damage < 1.0 {
+            if !self.passed[index]
+                && checkpoint.meets(from, player.place())
+                && snapshot.damage < 1.0
+            {
                 self.passed[index] = true;
                 snapshot.damage = snapshot.damage.min(CHECKPOINT_DAMAGE);
                 events.add(EventKind::Checkpoint, index);
@@ -147,12 +135,6 @@ impl Rules {
         }
         self.at_edge = at_edge;
         let slow = player.speed() < HELD_SPEED;
-        let trying = controls.engine
-            && !controls.handbrake
-            && controls.throttle().max(controls.brake()) > 0.5;
-        self.struggling =
-            if slow { self.struggling + if trying { Tick::SECONDS } else { 0.0 } } else { 0.0 };
-        snapshot.stuck = self.struggling > STUCK_AFTER;
 
         let beside = |(car, it): (&CarState, &crate::level::Pursuer)| {
             car.mood == Mood::Chasing
@@ -164,18 +146,10 @@ impl Rules {
         let rate = if held { 1.0 / (3.0 * difficulty.mercy()) } else { -0.7 };
         snapshot.held = (snapshot.held + rate * Tick::SECONDS).clamp(0.0, 1.0);
         snapshot.outcome = match () {
-            _ if level.file.goal.contains(player.place()) => Outcome::Escaped,
+            _ if level.file.goal.meets(from, player.place()) => Outcome::Escaped,
             _ if snapshot.damage >= 1.0 => Outcome::Wrecked,
             _ if snapshot.held >= 1.0 => Outcome::Caught,
             _ => Outcome::Driving,
         };
-    }
-
-    /// The nearest free spot of road, for a player who is stuck and asks for it.
-    pub fn recovery(&mut self, level: &Level, snapshot: &Snapshot) -> Option<(Place, Heading)> {
-        let at =
-            snapshot.stuck.then(|| free_road(level, snapshot, snapshot.player().place()))??;
-        self.struggling = 0.0;
-        Some((at, Heading::of(level.roads.way_to(at, level.file.goal.at))))
     }
 }

@@ -45,21 +45,21 @@ impl<T> DerefMut for Kept<T> {
     }
 }
 
-fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<T, Problem> {
+/// The value in the file, and the file's text if there is one.
+fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<(T, Option<String>), Problem> {
     if !path.exists() {
-        return Ok(T::default());
+        return Ok((T::default(), None));
     }
     let text = read_text(path)?;
     let fault = |error: toml::de::Error| {
         Problem::new(path.display(), error.message()).at(&text, error.span().unwrap_or(0..0))
     };
-    match toml::from_str(&text).map_err(fault)? {
-        Version { format } if format > FORMAT => Err(Problem::new(
-            path.display(),
-            format!("it is from a newer release (format {format})"),
-        )),
-        _ => toml::from_str(&text).map_err(fault),
+    let Version { format } = toml::from_str(&text).map_err(fault)?;
+    if format > FORMAT {
+        let message = format!("it is from a newer release (format {format})");
+        return Err(Problem::new(path.display(), message));
     }
+    Ok((toml::from_str(&text).map_err(fault)?, Some(text)))
 }
 
 /// Makes in `theirs` the changes that led from `base` to `ours`.
@@ -89,19 +89,25 @@ impl<T: Default + Clone + PartialEq + Serialize + DeserializeOwned> Kept<T> {
         let advice = "It is kept as it is, and nothing is saved to it until you mend or move it.";
         self.trouble = match read(&self.path) {
             Err(problem) => Some(format!("{}. {advice}", problem.summary())),
-            Ok(found) => {
-                self.merge(found).err().map(|error| format!("{error:#}. {}", super::UNWRITABLE))
-            }
+            Ok((found, text)) => self
+                .merge(found, text)
+                .err()
+                .map(|error| format!("{error:#}. {}", super::UNWRITABLE)),
         };
     }
 
-    fn merge(&mut self, found: T) -> anyhow::Result<()> {
+    fn merge(&mut self, found: T, text: Option<String>) -> anyhow::Result<()> {
         let mut merged = Table::try_from(&found)?;
         apply(&Table::try_from(&self.base)?, &Table::try_from(&self.value)?, &mut merged);
         let unchanged = self.value == self.base;
         (self.value, self.base) = (merged.try_into()?, found);
         if !unchanged && self.value != self.base {
-            disk::replace(&self.path, toml::to_string(&self.value)?.as_bytes())?;
+            let whole = toml::to_string(&self.value)?;
+            let text = match text {
+                Some(text) => super::edit::update(&text, &toml::to_string(&self.base)?, &whole)?,
+                None => whole,
+            };
+            disk::replace(&self.path, text.as_bytes())?;
             self.base = self.value.clone();
         }
         Ok(())

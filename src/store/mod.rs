@@ -1,5 +1,6 @@
 //! What the game keeps in the user's folders.
 
+mod edit;
 mod kept;
 mod progress;
 pub mod recordings;

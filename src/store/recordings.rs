@@ -1,5 +1,7 @@
 //! The player's recordings, on three shelves: `automatic/`, `kept/` and `best/`.
 
+mod files;
+mod prune;
 mod tape;
 
 use std::{
@@ -11,20 +13,15 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use chrono::{DateTime, NaiveDateTime, Utc};
+use files::{Filed, filed, names};
+pub use prune::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin};
 pub use tape::Tape;
 
 use crate::{
     disk,
-    replay::{Recording, Summary},
+    replay::Summary,
     sim::{Difficulty, Outcome, Sim},
 };
-
-/// The budget: this many automatic recordings, in this many bytes besides the newest.
-pub const MOST_AUTOMATIC: usize = 100;
-pub const MOST_AUTOMATIC_BYTES: u64 = 100_000_000;
-/// How an automatic recording's name begins, in UTC. A file named otherwise is never pruned.
-const STAMP: &str = "%Y-%m-%d-%H%M%S-";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shelf {
@@ -68,13 +65,12 @@ impl Recordings {
     }
 
     /// Starts an automatic recording of a run that has not been stepped.
-    pub fn begin(&self, sim: &Sim) -> Tape {
+    pub fn begin(&self, sim: &Sim, origin: Origin) -> Tape {
         let folder = self.shelf(Shelf::Automatic);
-        let stamp = DateTime::<Utc>::from(SystemTime::now()).format(STAMP);
-        let stem = format!("{stamp}{}", disk::slug(&sim.level().file.name));
+        let stem = prune::automatic_stem(SystemTime::now(), &sim.level().file.name, origin);
         Tape::start(sim, folder.clone(), move || {
             fs::create_dir_all(&folder)?;
-            prune(&folder);
+            prune::make_room(&folder, origin);
             let mut attempts = names(&folder, &stem).map(|it| Ok((File::create_new(&it)?, it)));
             let taken = |it: &io::Result<_>| {
                 it.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
@@ -91,7 +87,7 @@ impl Recordings {
             .find(|it| !it.exists() || fs::read(it).is_ok_and(|there| there == bytes))
             .context("there is no free name to keep it under")?;
         if !kept.exists() {
-            disk::create(&kept, &bytes)?;
+            disk::create(&kept, bytes.as_slice())?;
         }
         Ok(kept)
     }
@@ -107,7 +103,7 @@ impl Recordings {
             .zip(challenger)
             .is_none_or(|(standing, challenger)| challenger.end < standing.end)
         {
-            disk::replace(&best, &read(path.as_ref())?)?;
+            disk::replace(&best, read(path.as_ref())?.as_slice())?;
         }
         Ok(best)
     }
@@ -136,46 +132,4 @@ impl Recordings {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// `stem.replay`, `stem-2.replay` and so on.
-fn names(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
-    let later = (2..10_000).map(move |number| format!("{stem}-{number}.replay"));
-    [format!("{stem}.replay")].into_iter().chain(later).map(|name| folder.join(name))
-}
-
-struct Filed {
-    path: PathBuf,
-    bytes: u64,
-    modified: SystemTime,
-}
-
-/// The recordings in a folder, newest first.
-fn filed(folder: &Path) -> Vec<Filed> {
-    let mut files: Vec<_> = (fs::read_dir(folder).into_iter().flatten().flatten())
-        .map(|entry| entry.path())
-        .filter(|path| Recording::is_named_by(path))
-        .filter_map(|path| {
-            let about = path.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some(Filed { path, bytes: about.len(), modified: about.modified().ok()? })
-        })
-        .collect();
-    files.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
-    files
-}
-
-/// Makes room in the budget for one more.
-fn prune(folder: &Path) {
-    let ours = |file: &Filed| {
-        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
-        NaiveDateTime::parse_and_remainder(&name, STAMP).is_ok()
-    };
-    let mut bytes = 0;
-    for (count, file) in (1..).zip(filed(folder).into_iter().filter(ours)) {
-        bytes += file.bytes;
-        if count >= MOST_AUTOMATIC || bytes > MOST_AUTOMATIC_BYTES {
-            // One that cannot be removed now is tried again at the next run.
-            fs::remove_file(file.path).ok();
-        }
-    }
 }

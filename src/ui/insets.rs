@@ -14,7 +14,7 @@ use crate::{
     store::{Kept, Settings},
     view::{
         CarMirror, Stage,
-        night::{Look, Triangles},
+        night::{Copies, Look, Triangles},
     },
 };
 
@@ -44,7 +44,7 @@ pub fn show(
         Res<Time<Real>>,
     ),
     mirrors: Query<(Entity, &CarMirror, &Mirror, &Picture, &Look, &Transform, &Visibility)>,
-    (seen, triangles): (Query<&VisibleEntities>, Query<&Triangles>),
+    (seen, triangles): (Query<&VisibleEntities>, Query<(&Triangles, Option<&Copies>)>),
     strip: Query<(Entity, &Strip)>,
     mut insets: Query<(&Inset, AnyOf<(&mut ImageNode, &mut Text)>)>,
     gaze: Res<Gaze>,
@@ -132,8 +132,12 @@ pub fn show(
                     let drawn = seen
                         .get(picture.camera)
                         .map_or(&[][..], |seen| seen.get(TypeId::of::<Mesh3d>()));
-                    let count: usize =
-                        triangles.iter_many(drawn).map(|it| it.indices.len() / 3).sum();
+                    let count: usize = triangles
+                        .iter_many(drawn)
+                        .map(|(mesh, copies)| {
+                            mesh.indices.len() / 3 * copies.map_or(1, |it| it.0.len())
+                        })
+                        .sum();
                     let name = stage
                         .level()
                         .player

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::level::files::printable;
+use crate::{font, level::files::printable};
 
 /// The screens are laid out for this many pixels from top to bottom, and scaled to the window.
 pub const HEIGHT: f32 = 720.0;
@@ -22,11 +22,7 @@ pub struct Fonts {
 
 impl FromWorld for Fonts {
     fn from_world(world: &mut World) -> Self {
-        let faces = [
-            dejavu::sans_condensed::regular(),
-            dejavu::serif_condensed::bold(),
-            dejavu::sans_mono::regular(),
-        ];
+        let faces = [font::screen(), dejavu::serif_condensed::bold(), dejavu::sans_mono::regular()];
         let [plain, heading, code] = faces
             .map(|face| world.resource_mut::<Assets<Font>>().add(Font::from_bytes(face.to_vec())));
         Self { plain, heading, code }

@@ -1,7 +1,7 @@
 //! The main camera: the driver's head, or a view from outside.
 
 use bevy::{
-    camera::{Hdr, visibility::RenderLayers},
+    camera::{CameraUpdateSystems, Hdr, visibility::RenderLayers},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
     prelude::*,
@@ -74,6 +74,7 @@ pub fn plugin(app: &mut App) {
     app.world_mut().spawn(camera);
     app.insert_resource(Viewpoint::Driver(Glance::default()))
         .add_systems(Update, (equip.in_set(ViewSystems::Build), aim.in_set(ViewSystems::Pose)))
+        .add_systems(PostUpdate, fit_bloom.after(CameraUpdateSystems))
         .add_observer(
             |added: On<Add, MirrorCamera>, options: Res<Options>, mut commands: Commands| {
                 commands.entity(added.entity).insert((Role::Reflection, samples(options.quality)));
@@ -102,6 +103,18 @@ fn equip(mut commands: Commands, camera: Single<Entity, With<MainCamera>>, built
             },
         ));
     }
+}
+
+/// Bevy gives the bloom's texture a fixed height and the picture's shape, so for a very wide
+/// picture it would be wider than a graphics driver allows.
+fn fit_bloom(camera: Single<(&Camera, &mut Bloom), With<MainCamera>>) {
+    /// Pixels: the widest that the texture gets, and the least height with which bloom works.
+    const WIDEST: u32 = 4096;
+    const LOWEST: u32 = 8;
+    let (camera, bloom) = camera.into_inner();
+    let size = camera.physical_viewport_size().unwrap_or_default().max(UVec2::ONE);
+    let height = (WIDEST * size.y / size.x).clamp(LOWEST, Bloom::NATURAL.max_mip_dimension);
+    bloom.map_unchanged(|bloom| &mut bloom.max_mip_dimension).set_if_neq(height);
 }
 
 /// The head in the car's own space. A dumb mirror is right for one point only, so with those the

@@ -5,7 +5,10 @@ use image::{Rgba, RgbaImage};
 use tiny_skia::{FillRule, Mask, PathBuilder};
 
 use super::night::mipmapped;
-use crate::lettering::{outline, width};
+use crate::{
+    font,
+    lettering::{outline, width},
+};
 
 /// The font's em, as a share of a line's height.
 const EM: f32 = 0.86;
@@ -16,10 +19,6 @@ pub struct Lettering {
     letters: PathBuilder,
 }
 
-fn font() -> &'static [u8] {
-    dejavu::sans_condensed::bold()
-}
-
 impl Lettering {
     pub fn new(size: UVec2) -> Self {
         Self { size, letters: PathBuilder::new() }
@@ -27,8 +26,8 @@ impl Lettering {
 
     /// One line, `height` pixels high, centred on `middle`.
     pub fn write(&mut self, line: &str, middle: Vec2, height: f32) {
-        let start = middle + vec2(-width(font(), line, height * EM) / 2.0, height * 0.31);
-        if let Some(path) = outline(font(), line, start, height * EM) {
+        let start = middle + vec2(-width(font::sign(), line, height * EM) / 2.0, height * 0.31);
+        if let Some(path) = outline(font::sign(), line, start, height * EM) {
             self.letters.push_path(&path);
         }
     }
@@ -36,7 +35,7 @@ impl Lettering {
     /// Lines of text, as large as fit.
     pub fn fill(mut self, text: &str) -> Self {
         let (size, lines) = (self.size.as_vec2(), text.lines().count().max(1) as f32);
-        let widest = text.lines().map(|line| width(font(), line, EM)).fold(0.1, f32::max);
+        let widest = text.lines().map(|line| width(font::sign(), line, EM)).fold(0.1, f32::max);
         let height = (size.y * 0.92 / lines).min(size.x * 0.96 / widest);
         for (row, line) in text.lines().enumerate() {
             let middle = size / 2.0 + Vec2::Y * (row as f32 + 0.5 - lines / 2.0) * height;

@@ -9,6 +9,7 @@ mod lettering;
 pub mod night;
 mod options;
 mod readback;
+pub mod render_errors;
 pub mod sculpt;
 mod studio;
 mod world;
@@ -23,6 +24,7 @@ use bevy::{
 pub use camera::{Glance, MainCamera, Viewpoint};
 pub use cars::{CarMirror, seated};
 pub use options::{MirrorMode, Options, Quality};
+pub use render_errors::RenderFailure;
 pub use studio::{Darkroom, Geometry, Studio};
 
 use crate::{

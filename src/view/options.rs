@@ -51,6 +51,12 @@ impl Quality {
         [55.0, 110.0, 180.0][self as usize]
     }
 
+    /// Metres within which mirrors get the true ground and every tree. Beyond, they get the ground's
+    /// stand-in, and only the trees that line the roads and so hide the rest.
+    pub fn mirror_detail(self) -> f32 {
+        (self.detail() * 0.6).max(48.0)
+    }
+
     pub fn shadow_map(self) -> Option<UVec2> {
         [None, Some(uvec2(1024, 512)), Some(uvec2(2048, 1024))][self as usize]
     }

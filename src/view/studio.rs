@@ -16,7 +16,10 @@ use bevy::{
 use image::RgbImage;
 use serde::Serialize;
 
-use super::{CarMirror, MainCamera, Options, Stage, Viewpoint, engine, readback};
+use super::{
+    CarMirror, MainCamera, Options, RenderFailure, Stage, Viewpoint, engine, readback,
+    render_errors,
+};
 use crate::{
     level::spec::Beams,
     mirror::{Mirror, Picture},
@@ -68,7 +71,8 @@ impl Studio {
     ) -> Result<Self> {
         engine::Adapter::find()?;
         let mut app = App::new();
-        app.add_plugins(engine::windowless(plugins)).insert_resource(options).add_plugins(view);
+        app.add_plugins(engine::windowless(plugins)).insert_resource(options);
+        app.add_plugins((render_errors::plugin, view));
         app.finish();
         app.cleanup();
         engine::single_threaded(&mut app);
@@ -114,7 +118,11 @@ impl Studio {
     fn redraw(&mut self) -> Result<()> {
         self.apps.update();
         self.world().resource::<RenderDevice>().wgpu_device().poll(PollType::wait_indefinitely())?;
-        Ok(())
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
+        self.apps.main.world().resource::<RenderFailure>().check()
     }
 
     /// Draws a moment until nothing is left from before it.
@@ -125,10 +133,11 @@ impl Studio {
     /// The very next frame, as a game that had just moved on to `stage` would show it.
     pub fn next_frame(&mut self, stage: Stage) -> Result<RgbImage> {
         self.draw(stage)?;
-        readback::read(
-            self.apps.sub_apps.get(&RenderApp.intern()).context("there is no renderer")?.world(),
-            &self.target,
-        )
+        let renderer =
+            self.apps.sub_apps.get(&RenderApp.intern()).context("there is no renderer")?;
+        let picture = readback::read(renderer.world(), &self.target);
+        self.check()?;
+        picture
     }
 
     pub fn shoot(&mut self, stage: Stage) -> Result<RgbImage> {

@@ -135,7 +135,7 @@ fn level(path: &Path, drive: bool) -> (String, Problems) {
         Ok(loaded) => ("level".to_owned(), loaded),
         Err(problems) => return ("level".to_owned(), problems),
     };
-    let mut problems = level.warnings.clone();
+    let mut problems = level.warnings.clone().strict();
     match drive.then(|| trial::drive(level)) {
         Some(Ok(time)) => {
             about += &format!(": the bot reached the goal in {:.0} s", time.seconds())
@@ -150,7 +150,7 @@ fn level(path: &Path, drive: bool) -> (String, Problems) {
 }
 
 fn scenario(path: &Path) -> Result<Problems, Problems> {
-    Ok(Scenario::open(path)?.arena(None)?.level.warnings.clone())
+    Ok(Scenario::open(path)?.arena(None)?.level.warnings.clone().strict())
 }
 
 fn recording(path: &Path) -> Result<Problems, Problems> {

@@ -10,4 +10,4 @@ mod trial;
 mod writing;
 
 pub use kind::{Kind, installed};
-pub use writing::{Overwrite, quoted};
+pub use writing::quoted;

@@ -4,8 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Overwrite, kind::ends_with, quoted};
-use crate::level::files::portable;
+use super::{kind::ends_with, quoted};
+use crate::{
+    disk::{Output, OutputFormat, Overwrite},
+    level::files::portable,
+};
 
 /// Writes `NAME.toml` and `NAME.scenario.toml`, and gives their paths.
 pub fn write(name: &Path, overwrite: Overwrite) -> Result<[PathBuf; 2]> {
@@ -21,7 +24,9 @@ pub fn write(name: &Path, overwrite: Overwrite) -> Result<[PathBuf; 2]> {
         include_str!("starter.toml").replace("\"Starter\"", &quoted(title)),
         include_str!("starter.scenario.toml").replace("\"starter.toml\"", &quoted(&file)),
     ];
-    paths.iter().try_for_each(|path| overwrite.allows(path))?;
-    paths.iter().zip(texts).try_for_each(|(path, text)| overwrite.write(path, &text))?;
+    let outputs = paths.iter().map(|path| Output::new(path, OutputFormat::Toml, overwrite));
+    for (output, text) in outputs.collect::<Result<Vec<_>>>()?.iter().zip(texts) {
+        output.write(text.as_bytes())?;
+    }
     Ok(paths)
 }

@@ -41,3 +41,10 @@ impl Drop for Process {
         self.0.wait().ok();
     }
 }
+
+/// A figure of this process's memory, such as `VmRSS`, where the system gives those.
+pub fn megabytes(field: &str) -> Option<u32> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?;
+    Some(line.trim().strip_suffix(" kB")?.parse::<u32>().ok()? / 1000)
+}

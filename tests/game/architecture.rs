@@ -8,20 +8,32 @@ use crate::desk::project;
 
 /// Each part, the other parts that it may use, and words that must not appear in its code.
 const PARTS: &[(&str, &[&str], &[&str])] = &[
-    ("level", &["mirror", "units"], &["bevy::prelude", "ecs::", "Query<", "Commands"]),
+    (
+        "level",
+        &["disk", "font", "mirror", "units"],
+        &["bevy::prelude", "ecs::", "Query<", "Commands"],
+    ),
     ("mirror", &[], &["pursuer", "Pursuer", "CarSpec"]),
     (
         "sim",
         &["level", "mirror", "units"],
         &["std::fs", "Instant", "SystemTime", "Window", "render::"],
     ),
-    ("replay", &["disk", "level", "sim", "units", "workshop"], &["bevy::prelude", "render::"]),
-    ("view", &["lettering", "level", "mirror", "replay", "sim", "units"], &["Sim::", "Controls"]),
+    (
+        "replay",
+        &["console", "disk", "level", "sim", "units", "workshop"],
+        &["bevy::prelude", "render::"],
+    ),
+    (
+        "view",
+        &["font", "lettering", "level", "mirror", "replay", "sim", "units"],
+        &["Sim::", "Controls"],
+    ),
     ("audio", &["disk", "level", "replay", "sim", "units"], &["Sim::"]),
     ("input", &["level", "sim", "units"], &["Sim::", "Snapshot"]),
     (
         "ui",
-        &["audio", "game", "input", "level", "mirror", "sim", "store", "units", "view"],
+        &["audio", "font", "game", "input", "level", "mirror", "sim", "store", "units", "view"],
         &["Sim::", "Controls::"],
     ),
     (

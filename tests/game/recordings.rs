@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     path::PathBuf,
+    sync::LazyLock,
     thread,
     time::{Duration, SystemTime},
 };
@@ -10,15 +11,19 @@ use std::{
 use rearview::{
     replay::Recording,
     sim::{Controls, Difficulty, Outcome, Sim},
-    store::recordings::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Recordings, Shelf, Tape},
+    store::recordings::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin, Recordings, Shelf, Tape},
     units::Tick,
 };
 
 use crate::{desk::Desk, yard};
 
 fn drive(store: &Recordings, ticks: u32) -> (Tape, Sim) {
+    drive_from(Origin::NewRun, store, ticks)
+}
+
+fn drive_from(origin: Origin, store: &Recordings, ticks: u32) -> (Tape, Sim) {
     let mut sim = Sim::new(yard::run("", 1.0, "").arena, Difficulty::Hard);
-    let (mut tape, controls) = (store.begin(&sim), Controls::default().with_throttle(1.0));
+    let (mut tape, controls) = (store.begin(&sim, origin), Controls::default().with_throttle(1.0));
     for _ in 0..ticks {
         sim.step(controls);
         tape.note(&sim, controls);
@@ -40,12 +45,26 @@ fn soon<T>(mut look: impl FnMut() -> Option<T>) -> T {
     found.expect("it never came")
 }
 
+/// A recording of the yard in `replays/`, which is this large and was made this long ago.
 fn aged(desk: &Desk, name: &str, bytes: u64, seconds: usize) -> PathBuf {
-    let path = desk.write(name, "");
+    static HEADER: LazyLock<String> = LazyLock::new(|| yard::run("", 0.0, "").record().0);
+    let path = desk.write(&format!("replays/{name}"), &*HEADER);
     let file = File::options().write(true).open(&path).unwrap();
     file.set_len(bytes).unwrap();
     file.set_modified(SystemTime::now() - Duration::from_secs(seconds as u64)).unwrap();
     path
+}
+
+const SMALL: u64 = 20_000;
+
+/// Automatic recordings, newest first, from `seconds` ago.
+fn earlier_runs(desk: &Desk, count: usize, bytes: u64, seconds: usize) -> Vec<PathBuf> {
+    let name = |age: usize| format!("automatic/2026-01-02-030405-yard-{}.replay", age + 2);
+    (seconds..seconds + count).map(|age| aged(desk, &name(age), bytes, age)).collect()
+}
+
+fn left(paths: &[PathBuf]) -> Vec<bool> {
+    paths.iter().map(|path| path.exists()).collect()
 }
 
 #[test]
@@ -103,22 +122,62 @@ fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
 }
 
 #[test]
-fn pruning_takes_the_oldest_automatic_recordings_and_nothing_else() {
+fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_named() {
     let desk = Desk::new();
     let store = Recordings::new(desk.path("replays"));
-    let name = |shelf: &str, index| format!("replays/{shelf}/2026-01-02-030405-{index}.replay");
-    let old: Vec<_> = (0..MOST_AUTOMATIC + 5)
-        .map(|it| aged(&desk, &name("automatic", it), 1, 100 + it))
-        .collect();
-    let safe = [name("kept", 0), name("best", 0), "replays/automatic/mine.replay".into()]
-        .map(|name| aged(&desk, &name, 1, 99_999));
+    let old = earlier_runs(&desk, MOST_AUTOMATIC + 5, SMALL, 100);
+    let safe = [
+        "kept/2026-01-02-030405-yard.replay",
+        "best/2026-01-02-030405-yard.replay",
+        "automatic/mine.replay",
+        "automatic/2026-01-02-030405-great-escape.replay",
+        "automatic/2026-01-02-030405-yard-great-escape.replay",
+        "automatic/2026-01-02-030405-yard copy.replay",
+        "automatic/2026-01-02-030405-yard-2-best.replay",
+    ]
+    .map(|name| aged(&desk, name, MOST_AUTOMATIC_BYTES, 99_999));
     assert!(finished(&store, 20).unwrap().exists());
     assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age + 1 < MOST_AUTOMATIC)));
+    assert_eq!(left(&safe), [true; 7]);
+}
 
-    aged(&desk, &name("automatic", 3), MOST_AUTOMATIC_BYTES, 103);
+#[test]
+fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let small = earlier_runs(&desk, 50, SMALL, 200);
+    let large = earlier_runs(&desk, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
     finished(&store, 20).unwrap();
-    assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age < 3)));
-    assert!(safe.iter().all(|it| it.exists()));
+    assert_eq!(left(&large), [true, true, false, false]);
+    assert_eq!(left(&small), [true; 50]);
+}
+
+#[test]
+fn a_string_of_reloads_counts_as_one_run_and_gives_way_first_when_space_is_short() {
+    let desk = Desk::new();
+    let store = Recordings::new(desk.path("replays"));
+    let old = earlier_runs(&desk, MOST_AUTOMATIC - 1, SMALL, 200);
+    finished(&store, 20).unwrap();
+    let reload = || {
+        let (tape, sim) = drive_from(Origin::Reload, &store, 20);
+        tape.finish(&sim).unwrap()
+    };
+    let reloads: Vec<_> = (0..20).map(|_| reload()).collect();
+    assert_eq!(left(&old), [true; MOST_AUTOMATIC - 1]);
+    assert_eq!(left(&reloads), [true; 20]);
+
+    let grow = |path: &PathBuf, bytes: u64| {
+        let file = File::options().write(true).open(path).unwrap();
+        let modified = file.metadata().unwrap().modified().unwrap();
+        file.set_len(bytes).unwrap();
+        file.set_modified(modified).unwrap();
+    };
+    grow(&old[5], MOST_AUTOMATIC_BYTES / 2);
+    reloads.iter().for_each(|path| grow(path, MOST_AUTOMATIC_BYTES / 10));
+    let newest = reload();
+    assert_eq!(left(&old), [true; MOST_AUTOMATIC - 1]);
+    // The newest may have been given the name of one that has gone.
+    assert_eq!(reloads.iter().filter(|path| path.exists() && **path != newest).count(), 4);
 }
 
 #[test]

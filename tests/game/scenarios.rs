@@ -174,7 +174,7 @@ fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
         ("trace a.replay --seed 77", "only with its own seed"),
         ("trace both.scenario.toml", "cannot both drive"),
         ("trace gone.scenario.toml", "gone.scenario.toml:4:12: this recording does not open"),
-        ("record a.replay --out ./a.replay", "would replace the recording itself"),
+        ("record a.replay --out ./a.replay", "a file that this command reads"),
         ("record a.scenario.toml --out a.toml", "name a recording *.replay"),
     ] {
         let said = desk.fails(&command.split(' ').collect::<Vec<_>>());

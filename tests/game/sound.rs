@@ -222,9 +222,11 @@ fn everything_at_once_does_not_clip_and_a_pause_fades_to_silence() {
 fn a_track_covers_just_the_part_asked_for() {
     let (desk, run) = (Desk::new(), yard::run("", 3.0, ""));
     let (path, mut told) = (desk.path("a.wav"), Vec::new());
-    write_wav(&run, Tick(60), Tick(90), &path, |tick| told.push(tick.0)).unwrap();
+    write_wav(&run, Tick(60), Tick(90), &crate::track::wav_output(&path), |tick| told.push(tick.0))
+        .unwrap();
     assert_eq!(told, (60..90).collect::<Vec<_>>());
-    let error = write_wav(&run, Tick(600), Tick(700), &path, drop).unwrap_err();
+    let error =
+        write_wav(&run, Tick(600), Tick(700), &crate::track::wav_output(&path), drop).unwrap_err();
     assert!(error.to_string().contains("ends at 3.00 s"), "{error}");
     assert_eq!(hound::WavReader::open(&path).unwrap().duration(), SAMPLE_RATE / 2);
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{
     desk::{Desk, noted},
-    yard::{recorded, with_one_control_changed},
+    yard::{YARD, recorded, with_one_control_changed},
 };
 
 const HOLDS: &str = "[[expect]]\noutcome = 'driving'\n";
@@ -43,6 +43,92 @@ fn finding_no_tests_is_a_failure() {
     for usage in [["--shard", "0/2"], ["--shard", "3/2"], ["--shard", "2"], ["--jobs", "0"]] {
         assert_eq!(desk.run(&["test", ".", usage[0], usage[1]]).status, Some(2), "{usage:?}");
     }
+}
+
+#[test]
+fn each_path_and_each_filter_must_match_a_test() {
+    let desk = Desk::new();
+    desk.scenario("t/a", "", 1.0, HOLDS);
+    desk.write("empty/level.toml", YARD);
+    desk.ok(&["test", "t", "t/a.scenario.toml", "--filter", "a."]);
+    for (more, cause) in [
+        (&["empty"][..], "empty: found no *.scenario.toml"),
+        (&["empty", "--list"], "empty: found no *.scenario.toml"),
+        (&["gone", "--filter", "t/a"], "gone: cannot read it"),
+        (&["--filter", "t/a", "--filter", "zebra"], "matches `zebra`"),
+    ] {
+        let said = desk.fails(&[&["test", "t"], more].concat());
+        assert!(said.contains(cause), "{more:?}\n{said}");
+    }
+}
+
+#[test]
+fn a_scenario_under_a_wrong_name_fails_and_other_files_are_passed_over() {
+    let desk = Desk::new();
+    let scenario = fs::read_to_string(desk.scenario("t/good", "", 1.0, HOLDS)).unwrap();
+    desk.write("t/good.scenario.toml~", &scenario);
+    desk.write("t/README.md", format!("Write one like this:\n\n```toml\n{scenario}```\n"));
+    desk.write("t/Cargo.toml", "[package]\nname = 'mine'");
+    desk.write("t/cars/quick.toml", "format = 1\nbase = 'saloon'");
+    desk.write("t/empty.toml", "");
+    assert!(desk.ok(&["test", "t"]).out.contains("1 passed, 0 failed"));
+    let names =
+        ["a.senario.toml", "b-scenario.toml", "c.scenario.toml.txt", "d.scenario", "e.toml"];
+    for name in names {
+        desk.write(&format!("t/{name}"), &scenario);
+    }
+    let said = desk.fails(&["test", "t"]);
+    assert_eq!(said.matches("end its name with `.scenario.toml`").count(), names.len(), "{said}");
+    assert!(said.contains("1 passed, 5 failed"), "{said}");
+}
+
+#[test]
+fn controls_that_run_out_fail_unless_the_run_has_an_outcome() {
+    let desk = Desk::new();
+    desk.write("six.replay", recorded());
+    let unharmed = "controls = 'six.replay'\nexpect = [{ event = 'hit', count = 0 }]";
+    desk.scenario("long", "", 16.0, unharmed);
+    let said = desk.fails(&["test", "long.scenario.toml"]);
+    assert!(
+        said.contains("long.scenario.toml:3:11: the recorded controls run out at 6.00 s"),
+        "{said}"
+    );
+    desk.scenario("exact", "", 6.0, unharmed);
+    desk.ok(&["test", "exact.scenario.toml"]);
+    desk.write("long.toml", YARD.replace("at = [0, 400]", "at = [0, -260]"));
+    assert!(desk.ok(&["test", "long.scenario.toml"]).out.contains("escaped"));
+}
+
+#[test]
+fn a_recording_with_nothing_to_verify_fails() {
+    let desk = Desk::new();
+    let whole = recorded();
+    let (header, ticks) = whole.split_once('\n').unwrap();
+    for (text, cause) in [
+        (format!("{header}\n"), "no ticks"),
+        (format!("{header}\n{}", &ticks[..20]), "no ticks"),
+        (format!("{header}\n{}", ticks.replace('\n', "")), "a line end is missing"),
+        (whole.replace('\n', "\r"), "a line end is missing"),
+    ] {
+        desk.write("it.replay", text);
+        for args in [&["test", "it.replay"][..], &["test", "it.replay", "--bless"]] {
+            let said = desk.fails(args);
+            assert!(said.contains(cause), "{said}");
+        }
+    }
+    desk.write("it.replay", format!("{}\0\0\0\0", &whole[..whole.len() - 20]));
+    assert!(desk.ok(&["test", "it.replay"]).out.contains("cut short at 6.00 s"));
+}
+
+#[test]
+fn a_recorded_start_that_is_off_the_scenarios_map_is_an_error() {
+    let desk = Desk::new();
+    let moved = recorded().replacen(",\"level\":", ",\"moved\":[[140,0],0],\"level\":", 1);
+    desk.write("moved.replay", moved);
+    desk.scenario("a", "", 1.0, &format!("controls = 'moved.replay'\n{HOLDS}"));
+    desk.ok(&["test", "a.scenario.toml"]);
+    desk.write("a.toml", YARD.replace("size = [300", "size = [200"));
+    assert!(desk.fails(&["test", "a.scenario.toml"]).contains("off the level's map"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use bevy::{audio::Decodable, math::Vec2};
 use rearview::{
     audio::{SAMPLE_RATE, Speaker, Volumes, write_wav},
+    disk::{Output, OutputFormat, Overwrite},
     replay::Run,
     sim::Snapshot,
     units::Tick,
@@ -25,7 +26,7 @@ impl Track {
 
     pub fn of(run: &Run) -> Self {
         let desk = Desk::new();
-        write_wav(run, Tick(0), Tick(u32::MAX), &desk.path("a.wav"), drop).unwrap();
+        write_wav(run, Tick(0), Tick(u32::MAX), &wav_output(&desk.path("a.wav")), drop).unwrap();
         let mut wav = hound::WavReader::open(desk.path("a.wav")).unwrap();
         assert_eq!((wav.spec().channels, wav.spec().sample_rate), (2, SAMPLE_RATE));
         Self::new(wav.samples::<i16>().map(|it| f32::from(it.unwrap()) / 32768.0))
@@ -91,4 +92,8 @@ impl Track {
         });
         steps.fold(0.0, f32::max)
     }
+}
+
+pub fn wav_output(path: &std::path::Path) -> Output {
+    Output::new(path, OutputFormat::Wav, Overwrite::default()).unwrap()
 }

@@ -1,7 +1,7 @@
 //! Whether the roads lead to the goal, and can be driven.
 
 use crate::{
-    level::{Level, Node, NodeId, Roads, files::Problems, open::Open},
+    level::{Level, NODE_SPACING, Node, NodeId, Roads, files::Problems, open::Open},
     units::{Heading, Place},
 };
 
@@ -9,7 +9,7 @@ use crate::{
 const TIGHTEST_BEND: f32 = 5.0;
 const STEEPEST_GRADE: f32 = 0.25;
 /// Metres of open country that may lie between the roads and the start or the goal.
-const LONGEST_CROSSING: f32 = 30.0;
+pub const LONGEST_CROSSING: f32 = 30.0;
 
 /// The places at which the networks of two nodes come nearest each other.
 fn gap(roads: &Roads, from: NodeId, to: NodeId) -> Option<[Place; 2]> {
@@ -63,9 +63,6 @@ pub fn reach(level: &Level, file: &Open, problems: &mut Problems) {
         let message = "the goal cannot be reached: it is inside something solid";
         file.report(PATH, message, "move the goal or the prop", problems);
     }
-    if goal.contains(level.player.at) {
-        file.warn(PATH, "the player starts in the goal", "move them apart", problems);
-    }
 }
 
 /// Warns of each road's tightest bend and steepest slope, at the point nearest to it.
@@ -103,6 +100,27 @@ pub fn bends_and_slopes(level: &Level, file: &Open, problems: &mut Problems) {
                 format!("the road is too steep to drive here ({:.0}%)", grade * 100.0),
                 "lower the `relief`, ease the heights of its points, or lead it across the slope",
             );
+        }
+    }
+}
+
+/// Warns of each road that runs along the middle of an earlier one, as a pasted copy does.
+pub fn stacked_roads(level: &Level, file: &Open, problems: &mut Problems) {
+    /// Metres between the two centre lines, and along them, that make one road lie on another.
+    const APART: f32 = 1.0;
+    const SHARED: f32 = 50.0;
+    let roads = &level.roads;
+    let is_on_earlier = |node: &&Node| {
+        node.links().any(|id| {
+            roads[id].road < node.road && roads.verge(id, node.at) + roads[id].half_width < APART
+        })
+    };
+    for (index, road) in roads.roads.iter().enumerate() {
+        let mut stacked = roads.nodes[road.nodes.clone()].iter().filter(is_on_earlier);
+        if stacked.nth((SHARED / NODE_SPACING) as usize).is_some() {
+            let help = "roads join where they touch: end this one where it meets the other";
+            let path = format!("/road/{index}/points");
+            file.warn(&path, "this road lies on top of another", help, problems);
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Finds what makes a well-formed level unplayable, or hard to drive.
 
 mod driving;
+mod props;
+mod targets;
+mod text;
 mod written;
 
 use bevy::math::vec2;
@@ -72,13 +75,10 @@ pub(super) fn built(level: &Level, file: &Open, problems: &mut Problems) {
             );
         }
     }
-    // A prop that is faulty has been left out, and is not missing for want of room.
-    let mut placed = vec![problems.has_errors(); level.file.prop.len()];
-    level.scenery.iter().filter_map(|it| it.entry).for_each(|entry| placed[entry as usize] = true);
-    for i in (0..placed.len()).filter(|i| !placed[*i] && level.file.prop[*i].count != Some(0)) {
-        let help = "rows and scatters stay on the map and off the roads: move this one";
-        file.warn(&format!("/prop/{i}"), "none of these props found room", help, problems);
-    }
+    props::check(level, file, problems);
+    targets::check(level, file, problems);
+    text::check(&level.file, file, problems);
     driving::reach(level, file, problems);
+    driving::stacked_roads(level, file, problems);
     driving::bends_and_slopes(level, file, problems);
 }

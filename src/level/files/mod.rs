@@ -9,6 +9,6 @@ mod syntax;
 pub use document::{Document, FORMAT, Format, schema};
 pub use problem::{Problem, Problems, Severity, printable};
 pub use shape::nearest;
-pub use source::{Bundle, FileKey, Source, built_in_levels, decode, read_limited, read_text};
+pub use source::{Bundle, FileKey, Source, built_in_levels, decode, read_text};
 pub use source::{LARGEST_TEXT, built_in_names, portable};
 pub use syntax::LONGEST_RECOVERY;

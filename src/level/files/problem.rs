@@ -7,6 +7,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
+    /// A mistake that released levels may hold. The level still opens, with a warning, but it
+    /// fails `check`.
+    Tolerated,
     Warning,
 }
 
@@ -78,6 +81,11 @@ impl Problem {
         self
     }
 
+    pub fn tolerated(mut self) -> Self {
+        self.severity = Severity::Tolerated;
+        self
+    }
+
     /// `file:line:column`, or just the file where the problem has no one place in it.
     pub fn location(&self) -> String {
         let file = printable(&self.file);
@@ -95,7 +103,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
+            Severity::Tolerated | Severity::Warning => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(self.summary()));
         if let Some(spot) = &self.spot {
@@ -144,6 +152,14 @@ impl Problems {
 
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
+    }
+
+    /// With each tolerated mistake as an error.
+    pub fn strict(mut self) -> Self {
+        for problem in self.0.iter_mut().filter(|it| it.severity == Severity::Tolerated) {
+            problem.severity = Severity::Error;
+        }
+        self
     }
 
     /// The first error in one line.

@@ -18,17 +18,29 @@ use super::{Problem, Problems};
 /// No decimal in any file need be larger, and sums of larger ones overflow.
 const LARGEST: f64 = 1e6;
 
-/// "did you mean", or else the whole list.
+/// "did you mean", if one of the `known` names is really close to `word`, or else the choices.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 40;
     let known: Vec<_> = known.into_iter().collect();
-    let word: String = word.to_lowercase().chars().take(64).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&word, &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(best) if likeness(best) > 0.72 => format!("did you mean `{best}`?"),
-        Some(best) if known.len() > 40 => format!("the nearest is `{best}`."),
-        Some(best) => format!("the nearest is `{best}`; the choices are {}.", known.join(", ")),
-        None => "there are none to choose from.".to_owned(),
+    let word: String = word.trim().to_lowercase().chars().take(64).collect();
+    let close = known.iter().filter_map(|name| Some((slips(&word, &name.to_lowercase())?, name)));
+    match close.min_by_key(|(slips, _)| *slips) {
+        Some((_, name)) => format!("did you mean `{name}`?"),
+        None if known.is_empty() => "there are none to choose from.".to_owned(),
+        None if known.len() > MOST_LISTED => {
+            format!("the choices include {}.", known[..MOST_LISTED].join(", "))
+        }
+        None => format!("the choices are {}.", known.join(", ")),
     }
+}
+
+/// How many slips of typing lead from `name` to `word`, if those are few for its length. Leaving off
+/// or adding a whole part, as in `speed` for `speed_kmh`, is close too.
+fn slips(word: &str, name: &str) -> Option<usize> {
+    let slips = strsim::osa_distance(word, name);
+    let allowed = (word.chars().count().max(name.chars().count()) / 3).clamp(1, 2);
+    let is_part_of = |part: &str, whole: &str| whole.split(['_', '-', ' ']).any(|it| it == part);
+    (slips <= allowed || is_part_of(word, name) || is_part_of(name, word)).then_some(slips)
 }
 
 pub(super) struct Walk<'a> {

@@ -3,8 +3,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File},
-    io::{self, Read},
+    fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -14,6 +13,7 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::{Problem, nearest};
+use crate::disk::read_limited;
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -56,29 +56,23 @@ pub fn portable(path: &str) -> String {
         .fold(path.trim().to_owned(), |path, (escape, meant)| path.replace(*escape, meant))
 }
 
-/// Reads a plain file of at most `limit` bytes.
-pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let about = fs::metadata(path)?;
-    if !about.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    if about.len() > limit {
-        return Err(io::Error::other(format!("it is over the limit of {} MB", limit / MEGABYTE)));
-    }
-    let mut bytes = Vec::with_capacity(about.len() as usize);
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// Whether it has control characters that text in no encoding has. UTF-16 is full of zeros.
+fn is_binary(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\0')
 }
 
 /// UTF-8, or UTF-16 with its byte-order mark.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Problem> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     match text.find(['\u{fffd}', '\0']) {
-        Some(at) if damaged || text[at..].starts_with('\0') => {
-            Err(Problem::new(name, "this is not UTF-8 text")
+        Some(at) if damaged || text[at..].starts_with('\0') => Err(if is_binary(&text) {
+            Problem::new(name, "this is a binary file, not text")
+                .help("if it is a zip or another archive, unpack it and name the file inside")
+        } else {
+            Problem::new(name, "this is not UTF-8 text")
                 .at(&text, at..at + 1)
-                .help("save the file as UTF-8"))
-        }
+                .help("save the file as UTF-8")
+        }),
         _ => Ok(text.into_owned()),
     }
 }

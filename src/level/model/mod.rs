@@ -3,6 +3,7 @@
 mod channel;
 mod data;
 mod piece;
+mod texture;
 
 use std::sync::Arc;
 
@@ -11,13 +12,11 @@ use bevy::{
     transform::components::Transform,
 };
 use gltf::{Document, Gltf, mesh::Mode};
-use image::RgbaImage;
 
 use channel::Channel;
 use data::{Beside, fetch, parse};
 pub use piece::Piece;
-
-use super::decode_picture;
+pub use texture::Texture;
 
 const MOST_VERTICES: usize = 500_000;
 const MOST_NODES: usize = 4096;
@@ -29,7 +28,7 @@ const LARGEST: f32 = 1000.0;
 #[derive(Debug, Default)]
 pub struct Model {
     pub pieces: Vec<Piece>,
-    pub textures: Vec<RgbaImage>,
+    pub textures: Vec<Texture>,
     /// The least and greatest corner of each piece at rest.
     pub boxes: Vec<[Vec3; 2]>,
     rest: Vec<Transform>,
@@ -83,10 +82,9 @@ impl Model {
                     .ok_or("an image lies outside its buffer")?
                     .into(),
             };
-            let texture = decode_picture(&bytes)
-                .map_err(|error| format!("an image is unusable: {error}"))?
-                .into_rgba8();
-            allowance.take(texture.len())?;
+            let texture =
+                Texture::new(bytes).map_err(|error| format!("an image is unusable: {error}"))?;
+            allowance.take(texture.size.element_product() as usize * 4)?;
             model.textures.push(texture);
         }
         model.read_scene(&document, &buffers, allowance)?;

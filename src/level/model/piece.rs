@@ -126,7 +126,7 @@ impl Piece {
     }
 
     /// Roughly how much memory it takes.
-    pub(super) fn bytes(&self) -> usize {
+    pub(in crate::level) fn bytes(&self) -> usize {
         4 * size_of_val(&self.positions[..])
             + size_of_val(&self.indices[..])
             + size_of_val(&self.bones[..])

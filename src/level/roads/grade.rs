@@ -1,6 +1,7 @@
 //! The heights of the roads.
 
 use bevy::math::FloatExt;
+use rayon::prelude::*;
 
 use super::{NODE_SPACING, Node, NodeId, Road, Roads};
 use crate::units::{Place, ease};
@@ -65,12 +66,24 @@ impl Roads {
         /// The last passes round off the corners between fixed heights, those at the edge of a
         /// junction, and the ripple that easing a steep grade leaves.
         const FREE_PASSES: usize = 12;
+        /// Fewer than this are not worth another thread.
+        const NODES_PER_JOB: usize = 4096;
         let mut heights = self.first_heights(hills);
+        // Found once, each with its length: where many roads overlap, there are a great many.
+        let ties_of = |id: NodeId| -> Vec<_> {
+            self.ties(id).map(|link| (link, self[link].at.distance(self[id].at).max(1.0))).collect()
+        };
+        let ties: Vec<_> = self.ids().map(ties_of).collect();
+        let mut settled = false;
         for pass in 0..PASSES {
+            let is_free = pass >= PASSES - FREE_PASSES;
+            // After a pass that has changed nothing, neither will any like it.
+            if settled && pass != PASSES - FREE_PASSES {
+                continue;
+            }
             let height = |id: NodeId| heights[id.0 as usize];
             let relax = |id: NodeId| {
                 let (node, own) = (&self[id], height(id));
-                let is_free = pass >= PASSES - FREE_PASSES;
                 if let Some(fixed) = node.fixed_height.filter(|_| !is_free) {
                     return fixed;
                 }
@@ -81,9 +94,9 @@ impl Roads {
                     return own.lerp(led, 0.5);
                 }
                 let (mut pull, mut weight) = (0.0, 2.0);
-                for link in self.ties(id) {
-                    let (rise, run) =
-                        (height(link) - own, self[link].at.distance(node.at).max(1.0));
+                let ties = &ties[id.0 as usize];
+                for &(link, run) in ties {
+                    let rise = height(link) - own;
                     let stiffness =
                         if rise.abs() > EASY_GRADE * run && !is_free { 4.0 } else { 1.0 }
                             * NODE_SPACING
@@ -92,13 +105,16 @@ impl Roads {
                     weight += stiffness * 1.25;
                 }
                 // An end has one neighbour, which would bend a steady slope level.
-                if node.fixed_height.is_some() && self.ties(id).count() == 1 {
+                if node.fixed_height.is_some() && ties.len() == 1 {
                     own
                 } else {
                     own + pull / weight
                 }
             };
-            heights = self.ids().map(relax).collect();
+            let ids = (0..self.nodes.len() as u32).into_par_iter().with_min_len(NODES_PER_JOB);
+            let relaxed: Vec<_> = ids.map(NodeId).map(relax).collect();
+            settled = relaxed.iter().zip(&heights).all(|(new, old)| new.to_bits() == old.to_bits());
+            heights = relaxed;
         }
         self.nodes.iter_mut().zip(heights).for_each(|(node, height)| node.height = height);
     }

@@ -4,7 +4,7 @@ mod curve;
 mod grade;
 mod junction;
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use bevy::math::Vec2;
 use pathfinding::prelude::{astar, bfs_reach};
@@ -136,14 +136,22 @@ impl Roads {
         /// Enough to see past a node's own road, however tangled the level.
         const NEIGHBOURS: usize = 64;
         let widest = self.nodes.iter().map(|node| node.half_width).fold(0.0, f32::max);
+        let reach_of = |half_width: f32| half_width + widest + 2.0 * NODE_SPACING;
+        // A search among many nodes at the very same place is slow, so those nodes share one.
+        let mut searches = HashMap::new();
         for id in self.ids() {
             let node = &self[id];
             let road = &self.roads[node.road];
-            let reach = node.half_width + widest + 2.0 * NODE_SPACING;
-            let mut others: Vec<_> = (self.index.nearest_neighbor_iter(node.at.to_array()))
-                .map(|entry| (self[entry.data].at.distance(node.at), entry.data))
-                .take_while(|(apart, _)| *apart <= reach)
-                .take(NEIGHBOURS)
+            let search = || -> Vec<_> {
+                (self.by_distance(node.at).map(|other| (self[other].at.distance(node.at), other)))
+                    .take_while(|(apart, _)| *apart <= reach_of(widest))
+                    .take(NEIGHBOURS)
+                    .collect()
+            };
+            let nearest =
+                searches.entry(node.at.to_array().map(f32::to_bits)).or_insert_with(search);
+            let mut others: Vec<_> = (nearest.iter().copied())
+                .take_while(|(apart, _)| *apart <= reach_of(node.half_width))
                 .filter(|&(apart, other)| {
                     let along = (self[other].along - node.along).abs();
                     let along = if road.closed { along.min(road.length - along) } else { along };
@@ -179,6 +187,11 @@ impl Roads {
 
     pub fn nearest(&self, place: Place) -> NodeId {
         self.index.nearest_neighbor(place.to_array()).map_or(NodeId(0), |entry| entry.data)
+    }
+
+    /// Every node, nearest first.
+    pub fn by_distance(&self, place: Place) -> impl Iterator<Item = NodeId> {
+        self.index.nearest_neighbor_iter(place.to_array()).map(|entry| entry.data)
     }
 
     /// The nodes in a square, in no set order.

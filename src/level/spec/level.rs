@@ -7,7 +7,10 @@ use super::{
     Forest, Format, Pair, Patch, PoolEntry, PropEntry, PursuerEntry, RoadEntry, Terrain, Trigger,
     WallMirror,
 };
-use crate::units::{Heading, Place, Seed};
+use crate::{
+    level::outline::nearest_on_segment,
+    units::{Heading, Place, Seed},
+};
 
 /// A Rearview level. Metres, seconds and degrees; a place is [east, north].
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -107,5 +110,10 @@ pub(super) fn usual_radius() -> f32 {
 impl Circle {
     pub fn contains(&self, place: Place) -> bool {
         self.at.distance_squared(place) <= self.radius * self.radius
+    }
+
+    /// Whether any of the straight way between two places is inside.
+    pub fn meets(&self, from: Place, to: Place) -> bool {
+        self.contains(nearest_on_segment(from, to, self.at))
     }
 }

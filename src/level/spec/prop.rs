@@ -1,6 +1,6 @@
 //! The prop file. A prop stands at the origin with its front towards -z.
 
-use bevy::math::{EulerRot, Quat, Vec2, Vec3};
+use bevy::math::{EulerRot, Quat, UVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -130,4 +130,12 @@ pub struct Sign {
     #[serde(default)]
     #[schemars(range(min = 0, max = 100))]
     pub glow: f32,
+}
+
+impl Sign {
+    /// The size of the texture that its lettering is drawn into.
+    pub fn pixels(&self) -> UVec2 {
+        const LONGER_SIDE: f32 = 256.0;
+        (self.size / self.size.max_element() * LONGER_SIDE).as_uvec2().max(UVec2::splat(8))
+    }
 }

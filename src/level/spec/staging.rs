@@ -4,7 +4,7 @@ use bevy::math::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Area, Paint, Pair, level::usual_radius};
+use super::{Area, Circle, Paint, Pair, level::usual_radius};
 use crate::units::{Heading, Place};
 
 /// What a trigger's line may name in braces, to have the player's key for it shown.
@@ -149,6 +149,12 @@ pub struct Trigger {
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub hide: Vec<String>,
+}
+
+impl Trigger {
+    pub fn circle(&self) -> Option<Circle> {
+        self.at.map(|at| Circle { at, radius: self.radius })
+    }
 }
 
 /// A flat mirror that shows a duplicate of the room before it.

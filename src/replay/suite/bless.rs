@@ -1,10 +1,10 @@
 //! Records a run afresh from its stored controls, after the simulation has changed on purpose.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Evidence, Standing, Verdict};
+use super::{Evidence, Standing, Verdict, back_up};
 use crate::{
     disk,
     replay::{Parting, Recording, Run},
@@ -22,11 +22,7 @@ pub(super) fn bless(
     if let Err(parting) = Recording::parse("the new recording", text.as_bytes())?.verify() {
         bail!("not blessed, since a fresh recording does not repeat either: {parting}");
     }
-    let bytes = fs::read(path).context("not blessed: cannot read it")?;
-    // Named for its contents, so that no later blessing overwrites it, and not `*.replay`, so that
-    // it is never taken for a test.
-    let copy = evidence.file(&format!("{}.replay.old", &blake3::hash(&bytes).to_hex()[..8]));
-    disk::replace(&copy, &bytes).context("not blessed, since the old one could not be kept")?;
+    let copy = back_up(path, text.as_bytes(), evidence.folder).context("not blessed")?;
     disk::replace(path, text.as_bytes()).context("not blessed")?;
 
     (verdict.standing, verdict.ending) = (Standing::Blessed, Some((last.tick, last.outcome)));
@@ -36,6 +32,6 @@ pub(super) fn bless(
             "warning: the outcome has changed, so it may no longer show what it was kept for";
         verdict.notes.push(warning.into());
     }
-    verdict.notes.push(format!("the old recording: {}", copy.display()));
+    verdict.notes.extend(copy.map(|copy| format!("the old recording: {}", copy.display())));
     Ok(())
 }

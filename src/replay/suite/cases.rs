@@ -8,12 +8,14 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use toml::de::DeTable;
 use walkdir::WalkDir;
 
 use crate::{
-    level::files::{Problem, Problems, portable, printable},
+    level::files::{LONGEST_RECOVERY, Problem, Problems, portable, printable, read_text},
     replay::Scenario,
     units::Seed,
+    workshop::Kind,
 };
 
 const ENDINGS: [&str; 2] = [".scenario.toml", ".replay"];
@@ -23,6 +25,8 @@ pub(super) enum Subject {
     Scenario(Arc<Scenario>, Option<Seed>),
     Recording,
     Unreadable(Problems),
+    /// A path that was asked for and holds no test. No filter leaves it out.
+    Missing(Problem),
 }
 
 /// A recording, or a scenario with one of its seeds.
@@ -42,6 +46,11 @@ impl Case {
 
     pub(super) fn seed(&self) -> Option<Seed> {
         if let Subject::Scenario(_, seed) = self.subject { seed } else { None }
+    }
+
+    /// Why there is no test here, if it stands for a path that holds none.
+    pub fn missing(&self) -> Option<&Problem> {
+        if let Subject::Missing(problem) = &self.subject { Some(problem) } else { None }
     }
 
     fn in_file(path: &Path) -> Vec<Self> {
@@ -90,36 +99,44 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The cases, in an order that is the same on every machine. Finding none is an error, though
-    /// a shard may be left with none when there are more shards than cases.
+    /// The cases, in an order that is the same on every machine. Each path and each filter must
+    /// give at least one, though a shard may be left with none when there are more shards than cases.
     pub fn cases(&self) -> Result<Vec<Case>> {
         let mut seen = HashSet::new();
         let mut cases: Vec<_> = self.paths.iter().flat_map(|it| under(it, &mut seen)).collect();
-        let found = cases.len();
-        let paths: Vec<_> = self.paths.iter().map(|path| path.display().to_string()).collect();
-        ensure!(found > 0, "found no *.scenario.toml or *.replay in {}", paths.join(", "));
-        cases.retain(|case| self.wants(&case.name));
-        ensure!(
-            !cases.is_empty(),
-            "found no tests: none of the {found} names matches `{}`; `--list` shows them",
-            self.filters.join("` or `")
-        );
+        for filter in &self.filters {
+            ensure!(
+                cases.iter().any(|case| self.matches(filter, case)),
+                "none of the {} tests' names matches `{filter}`; `--list` shows them",
+                cases.len()
+            );
+        }
+        cases.retain(|case| {
+            self.filters.is_empty()
+                || case.missing().is_some()
+                || self.filters.iter().any(|filter| self.matches(filter, case))
+        });
         cases.sort_by(|a, b| a.path.cmp(&b.path));
         let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
         Ok(cases.into_iter().skip(number - 1).step_by(of).collect())
     }
 
-    fn wants(&self, name: &str) -> bool {
-        let fits = |filter: &String| match self.exact {
-            true => name == filter,
-            false => name.to_lowercase().contains(&portable(filter).to_lowercase()),
-        };
-        self.filters.is_empty() || self.filters.iter().any(fits)
+    fn matches(&self, filter: &str, case: &Case) -> bool {
+        match self.exact {
+            true => case.name == filter,
+            false => case.name.to_lowercase().contains(&portable(filter).to_lowercase()),
+        }
     }
 }
 
 /// A file that is named is always a case. In a folder, hidden files and folders are passed over.
 fn under(root: &Path, seen: &mut HashSet<PathBuf>) -> Vec<Case> {
+    let missing = |message: String| {
+        vec![Case::new(root, Subject::Missing(Problem::new(root.display(), message)))]
+    };
+    if let Err(error) = root.metadata() {
+        return missing(format!("cannot read it: {error}"));
+    }
     let walk = WalkDir::new(root).follow_links(true).sort_by(|a, b| a.path().cmp(b.path()));
     let shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
@@ -129,24 +146,61 @@ fn under(root: &Path, seen: &mut HashSet<PathBuf>) -> Vec<Case> {
         path == root || ENDINGS.iter().any(|ending| name.ends_with(ending))
     };
     let mut cases = Vec::new();
+    let mut found_any = false;
     for entry in walk.into_iter().filter_entry(shown) {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() || !is_test(entry.path()) => {}
-            Ok(entry) => {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if is_test(entry.path()) || is_misnamed_scenario(entry.path()) => {
                 let path = entry.path();
+                found_any = true;
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
-                    cases.extend(Case::in_file(path));
+                    cases.extend(if is_test(path) {
+                        Case::in_file(path)
+                    } else {
+                        vec![misnamed(path)]
+                    });
                 }
             }
+            Ok(_) => {}
             Err(error) => {
                 // A link that loops, or that dangles and is no test, hides no case.
                 let path = error.path().unwrap_or(root);
                 if let Some(cause) = error.io_error().filter(|_| is_test(path) || path.is_dir()) {
                     let problem = Problem::new(path.display(), format!("cannot read it: {cause}"));
                     cases.push(Case::new(path, Subject::Unreadable(problem.into())));
+                    found_any = true;
                 }
             }
         }
     }
-    cases
+    if found_any { cases } else { missing("found no *.scenario.toml or *.replay here".into()) }
+}
+
+/// Whether a file that a search would pass over holds a scenario. An editor's backup of one that is
+/// run, such as `bend.scenario.toml~` beside `bend.scenario.toml`, does not count.
+fn is_misnamed_scenario(path: &Path) -> bool {
+    /// Bytes. Larger files are looked into only if they end in `.toml`.
+    const LARGEST_OTHER_FILE: u64 = 64 << 10;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let original = name.find(ENDINGS[0]).map(|at| &name[..at + ENDINGS[0].len()]);
+    if original.is_some_and(|original| path.with_file_name(original).is_file()) {
+        return false;
+    }
+    let is_toml = Scenario::is_named_by(path);
+    if !is_toml && !path.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_OTHER_FILE) {
+        return false;
+    }
+    let text = read_text(path).unwrap_or_default();
+    let (table, errors) =
+        DeTable::parse_recoverable(&text[..text.floor_char_boundary(LONGEST_RECOVERY)]);
+    // Notes may quote a scenario, so any other file must be TOML throughout.
+    (is_toml || errors.is_empty())
+        && table.get_ref().contains_key("level")
+        && Kind::of(path) == Some(Kind::Scenario)
+}
+
+fn misnamed(path: &Path) -> Case {
+    let problem = Problem::new(path.display(), "this holds a scenario, but its name hides that")
+        .help("end its name with `.scenario.toml`, or move it out of this folder");
+    Case::new(path, Subject::Unreadable(problem.into()))
 }

@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use super::{Case, Standing, Verdict};
 use crate::{
-    disk,
+    console::shell_word,
+    disk::{self, Output, OutputFormat, Overwrite},
     level::Level,
     replay::{Failure, Trail},
     workshop::map,
@@ -52,13 +53,13 @@ impl Evidence<'_> {
         };
         if self.maps_drawn.fetch_add(1, Ordering::Relaxed) < MOST_MAPS {
             let trails = trails();
-            write("map", "map.png", &|path| map::draw(level, &trails, path));
+            write("map", "map.png", &|path| map::draw(level, &trails, path, Overwrite::default()));
         }
         let pictures = failures.iter().filter_map(|failure| failure.pictures.as_ref());
         for (number, pair) in (1..).zip(pictures) {
             for (what, picture) in ["actual", "difference"].into_iter().zip(pair) {
                 write(&format!("{what} picture"), &format!("{what}-{number}.png"), &|path| {
-                    disk::save_png(path, picture)
+                    Output::new(path, OutputFormat::Png, Overwrite::default())?.write_png(picture)
                 });
             }
         }
@@ -73,17 +74,11 @@ impl Evidence<'_> {
 
     /// The command that draws the moment of a failure, ready to paste into a shell.
     fn shot(&self, failure: &Failure) -> String {
-        let word = |path: &Path| {
-            let dashed = path.to_string_lossy().starts_with('-');
-            let path = if dashed { Path::new(".").join(path) } else { path.to_owned() };
-            let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            shlex::try_quote(&text).map_or_else(|_| text.clone(), String::from)
-        };
         let mut command = format!(
             "rearview shot {} --at {:.2} --out {}",
-            word(&self.case.path),
+            shell_word(&self.case.path),
             failure.moment.seconds(),
-            word(&self.file("shot.png"))
+            shell_word(&self.file("shot.png"))
         );
         command.extend(self.case.seed().map(|seed| format!(" --seed {}", seed.0)));
         command.extend(failure.pictures.as_ref().map(|[actual, _]| {

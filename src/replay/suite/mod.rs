@@ -1,5 +1,6 @@
 //! `rearview test`: finds scenarios and recordings, tries them on every core, and reports.
 
+mod backup;
 mod bless;
 mod cases;
 mod evidence;
@@ -18,6 +19,7 @@ use std::{
     time::Instant,
 };
 
+pub use backup::back_up;
 use cases::Subject;
 pub use cases::{Case, Selection, Shard};
 use evidence::Evidence;
@@ -28,6 +30,9 @@ use crate::{
     level::files::{Problem, Problems},
     units::Seed,
 };
+
+/// Where maps, pictures and copies of old recordings go, unless the user names another folder.
+pub const FAILURES_FOLDER: &str = "rearview-failures";
 
 /// How cases are tried.
 pub struct Suite<'a> {
@@ -73,6 +78,7 @@ impl Suite<'_> {
         let (start, mut verdict) = (Instant::now(), Verdict::of(case));
         let tried = catch_unwind(AssertUnwindSafe(|| match &case.subject {
             Subject::Unreadable(problems) => Err(problems.clone()),
+            Subject::Missing(problem) => Err(problem.clone().into()),
             Subject::Scenario(scenario, seed) => {
                 self.scenario(scenario, *seed, evidence, &mut verdict)
             }
@@ -109,6 +115,10 @@ impl Suite<'_> {
         verdict: &mut Verdict,
     ) -> Result<(), Problems> {
         let recording = Recording::open(&case.path)?;
+        if recording.controls.is_empty() {
+            let problem = Problem::new(case.path.display(), "the recording holds no ticks to test");
+            return Err(problem.help("record the run again, or remove this file").into());
+        }
         verdict.ending = Some((recording.end(), recording.outcome()));
         verdict.notes.extend(recording.remark().map(|remark| format!("note: {remark}")));
         let Err(parting) = recording.verify() else { return Ok(()) };

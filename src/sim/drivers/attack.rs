@@ -3,7 +3,7 @@
 
 use rand::RngExt;
 
-use super::pilot::{CAR_LENGTH, PASSING_ROOM, closing_speed};
+use super::{pilot::closing_speed, spacing::Spacing};
 use crate::{
     level::spec::{Move, PursuerSpec},
     sim::Signal,
@@ -21,8 +21,6 @@ const LONGEST_STRIKE: f32 = 4.5;
 
 /// Metres a second by which a swiper that draws level too fast overshoots.
 const OVERSHOOT: f32 = 8.0;
-/// Metres between lanes within which two cars are in each other's way.
-const OVERLAP: f32 = 1.65;
 
 /// The player, as seen along the pursuer's course.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +38,7 @@ pub struct Quarry {
     pub own_lane: f32,
     pub own_speed: f32,
     pub limit: f32,
+    pub spacing: Spacing,
 }
 
 impl Quarry {
@@ -47,8 +46,12 @@ impl Quarry {
     pub fn free_side(&self) -> f32 {
         let own = (self.own_lane - self.lane).signum();
         let alongside =
-            self.ahead.abs() < 2.0 * CAR_LENGTH && (self.own_lane - self.lane).abs() > 1.0;
-        if alongside || self.lane * own + PASSING_ROOM < self.leeway + 0.6 { own } else { -own }
+            self.ahead.abs() < 2.0 * self.spacing.length && (self.own_lane - self.lane).abs() > 1.0;
+        if alongside || self.lane * own + self.spacing.passing() < self.leeway + 0.6 {
+            own
+        } else {
+            -own
+        }
     }
 }
 
@@ -141,10 +144,13 @@ impl Attack {
         may_begin: bool,
         dice: &mut Dice,
     ) -> Option<News> {
-        let (due, gap, apart) =
-            (now >= self.until, quarry.ahead - CAR_LENGTH, (quarry.lane - quarry.own_lane).abs());
+        let (due, gap, apart) = (
+            now >= self.until,
+            quarry.ahead - quarry.spacing.length,
+            (quarry.lane - quarry.own_lane).abs(),
+        );
         let ram = self.signal == Signal::Flash;
-        let blocked = !ram && gap > 0.0 && (quarry.lane - self.lane).abs() < OVERLAP;
+        let blocked = !ram && gap > 0.0 && (quarry.lane - self.lane).abs() < quarry.spacing.width;
         let failed = match self.phase {
             Phase::Stalk => {
                 let placed = (kind.gap * 0.6..kind.gap + 3.0).contains(&gap)
@@ -168,9 +174,9 @@ impl Attack {
                 (self.signal, self.lane) = match kind.attack.moves
                     [dice.random_range(0..kind.attack.moves.len() as u32) as usize]
                 {
-                    Move::Swipe if quarry.leeway > OVERLAP => (
+                    Move::Swipe if quarry.leeway > quarry.spacing.width => (
                         if side > 0.0 { Signal::Right } else { Signal::Left },
-                        quarry.lane + side * PASSING_ROOM,
+                        quarry.lane + side * quarry.spacing.passing(),
                     ),
                     // Among trees there is no room to draw level.
                     Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
@@ -191,16 +197,16 @@ impl Attack {
             }
             Phase::Strike if ram => {
                 self.lane = approach(self.lane, quarry.lane, kind.attack.aim * Tick::SECONDS);
-                due || (gap < 0.0 && apart > OVERLAP)
+                due || (gap < 0.0 && apart > quarry.spacing.width)
             }
             Phase::Strike => {
-                let level = quarry.ahead < CAR_LENGTH * 0.6;
+                let level = quarry.ahead < quarry.spacing.length * 0.6;
                 if level {
                     self.enter(Phase::TurnIn, now, 1.6);
                 }
                 due || blocked || (level && quarry.own_speed > quarry.speed + OVERSHOOT)
             }
-            Phase::TurnIn => due || quarry.ahead < -CAR_LENGTH * 0.4,
+            Phase::TurnIn => due || quarry.ahead < -quarry.spacing.length * 0.4,
             Phase::Retreat => {
                 if due || gap > kind.gap * 0.6 {
                     self.enter(Phase::Stalk, now, 1.0);
@@ -222,13 +228,14 @@ impl Attack {
         quarry: &Quarry,
         (offset, gap): (f32, f32),
     ) -> (f32, f32) {
-        let at_gap =
-            |gap: f32| closing_speed(quarry.speed.max(0.0), quarry.ahead - CAR_LENGTH - gap);
-        let alongside = quarry.ahead < CAR_LENGTH + 0.5;
-        let clear_of = quarry.lane + (PASSING_ROOM + 0.3) * quarry.free_side();
+        let at_gap = |gap: f32| {
+            closing_speed(quarry.speed.max(0.0), quarry.ahead - quarry.spacing.length - gap)
+        };
+        let alongside = quarry.ahead < quarry.spacing.length + 0.5;
+        let clear_of = quarry.lane + (quarry.spacing.passing() + 0.3) * quarry.free_side();
         match self.phase {
             // One that is in front makes way, and lets the player by.
-            Phase::Stalk | Phase::Retreat if quarry.ahead < -CAR_LENGTH => {
+            Phase::Stalk | Phase::Retreat if quarry.ahead < -quarry.spacing.length => {
                 (quarry.leeway * quarry.free_side(), (quarry.speed * 0.4).max(0.0))
             }
             Phase::Stalk | Phase::Retreat

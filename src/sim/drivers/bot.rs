@@ -3,8 +3,9 @@
 
 use super::{
     hideout,
-    pilot::{PASSING_ROOM, Pilot, Wish},
+    pilot::{Pilot, Wish},
     route::Errand,
+    spacing::Spacing,
 };
 use crate::{
     level::{Hidden, Level, spec::Beams},
@@ -151,16 +152,17 @@ impl Bot {
             };
             let (own, theirs) =
                 (self.pilot.fix.lane, self.pilot.course.fix(pursuer.place(), &self.pilot.fix).lane);
+            let passing = Spacing::between(&level.player.car, level.car(index + 1)).passing();
             let lane = match signal {
                 Signal::Flash => {
-                    own + (PASSING_ROOM + 0.4).copysign(if own.abs() > 0.8 {
+                    own + (passing + 0.4).copysign(if own.abs() > 0.8 {
                         -own
                     } else {
                         own - theirs
                     })
                 }
-                Signal::Left => own - PASSING_ROOM * 0.8,
-                Signal::Right => own + PASSING_ROOM * 0.8,
+                Signal::Left => own - passing * 0.8,
+                Signal::Right => own + passing * 0.8,
             };
             self.answer
                 .get_or_insert(Answer { lane, from: now.after(self.reflexes.reaction), until: now })

@@ -11,6 +11,7 @@ mod pilot;
 mod pursuer;
 mod route;
 mod senses;
+mod spacing;
 mod station;
 mod traffic;
 

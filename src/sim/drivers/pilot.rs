@@ -15,10 +15,6 @@ use crate::{
     units::{Place, Tick, ease, right_of},
 };
 
-/// Metres between two cars' middles, side by side, at which they pass safely.
-pub const PASSING_ROOM: f32 = 2.5;
-/// Metres between two cars' middles, in line, at which they touch.
-pub const CAR_LENGTH: f32 = 4.6;
 /// Seconds without moving after which a driver backs out.
 const STUCK_AFTER: f32 = 0.9;
 /// The slowing, in m/s², that a driver counts on when closing on something.
@@ -101,7 +97,7 @@ impl Pilot {
         self.fix = self.course.fix(state.place(), &self.fix);
         let speed = state.onward_speed();
         let glancing = (snapshot.tick.index() + me).is_multiple_of(4);
-        let look = || traffic::room(&self.course, &self.fix, snapshot, me, wish);
+        let look = || traffic::room(level, &self.course, &self.fix, snapshot, me, wish);
         let room = self.room.filter(|_| !glancing).unwrap_or_else(look);
         self.room = Some(room);
         let reach =

@@ -5,6 +5,7 @@ use super::{
     intent::{self, Approach, Sighting},
     pilot::{Pilot, Wish, closing_speed},
     route::{Errand, is_off_road},
+    spacing::Spacing,
     station::{ASIDE, Standing, must_give_way},
 };
 use crate::{
@@ -214,7 +215,7 @@ impl Mind {
             ignore: &|car| *car == 0 && lead.is_none(),
         };
         let mut news = None;
-        match lead.and_then(|lead| self.quarry(snapshot, lead)) {
+        match lead.and_then(|lead| self.quarry(level, snapshot, lead)) {
             Some(quarry) if quarry.speed < -3.0 => {
                 (wish.lane, wish.speed) =
                     (quarry.lane + 2.0 * ASIDE * quarry.free_side(), MEETING_SPEED);
@@ -257,7 +258,7 @@ impl Mind {
     }
 
     /// The player's place along its course, if it is close behind on the same one.
-    fn quarry(&mut self, snapshot: &Snapshot, lead: Sighting) -> Option<Quarry> {
+    fn quarry(&mut self, level: &Level, snapshot: &Snapshot, lead: Sighting) -> Option<Quarry> {
         let (state, own) = (&snapshot.cars[self.car], self.pilot.fix);
         let at = lead.reckoned(snapshot.tick);
         if at.distance(state.place()) > CLOSE + state.speed() * 3.0 {
@@ -287,6 +288,7 @@ impl Mind {
             own_lane: own.lane,
             own_speed: state.onward_speed(),
             limit,
+            spacing: Spacing::between(level.car(self.car), &level.player.car),
         })
     }
 }

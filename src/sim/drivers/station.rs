@@ -3,8 +3,8 @@
 use super::{attack::Quarry, intent::Sighting};
 use crate::{level::spec::PursuerSpec, sim::CarState, units::ease};
 
-/// Metres between one follower and the next, and to the side of the one in front.
-const FILE_GAP: f32 = 13.0;
+/// Metres between the bumpers of one follower and the next, and to the side of the one in front.
+const FILE_GAP: f32 = 8.5;
 const STAGGER: f32 = 2.2;
 /// Metres to the side at which a car is out of another's way.
 pub const ASIDE: f32 = 2.7;
@@ -34,7 +34,7 @@ impl Standing {
             _ => side * STAGGER,
         };
         let stalking = kind.gap
-            + self.rank as f32 * FILE_GAP
+            + self.rank as f32 * (FILE_GAP + quarry.spacing.length)
             + kind.attack.fall_back * ease(2.0, 4.0, self.lull);
         let boxing =
             if self.rank == 0 { 1.0 } else { -3.0 + (self.rank as f32 - 2.0).max(0.0) * 6.0 };

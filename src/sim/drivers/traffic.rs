@@ -2,12 +2,15 @@
 
 use super::{
     course::{Course, Fix},
-    pilot::{CAR_LENGTH, CRAWL, PASSING_ROOM, Wish, closing_speed},
+    pilot::{CRAWL, Wish, closing_speed},
+    spacing::Spacing,
 };
-use crate::{sim::Snapshot, units::place};
+use crate::{level::Level, sim::Snapshot, units::place};
 
 /// The most, in m/s, by which one car overtakes another.
 const OVERTAKING: f32 = 7.0;
+/// Metres past its bumper within which a driver who stands still minds other cars.
+const LOOKOUT: f32 = 9.5;
 
 /// What the other cars leave a driver.
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +21,20 @@ pub struct Room {
 }
 
 /// Looks round car `me`, which is at `own` on its course.
-pub fn room(course: &Course, own: &Fix, snapshot: &Snapshot, me: usize, wish: Wish) -> Room {
+pub fn room(
+    level: &Level,
+    course: &Course,
+    own: &Fix,
+    snapshot: &Snapshot,
+    me: usize,
+    wish: Wish,
+) -> Room {
     let state = &snapshot.cars[me];
-    let range = 14.0 + state.speed() * 3.0;
+    let lookout = LOOKOUT + state.speed() * 3.0;
     let (mut room, mut nearest) = (Room { swerve: None, speed: f32::MAX }, f32::MAX);
     for (index, other) in snapshot.cars.iter().enumerate() {
+        let spacing = Spacing::between(level.car(me), level.car(index));
+        let range = spacing.length + lookout;
         let near = other.position.distance_squared(state.position) < range * range;
         if index == me || !near || (wish.ignore)(&index) {
             continue;
@@ -31,18 +43,18 @@ pub fn room(course: &Course, own: &Fix, snapshot: &Snapshot, me: usize, wish: Wi
         let (gap, speed) = (there.along - own.along, place(other.velocity).dot(there.direction));
         let apart = (there.lane - own.lane).abs();
         // A car that lies across the road takes more of it.
-        let width = PASSING_ROOM + 1.3 * other.facing().perp_dot(there.direction).abs();
+        let width = spacing.passing() + 1.3 * other.facing().perp_dot(there.direction).abs();
         let gaining = if apart > 1.0 { (speed - state.speed()).max(0.0) } else { 0.0 };
-        if gap < -CAR_LENGTH - gaining * 2.0 || gap > range {
+        if gap < -spacing.length - gaining * 2.0 || gap > range {
             continue;
         }
         let alongside =
-            gap < CAR_LENGTH + if apart > 1.5 { (state.speed() - speed).max(0.0) } else { 0.0 };
+            gap < spacing.length + if apart > 1.5 { (state.speed() - speed).max(0.0) } else { 0.0 };
         if (there.lane - wish.lane).abs() < width
             && (speed < CRAWL || alongside)
             && gap.abs() < nearest
         {
-            let side = if (alongside || gap < 2.0 * CAR_LENGTH) && apart > 1.0 {
+            let side = if (alongside || gap < 2.0 * spacing.length) && apart > 1.0 {
                 own.lane - there.lane
             } else if there.lane.abs() + width > there.leeway {
                 // Two who meet head on both keep right.
@@ -54,13 +66,13 @@ pub fn room(course: &Course, own: &Fix, snapshot: &Snapshot, me: usize, wish: Wi
         }
         let onward = speed.max(0.0);
         if gap > 1.0 && apart < width - 0.5 {
-            let following = closing_speed(onward, gap - CAR_LENGTH - 1.5 - onward * 0.3);
+            let following = closing_speed(onward, gap - spacing.length - 1.5 - onward * 0.3);
             room.speed =
                 room.speed.min(following.max(if speed < CRAWL { CRAWL * 0.7 } else { 0.1 }));
         } else if gap > 1.0 && index > 0 && me > 0 && apart < 2.0 * width {
             room.speed = room
                 .speed
-                .min(closing_speed(onward + OVERTAKING, (gap - 2.0 * CAR_LENGTH).max(0.0)));
+                .min(closing_speed(onward + OVERTAKING, (gap - 2.0 * spacing.length).max(0.0)));
         }
     }
     room

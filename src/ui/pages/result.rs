@@ -16,21 +16,31 @@ const KEEP_MOVING: &str = "Keep moving, in reverse if you must. \
     Or hide: get out of sight, then switch off with {lights} and {engine}.";
 const BRAKE_EARLY: &str = "Brake before a bend, not in it. {main_beam} shows you more of the road.";
 
-/// How to answer the pursuer that struck last.
+/// Metres a second: a ram that follows the player sideways as quickly as this cannot be dodged.
+const UNDODGEABLE_AIM: f32 = 1.5;
+
+/// How to answer the attack that landed last, if that was lately.
 fn lesson(drive: &Drive) -> Option<&'static str> {
-    let blow = drive.events.iter().rfind(|event| event.kind == EventKind::Struck)?;
-    let kind = &drive.live.sim.level().pursuers.get(usize::from(blow.detail).checked_sub(1)?)?.kind;
-    Some(match (kind.beams, kind.attack.moves[0]) {
-        (Beams::Main, _) => {
-            "Its lamps blind you to its signal. Dip the mirror with {dip}, then block the side that it indicates."
+    let now = drive.live.sim.snapshot().tick;
+    let blow = drive.last_blow.filter(|blow| now.seconds_since(blow.tick) < RECENT)?;
+    let kind = &drive.live.sim.level().pursuers.get(blow.pursuer)?.kind;
+    Some(match (blow.attack, kind.beams) {
+        (Move::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
+            "Its ram follows your dodge. Hide: get out of sight, then switch off with {lights} and {engine}."
         }
-        (Beams::Dark, _) => {
-            "It shows only in your tail lights, and never in a dipped mirror. When it pulls out, block it or brake."
+        (Move::Ram, Beams::Main) => {
+            "Its lamps blind you to its signal. Dip the mirror with {dip}. When they flash, it is about to ram: move aside."
         }
-        (_, Move::Ram) => {
+        (Move::Ram, Beams::Dipped | Beams::Dark) => {
             "When the lamps behind you flash, it is about to ram. Move a car's width aside."
         }
-        (_, Move::Swipe) => {
+        (Move::Swipe, Beams::Main) => {
+            "Its lamps blind you to its signal. Dip the mirror with {dip}, then block the side that it indicates."
+        }
+        (Move::Swipe, Beams::Dark) => {
+            "It shows only in your tail lights, and never in a dipped mirror. When it pulls out, block it or brake."
+        }
+        (Move::Swipe, Beams::Dipped) => {
             "When it indicates and pulls out, move over to block it, or brake and let it by."
         }
     })
@@ -39,10 +49,7 @@ fn lesson(drive: &Drive) -> Option<&'static str> {
 fn story(drive: &Drive) -> String {
     let snapshot = drive.live.sim.snapshot();
     let count = |kind| drive.events.iter().filter(|event| event.kind == kind).count();
-    let just_struck = drive.events.iter().any(|event| {
-        event.kind == EventKind::Struck && snapshot.tick.seconds_since(event.tick) < RECENT
-    });
-    let lesson = lesson(drive).filter(|_| just_struck);
+    let lesson = lesson(drive);
     let tally = match (count(EventKind::Struck), count(EventKind::Foiled)) {
         (0, 0) => String::new(),
         (struck, foiled) => format!(" Attacks that landed: {struck}. That missed: {foiled}."),

@@ -1,15 +1,16 @@
 //! Copies to the render world what each camera can see, sorted for drawing.
 
-use std::{any::TypeId, ops::Range};
+use std::{any::TypeId, ops::Range, sync::Arc};
 
 use bevy::{
     camera::{primitives::Aabb, visibility::VisibleEntities},
+    platform::collections::HashMap,
     prelude::*,
     render::{Extract, sync_world::RenderEntity},
 };
 use bytemuck::{Pod, Zeroable};
 
-use super::{Kind, Look, Night, Role, Scene, Triangles, Variant, sift::Sieve};
+use super::{Copies, Kind, Look, Night, Placement, Role, Scene, Triangles, Variant, sift::Sieve};
 use crate::mirror::{RoomMirror, Twin};
 
 /// `Instance` in `night.wgsl`.
@@ -21,6 +22,13 @@ pub struct Instance {
     tint: Vec4,
     knobs: Vec4,
     reflector: [Vec4; 3],
+}
+
+impl Instance {
+    fn new(pose: Mat4, tint: Vec4, knobs: Vec4, reflector: [Vec4; 3]) -> Self {
+        let rows = pose.transpose();
+        Self { pose: [rows.x_axis, rows.y_axis, rows.z_axis], tint, knobs, reflector }
+    }
 }
 
 /// `Night` in `night.wgsl`.
@@ -44,6 +52,8 @@ pub struct Item {
     pub sifted: Option<Range<u32>>,
     pub picture: Option<AssetId<Image>>,
     pub instance: Instance,
+    /// The part of [`Frame::copies`] to draw in place of `instance`.
+    pub copies: Option<Range<u32>>,
     distance: f32,
 }
 
@@ -59,6 +69,8 @@ pub struct Frame {
     pub night: Night,
     pub views: Vec<View>,
     pub sieve: Sieve,
+    /// The instances of all [`Copies`] that are in view. Every camera that sees some shares them.
+    pub copies: Vec<Instance>,
 }
 
 pub fn extract(
@@ -75,13 +87,24 @@ pub fn extract(
             &Msaa,
         )>,
     >,
-    drawn: Extract<Query<(&Look, &Mesh3d, &GlobalTransform, Option<&Aabb>, Option<&Triangles>)>>,
+    drawn: Extract<
+        Query<(
+            &Look,
+            &Mesh3d,
+            &GlobalTransform,
+            Option<&Aabb>,
+            Option<&Triangles>,
+            Option<&Copies>,
+        )>,
+    >,
     twins: Extract<Query<(&Twin, &GlobalTransform)>>,
     rooms: Extract<Query<(Entity, &RoomMirror, &GlobalTransform)>>,
 ) {
     frame.night = night.clone();
     frame.views.clear();
     frame.sieve.kept.clear();
+    frame.copies.clear();
+    let mut copy_ranges = HashMap::new();
     for (entity, camera, pose, visible, role, projection, msaa) in
         cameras.iter().filter(|it| it.1.is_active)
     {
@@ -98,7 +121,7 @@ pub fn extract(
         let sifts = *msaa == Msaa::Off && *role != Role::Shadow;
         let item = |entity: &Entity| {
             let twin = twins.get(*entity).ok();
-            let (look, mesh, pose, bounds, triangles) =
+            let (look, mesh, pose, bounds, triangles, copies) =
                 drawn.get(twin.map_or(*entity, |(twin, _)| twin.of)).ok()?;
             let room = match twin {
                 Some((twin, flipped)) => Some(open.iter().find(|(room, _, opening)| {
@@ -110,15 +133,27 @@ pub fn extract(
             };
             let matrix = pose.to_matrix();
             let sifted = triangles
-                .filter(|_| sifts && look.kind.is_rigid() && twin.is_none())
+                .filter(|_| sifts && look.kind.is_rigid() && twin.is_none() && copies.is_none())
                 .map(|it| frame.sieve.sift(it, clip_from_world * matrix, size));
             if sifted.as_ref().is_some_and(Range::is_empty) {
                 return None;
             }
-            let rows = matrix.transpose();
             // A pool's picture is right only for the screen; other cameras get its fallback.
             let pictured = look.kind != Kind::Pool || *role == Role::Screen;
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };
+            let reflector = room.map(|it| it.1).unwrap_or_default();
+            let copies = copies.map(|Copies(placements)| {
+                let key = (Arc::as_ptr(placements), room.map(|it| it.0));
+                let add = || {
+                    let start = frame.copies.len() as u32;
+                    frame.copies.extend(placements.iter().map(|Placement { pose, tint: own }| {
+                        let tint = tint * own.extend(1.0);
+                        Instance::new(matrix * pose.to_matrix(), tint, look.knobs, reflector)
+                    }));
+                    start..frame.copies.len() as u32
+                };
+                copy_ranges.entry(key).or_insert_with(add).clone()
+            });
             Some(Item {
                 variant: Variant {
                     kind: look.kind,
@@ -130,12 +165,8 @@ pub fn extract(
                 mesh: mesh.id(),
                 sifted,
                 picture: look.picture.as_ref().filter(|_| pictured).map(Handle::id),
-                instance: Instance {
-                    pose: [rows.x_axis, rows.y_axis, rows.z_axis],
-                    tint,
-                    knobs: look.knobs,
-                    reflector: room.map(|it| it.1).unwrap_or_default(),
-                },
+                instance: Instance::new(matrix, tint, look.knobs, reflector),
+                copies,
                 distance: pose
                     .transform_point(bounds.map_or(Vec3::ZERO, |bounds| bounds.center.into()))
                     .distance_squared(eye),
@@ -150,6 +181,7 @@ pub fn extract(
             sifted: None,
             picture: None,
             instance: Instance::zeroed(),
+            copies: None,
             distance: 0.0,
         }));
         items.sort_by(|a, b| {

@@ -5,6 +5,7 @@
 //! block and one instance buffer. A mirror then costs one pass, straight into its target, where
 //! Bevy's own path adds light clustering, mesh preprocessing and a copy for each camera.
 
+mod copies;
 mod extract;
 mod grain;
 mod pass;
@@ -22,6 +23,7 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 
+pub use copies::{Copies, Placement};
 pub use grain::mipmapped;
 pub use sift::Triangles;
 

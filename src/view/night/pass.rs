@@ -69,7 +69,7 @@ pub fn start(mut commands: Commands, shaders: Res<Shaders>) {
 
 pub fn prepare(
     drawing: ResMut<Drawing>,
-    frame: Res<Frame>,
+    mut frame: ResMut<Frame>,
     cameras: Query<(&ExtractedView, &Msaa)>,
     (device, queue, cache): (Res<RenderDevice>, Res<RenderQueue>, Res<PipelineCache>),
     (meshes, images): (Res<RenderAssets<RenderMesh>>, Res<RenderAssets<GpuImage>>),
@@ -78,7 +78,7 @@ pub fn prepare(
     let Drawing { pipeline, variants, uniforms, instances, sifted, pictures, views } =
         drawing.into_inner();
     uniforms.clear();
-    instances.clear();
+    std::mem::swap(instances.values_mut(), &mut frame.copies);
     pictures.clear();
     views.clear();
     for (index, view) in frame.views.iter().enumerate() {
@@ -107,15 +107,19 @@ pub fn prepare(
                 samples: msaa.samples(),
                 mesh: mesh.layout.clone(),
             };
-            let (variant, at) =
-                (variants.specialize(&cache, pipeline, key), instances.push(item.instance) as u32);
+            let variant = variants.specialize(&cache, pipeline, key);
+            let range = item.copies.clone().unwrap_or_else(|| {
+                let at = instances.push(item.instance) as u32;
+                at..at + 1
+            });
             match batches.last_mut() {
                 Some(last)
                     if (last.pipeline, last.mesh, last.picture, last.opening)
                         == (variant, item.mesh, item.picture, item.opening)
-                        && last.sifted == item.sifted =>
+                        && last.sifted == item.sifted
+                        && last.instances.end == range.start =>
                 {
-                    last.instances.end += 1
+                    last.instances.end = range.end
                 }
                 _ => batches.push(Batch {
                     pipeline: variant,
@@ -123,7 +127,7 @@ pub fn prepare(
                     picture: item.picture,
                     opening: item.opening,
                     sifted: item.sifted.clone(),
-                    instances: at..at + 1,
+                    instances: range,
                 }),
             }
             pictures.entry(item.picture).or_insert_with(|| {

@@ -1,21 +1,28 @@
 //! The land, built in square chunks round the camera and dropped again behind it.
 
+mod builder;
+mod cache;
 mod chunk;
 mod fixtures;
+mod model;
 mod props;
 mod reflectors;
 mod roads;
+mod scenery;
+mod shapes;
 mod sky;
 mod terrain;
+mod undergrowth;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
+use builder::{ChunkBuilder, Switched};
 pub use sky::RainOnly;
 
-use super::{MainCamera, Options, Stage, ViewSystems, lamps::GlowQuad};
+use super::{MainCamera, Options, Scenery, Stage, ViewSystems, lamps::GlowQuad};
 use crate::{
-    level::{CELL, GroupId},
-    units::{Place, place},
+    level::CELL,
+    units::{Place, place, world},
 };
 
 /// Cells along a chunk's side, and metres.
@@ -23,6 +30,8 @@ const CELLS: i32 = 10;
 const CHUNK: f32 = CELLS as f32 * CELL;
 /// From a chunk's middle to the furthest that anything in it reaches.
 const CHUNK_RADIUS: f32 = CHUNK * 0.75;
+/// Metres past the furthest that can be seen, up to which a chunk's middle may lie and be kept.
+const KEPT_BEYOND_SIGHT: f32 = CHUNK_RADIUS + CHUNK * 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct ChunkId(IVec2);
@@ -42,12 +51,8 @@ struct Land {
     /// The indices of the level's scenery in each chunk.
     scenery: HashMap<ChunkId, Vec<u32>>,
     built: HashMap<ChunkId, Entity>,
-    props: props::Props,
+    shared: chunk::SharedMeshes,
 }
-
-/// Shown only while this group is.
-#[derive(Component)]
-struct Switched(GroupId);
 
 /// Metres at which the world is lost in the haze. Lamps show from further off.
 pub fn furthest(stage: &Stage, options: &Options) -> f32 {
@@ -58,9 +63,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (survey, sky::build, reflectors::build).in_set(ViewSystems::Build))
         .add_systems(
             Update,
-            (stream, veil, switch, fixtures::animate, sky::weather)
-                .chain()
-                .in_set(ViewSystems::Stream),
+            (stream, veil, switch, animate, sky::weather).chain().in_set(ViewSystems::Stream),
         )
         .add_systems(PostUpdate, reflectors::wet.after(crate::mirror::MirrorSystems::Cameras));
 }
@@ -70,7 +73,7 @@ fn survey(mut commands: Commands, stage: Res<Stage>) {
     for (placed, index) in stage.level().scenery.iter().zip(0..) {
         scenery.entry(ChunkId::of(place(placed.at))).or_default().push(index);
     }
-    commands.insert_resource(Land { scenery, built: default(), props: default() });
+    commands.insert_resource(Land { scenery, built: default(), shared: default() });
 }
 
 /// Builds at once all that can be seen, and one more chunk a frame from the ring beyond that, so
@@ -82,10 +85,12 @@ fn stream(
     land: ResMut<Land>,
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
 ) {
-    let Land { scenery, built, props } = land.into_inner();
-    let (eye, needed) = (place(camera.translation), furthest(&stage, &options) + CHUNK_RADIUS);
+    let Land { scenery, built, shared } = land.into_inner();
+    let eye = place(camera.translation);
+    let far = furthest(&stage, &options);
+    let needed = far + CHUNK_RADIUS;
     let distance = |id: &ChunkId| id.bounds().center().distance(eye);
-    for (_, chunk) in built.extract_if(|id, _| distance(id) > needed + CHUNK * 1.25) {
+    for (_, chunk) in built.extract_if(|id, _| distance(id) > far + KEPT_BEYOND_SIGHT) {
         commands.entity(chunk).despawn();
     }
     let (middle, reach) = (ChunkId::of(eye).0, (needed / CHUNK) as i32 + 2);
@@ -96,18 +101,27 @@ fn stream(
         .collect();
     missing.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     missing.truncate(missing.partition_point(|id| distance(id) < needed).max(1));
-    let mut site = chunk::Site {
-        level: stage.level(),
-        quality: options.quality,
-        commands: &mut commands,
-        meshes: &mut meshes,
-        images: &mut images,
-        props,
-        glows: &glows,
-    };
     for id in missing {
-        built.insert(id, site.build(id, scenery.get(&id).map_or(&[], Vec::as_slice)));
+        let middle = id.bounds().center();
+        let origin = world(middle, stage.level().ground.height(middle));
+        let root = commands.spawn((Scenery, Transform::from_translation(origin))).id();
+        let builder = ChunkBuilder {
+            level: stage.level(),
+            quality: options.quality,
+            commands: &mut commands,
+            meshes: &mut meshes,
+            images: &mut images,
+            root,
+            origin,
+            in_use: default(),
+        };
+        chunk::build(builder, id, scenery.get(&id).map_or(&[], Vec::as_slice), shared, &glows);
+        built.insert(id, root);
     }
+}
+
+fn animate(stage: Res<Stage>, land: Res<Land>, mut meshes: ResMut<Assets<Mesh>>) {
+    land.shared.fixtures.animate(stage.level(), stage.seconds, &mut meshes);
 }
 
 /// Hides the chunks that are wholly lost in the haze: Bevy does not cull by the far plane.

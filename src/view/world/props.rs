@@ -1,77 +1,66 @@
-//! The shapes that prop files are made of, each in full and as it is seen from afar.
+//! The mesh of each kind of prop, made from its parts.
 
-use std::f32::consts::TAU;
+use std::sync::{Arc, OnceLock};
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use rand::RngExt;
+use bevy::{camera::primitives::Aabb, prelude::*};
 
+use super::{
+    cache::{Cache, InUse},
+    shapes::{Detail, shape},
+};
 use crate::{
-    level::{
-        KindId, Level, Placed,
-        spec::{Part, Shape},
-    },
-    units::{Dice, Seed},
+    level::{Appearance, Level, Placed},
+    units::Seed,
     view::{
         cars::parked,
-        sculpt::{Channel, Finish, Sculpt, circle},
+        night::{Kind, Placement},
+        sculpt::{Drawn, Finish, Sculpt},
     },
 };
 
-/// Each kind is grown this many ways, so that neighbours differ in more than size.
-const VARIANTS: u32 = 3;
-/// Metres: a part smaller than this every way but one is left out from afar, unless it shines.
-const SMALL: f32 = 0.075;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Detail {
-    Near,
-    Far,
+pub struct PropMesh {
+    pub sculpt: Sculpt,
+    pub bounds: Aabb,
+    /// Made only if it is drawn as instances.
+    drawn: OnceLock<Drawn>,
 }
 
-/// The sculpts made so far: by kind, detail, variant and paint.
+impl PropMesh {
+    pub fn drawn(&self, meshes: &mut Assets<Mesh>) -> &Drawn {
+        self.drawn.get_or_init(|| self.sculpt.drawn(meshes, Kind::Solid))
+    }
+}
+
 #[derive(Default)]
-pub struct Props {
-    sculpts: HashMap<(KindId, Detail, u32, Option<[u32; 3]>), Sculpt>,
-    pub(super) models: HashMap<KindId, Vec<crate::view::sculpt::Drawn>>,
-}
+pub struct Props(Cache<(Appearance, Detail), PropMesh>);
 
 impl Props {
-    pub fn plant(
+    pub fn mesh(
         &mut self,
         level: &Level,
-        placed: &Placed,
+        appearance: Appearance,
         detail: Detail,
-        origin: Vec3,
-        into: &mut Sculpt,
-    ) {
-        let (kind, paint) = (
-            level.kind(placed.kind),
-            level.entry(placed).and_then(|entry| entry.color).map(|paint| paint.0),
-        );
-        let variant = placed.heading.0.to_bits() % VARIANTS;
-        let sculpt = self
-            .sculpts
-            .entry((placed.kind, detail, variant, paint.map(|it| it.to_array().map(f32::to_bits))))
-            .or_insert_with(|| {
-                let mut sculpt =
-                    kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
-                for (index, part) in kind.spec.part.iter().enumerate() {
-                    shape(
-                        part,
-                        paint,
-                        detail,
-                        &mut Seed(variant.into()).dice(&kind.name, index),
-                        &mut sculpt,
-                    );
-                }
-                sculpt
-            });
-        let pose = placed.transform();
-        into.add(
-            sculpt,
-            pose.with_translation(pose.translation - origin),
-            vec3(placed.tint * placed.tint, placed.tint, placed.tint.sqrt()),
-        );
+        user: &mut InUse,
+    ) -> Arc<PropMesh> {
+        self.0.get_or_make((appearance, detail), user, || {
+            let kind = level.kind(appearance.kind);
+            let paint = appearance.paint();
+            let mut sculpt = kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
+            for (index, part) in kind.spec.part.iter().enumerate() {
+                let mut dice = Seed(appearance.variant.into()).dice(&kind.name, index);
+                shape(part, paint, detail, &mut dice, &mut sculpt);
+            }
+            PropMesh { bounds: sculpt.bounds(), sculpt, drawn: OnceLock::new() }
+        })
+    }
+}
+
+/// Where a prop stands, measured from `origin`, and the tint of its parts.
+pub fn placement(placed: &Placed, origin: Vec3) -> Placement {
+    let pose = placed.transform();
+    Placement {
+        pose: pose.with_translation(pose.translation - origin),
+        tint: vec3(placed.tint * placed.tint, placed.tint, placed.tint.sqrt()),
     }
 }
 
@@ -86,166 +75,5 @@ pub fn wires(level: &Level, from: &Placed, to: &Placed, origin: Vec3, into: &mut
         (0..5).for_each(|step| {
             into.rod([at(step), at(step + 1)], [0.045; 2], 3, Finish::matt(Vec3::splat(0.015)))
         });
-    }
-}
-
-fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, into: &mut Sculpt) {
-    let near = detail == Detail::Near;
-    let middle_side = part.size.element_sum() - part.size.max_element() - part.size.min_element();
-    if !near && middle_side < SMALL && part.glow == 0.0 && !part.reflector {
-        return;
-    }
-    let channel = if part.reflector { Channel::Reflector } else { Channel::Always };
-    let finish =
-        Finish::lamp(paint.filter(|_| part.painted).unwrap_or(part.color.0), part.glow, channel);
-    let pose = Transform { translation: part.at, rotation: part.rotation(), scale: part.size };
-    let count = part.count.unwrap_or(6);
-    match part.shape {
-        Shape::Box => into.cube(pose, finish),
-        Shape::Cylinder => {
-            let sides = if near {
-                5 + (part.size.x.min(1.0) * 3.0) as usize
-            } else {
-                3 + (part.size.x.min(1.0) * 2.4) as usize
-            };
-            let wall = [vec2(1.0, -0.5), vec2(part.taper, 0.5)];
-            into.lathe(pose, &wall, sides, finish);
-            // The ends of something tall, upright and thin are never seen.
-            if part.turn != Vec3::ZERO || part.size.y < 2.0 || part.size.x > 0.6 {
-                into.lathe(pose, &[vec2(0.0, -0.5), wall[0]], sides, finish.shaded(1.5));
-                into.lathe(pose, &[wall[1], vec2(0.0, 0.5)], sides, finish.shaded(1.5));
-            }
-        }
-        Shape::Ball => into.ball(pose, 12, finish),
-        Shape::Rock => rock(pose, near, finish, dice, into),
-        Shape::Roof => {
-            let [a, b, c, d, e, f] = [
-                (-0.5, -0.5, 0.5),
-                (0.5, -0.5, 0.5),
-                (0.0, 0.5, 0.5),
-                (-0.5, -0.5, -0.5),
-                (0.5, -0.5, -0.5),
-                (0.0, 0.5, -0.5),
-            ]
-            .map(|corner| pose * Vec3::from(corner));
-            [&[a, b, c][..], &[e, d, f], &[b, e, f, c], &[d, a, c, f]]
-                .into_iter()
-                .for_each(|face| into.face(face, finish));
-        }
-        Shape::Boughs => boughs(pose, count, near, finish, dice, into),
-        Shape::Twigs => {
-            for twig in 0..if near { count } else { count / 3 } {
-                let (height, way) = (
-                    (twig as f32 + 0.5) / count as f32 * if near { 1.0 } else { 3.0 },
-                    Vec2::from_angle(twig as f32 * 2.4 + dice.random::<f32>()),
-                );
-                let out = way * (0.5 - 0.3 * height) * (0.6 + 0.4 * dice.random::<f32>());
-                let (foot, tip) = (
-                    pose * vec3(0.0, height * 0.7 - 0.5, 0.0),
-                    pose * vec3(out.x, height * 0.7 - 0.22, out.y),
-                );
-                into.rod(
-                    [foot, tip],
-                    [part.size.x * if near { 0.022 } else { 0.04 }, 0.0],
-                    3,
-                    finish,
-                );
-                if near {
-                    into.rod(
-                        [foot.lerp(tip, 0.45), foot.lerp(tip, 0.7) + Vec3::Y * part.size.y * 0.16],
-                        [part.size.x * 0.012, 0.0],
-                        3,
-                        finish,
-                    );
-                }
-            }
-        }
-        Shape::Tuft => {
-            for _ in 0..count {
-                let (way, spread) = (
-                    Vec2::from_angle(dice.random::<f32>() * TAU),
-                    0.15 + 0.35 * dice.random::<f32>(),
-                );
-                let (out, side) = (vec3(way.x, 0.0, way.y), vec3(way.y, 0.0, -way.x) * 0.045);
-                let root = out * spread * 0.3 - Vec3::Y * 0.5;
-                let corners = [
-                    (root - side, 0.45),
-                    (root + side, 0.45),
-                    (out * spread + Vec3::Y * (0.65 - spread * 1.3), 1.15),
-                ];
-                let [a, b, c] = corners.map(|(at, shade)| {
-                    into.vertex(pose * at, Vec3::Y + out * 0.6, finish.shaded(shade))
-                });
-                into.indices.extend([a, b, c, a, c, b]);
-            }
-        }
-    }
-}
-
-fn rock(pose: Transform, near: bool, finish: Finish, dice: &mut Dice, into: &mut Sculpt) {
-    let (mut lump, big) = (Sculpt::default(), near && pose.scale.x > 0.9);
-    lump.ball(
-        Transform::IDENTITY,
-        if big {
-            7
-        } else if near {
-            5
-        } else {
-            4
-        },
-        finish,
-    );
-    let (a, b) =
-        (Vec3::from(dice.random::<[f32; 3]>()) * 14.0, Vec3::from(dice.random::<[f32; 3]>()) * 9.0);
-    let dent =
-        |at: Vec3| pose * (at * (1.0 + 0.16 * (at.dot(a) + b.x).sin() + 0.1 * at.dot(b).cos()));
-    for triangle in lump.indices.chunks_exact(3) {
-        let corners = [0, 1, 2].map(|corner| dent(lump.vertices[triangle[corner] as usize].at));
-        if corners.iter().any(|corner| corner.y > 0.0) {
-            into.face(&corners, finish.shaded(0.8 + 0.4 * dice.random::<f32>()));
-        }
-    }
-}
-
-/// Tiers of branches: each a cone whose ragged hem is long, drooping tips between short notches.
-fn boughs(
-    pose: Transform,
-    tiers: u32,
-    near: bool,
-    finish: Finish,
-    dice: &mut Dice,
-    into: &mut Sculpt,
-) {
-    let tiers = if near { tiers } else { tiers.div_ceil(2).max(tiers.min(4)) };
-    let step = 1.0 / (tiers as f32 + 0.6);
-    for tier in 0..tiers {
-        let (foot, width) =
-            (tier as f32 * step - 0.5, 1.0 - 0.84 * (tier as f32 / tiers as f32).powf(0.9));
-        let sides = if near { 2 * (4 + (width * 3.2) as usize) } else { 5 };
-        let (turn, lean) = (
-            Vec2::from_angle(dice.random::<f32>() * TAU),
-            (Vec2::from(dice.random::<[f32; 2]>()) - 0.5) * 0.07,
-        );
-        let apex = into.vertex(
-            pose * vec3(0.0, (foot + step * 2.3).min(0.5), 0.0),
-            Vec3::Y,
-            finish.shaded(0.4),
-        );
-        for (side, way) in circle(sides).enumerate() {
-            let (tip, length) = (!near || side % 2 == 0, 0.78 + 0.36 * dice.random::<f32>());
-            let out = turn.rotate(way) * width * if tip { length } else { 0.52 } + lean;
-            let y = foot + step * if tip { 0.75 * (0.95 - length) } else { 0.42 };
-            into.vertex(
-                pose * vec3(out.x, y, -out.y),
-                vec3(out.x, width * 0.3, -out.y),
-                finish.shaded(if tip { length * 1.2 } else { 0.45 }),
-            );
-        }
-        let hem = |side: usize| apex + 1 + (side % sides) as u32;
-        into.indices.extend((0..sides).flat_map(|side| [apex, hem(side), hem(side + 1)]));
-        // From below, the eye meets the inside of the cone. Further off, the tier beneath hides that.
-        if near {
-            into.indices.extend((0..sides).flat_map(|side| [apex, hem(side + 1), hem(side)]));
-        }
     }
 }

@@ -37,9 +37,8 @@ fn room(level: &Level, mirror: &WallMirror) -> (RoomMirror, Transform) {
     )
 }
 
-/// Whether any of a sculpt that is measured from `origin` is in a duplicate room's box.
-pub(super) fn in_a_room(level: &Level, sculpt: &Sculpt, origin: Vec3) -> bool {
-    let bounds = sculpt.bounds();
+/// Whether any of a box that is measured from `origin` is in a duplicate room's box.
+pub(super) fn in_a_room(level: &Level, bounds: Aabb, origin: Vec3) -> bool {
     let bounds = Aabb { center: bounds.center + Vec3A::from(origin), ..bounds };
     (level.file.mirror.iter().map(|mirror| room(level, mirror)))
         .any(|(room, pose)| room.holds(&bounds, pose.compute_affine().inverse()))

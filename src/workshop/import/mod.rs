@@ -10,9 +10,12 @@ mod xml;
 
 use std::path::Path;
 
-use crate::level::{
-    Level,
-    files::{Problem, Problems, decode, read_limited},
+use crate::{
+    disk::read_limited,
+    level::{
+        Level,
+        files::{Problem, Problems, decode},
+    },
 };
 
 const LARGEST: u64 = 64 << 20;

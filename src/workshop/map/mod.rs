@@ -15,7 +15,7 @@ use chart::{Chart, PAPER};
 use drawing::Drawing;
 
 use crate::{
-    disk,
+    disk::{Output, OutputFormat, Overwrite},
     level::{Level, outline},
     replay::Trail,
     units::Place,
@@ -61,13 +61,15 @@ fn sheet(level: &Level, trails: &[Trail]) -> Drawing {
 }
 
 /// Writes the level's map, with these runs' paths on it, as SVG or PNG by the ending of `out`.
-pub fn draw(level: &Level, trails: &[Trail], out: &Path) -> Result<()> {
-    let encode = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => Drawing::svg,
-        Some("png") => Drawing::png,
+pub fn draw(level: &Level, trails: &[Trail], out: &Path, overwrite: Overwrite) -> Result<()> {
+    let format = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => OutputFormat::Svg,
+        Some("png") => OutputFormat::Png,
         _ => bail!("{} must end in .svg or .png", out.display()),
     };
-    disk::replace(out, &encode(&sheet(level, trails))?)
+    let output = Output::new(out, format, overwrite)?;
+    let encode = if format == OutputFormat::Svg { Drawing::svg } else { Drawing::png };
+    output.write(encode(&sheet(level, trails))?.as_slice())
 }
 
 /// A square picture of the roads and the land round them, with no lettering.

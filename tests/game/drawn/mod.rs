@@ -2,8 +2,10 @@
 //!
 //! Set `REARVIEW_PICTURES` to a folder to have every picture that they take saved there.
 
+mod failures;
 mod fittings;
 mod ground;
+mod instances;
 mod photo;
 mod plugin;
 mod rays;

@@ -8,6 +8,8 @@ mod hunting;
 mod junctions;
 mod networks;
 mod nights;
+mod recovery;
+mod speed_and_size;
 
 use std::sync::Arc;
 

@@ -130,7 +130,7 @@ fn with_no_pursuers_the_bot_arrives() {
 
 #[test]
 fn a_bot_that_watches_its_mirrors_escapes_where_a_blind_one_does_not() {
-    the_mirrors_matter(4);
+    the_mirrors_matter(20);
 }
 
 #[test]

@@ -193,7 +193,7 @@ fn the_example_mod_brings_its_own_assets_and_passes_its_scenario() {
     assert!(level.surfaces.iter().any(|surface| surface.name == "clay"));
     let model =
         |name| level.kinds.iter().find(|it| it.name == name).unwrap().model.clone().unwrap();
-    assert_eq!(model("billboard").textures[0].dimensions(), (256, 128));
+    assert_eq!(model("billboard").textures[0].decode(u32::MAX).dimensions(), (256, 128));
     assert!(
         level.in_the_way(vec2(10.0, -370.0), 2.5, level.hidden).count() >= 2,
         "its posts are solid"

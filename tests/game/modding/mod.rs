@@ -10,6 +10,7 @@ mod permanence;
 mod safety;
 mod saving;
 mod tools;
+mod warnings;
 
 use std::{fs, path::Path};
 

@@ -6,8 +6,10 @@ use crate::desk::Desk;
 /// A desk with the example mod's files both in `mod/` and outside it, in `private/`.
 fn neighbours() -> Desk {
     let desk = Desk::new();
-    install_example(&desk, "mod");
-    install_example(&desk, "private");
+    for folder in ["mod", "private"] {
+        install_example(&desk, folder);
+        image::GrayImage::new(2, 2).save(desk.path(&format!("{folder}/hills.png"))).unwrap();
+    }
     desk
 }
 
@@ -15,7 +17,7 @@ fn neighbours() -> Desk {
 fn mentions(folder: &str) -> [String; 5] {
     [
         format!("{SMALL}surface = '{folder}/surfaces/clay.toml'"),
-        format!("{SMALL}[terrain]\nrelief = 1\nheightmap = '{folder}/models/billboard.png'"),
+        format!("{SMALL}[terrain]\nrelief = 1\nheightmap = '{folder}/hills.png'"),
         format!("{SMALL}[[prop]]\nat = [9, 0]\nkind = '{folder}/models/waver.gltf'"),
         format!("{SMALL}[[pursuer]]\nat = [0, 0]\nkind = '{folder}/pursuers/cyclops.toml'"),
         SMALL.replace("[goal]", &format!("car = '{folder}/cars/taxi.toml'\n[goal]")),

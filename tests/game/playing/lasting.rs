@@ -26,13 +26,6 @@ fn holdings(cockpit: &mut Cockpit) -> [usize; 6] {
     ]
 }
 
-/// The memory that this process holds, where the system says.
-fn megabytes() -> Option<u32> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.trim().strip_suffix(" kB")?.parse::<u32>().ok()? / 1000)
-}
-
 #[test]
 fn two_hundred_restarts_level_changes_and_reloads_leave_nothing_behind() {
     if apart::folder().is_none() {
@@ -57,7 +50,7 @@ fn two_hundred_restarts_level_changes_and_reloads_leave_nothing_behind() {
             cockpit.frame(default());
         }
         if round == 25 || round == 200 {
-            marks.push((holdings(&mut cockpit), megabytes()));
+            marks.push((holdings(&mut cockpit), apart::megabytes("VmRSS")));
         }
     }
     assert_eq!(marks[0].0, marks[1].0);

@@ -1,7 +1,7 @@
 use std::fs;
 
 use bevy::prelude::KeyCode::*;
-use rearview::{game::Order, sim::Outcome};
+use rearview::{game::Order, sim::Outcome, store::recordings::MOST_AUTOMATIC};
 
 use super::{cockpit::Cockpit, lane};
 
@@ -115,4 +115,22 @@ fn the_free_camera_shows_where_it_is_and_holds_the_run() {
     cockpit.pass(1.0);
     assert!(cockpit.words().contains("at = [30, -14]"), "{}", cockpit.words());
     assert_eq!(cockpit.snapshot().tick.0, 0);
+}
+
+#[test]
+fn hot_reloads_push_out_no_earlier_run() {
+    let mut cockpit = Cockpit::new(Some(&lane("Lane", 800, "")));
+    for _ in 1..MOST_AUTOMATIC {
+        cockpit.pass(0.1);
+        cockpit.order(Order::Restart);
+    }
+    let earlier = cockpit.recordings();
+    assert_eq!(earlier.len(), MOST_AUTOMATIC - 1);
+    for edit in 1..=20 {
+        cockpit.desk.write("level.toml", lane("Lane", 800, &"#".repeat(edit)));
+        cockpit.pass(0.5);
+    }
+    cockpit.order(Order::ToTitle);
+    assert!(cockpit.recordings().len() >= earlier.len() + 20);
+    assert!(earlier.iter().all(|path| path.exists()));
 }

@@ -1,7 +1,7 @@
 use bevy::prelude::{GamepadButton::*, KeyCode::*, Text, TextColor};
 use rearview::{
     game::{Choice, Order, ReelCamera, Screen, Show},
-    sim::Outcome,
+    sim::{Outcome, Signal},
     units::Tick,
     view::{Options, Viewpoint},
 };
@@ -124,4 +124,29 @@ fn a_typed_seed_gives_the_same_endless_road_as_a_shared_one() {
     ]);
     let shared = Choice::Endless { seed: 4711, round: 0 };
     assert_eq!(cockpit.drive().live.sim.level().bundle, shared.load().0.unwrap().bundle);
+}
+
+#[test]
+fn the_advice_after_a_loss_is_about_the_attack_that_landed() {
+    // The first of its moves is the one that it hardly ever makes.
+    let lose_to = |rare: &str, usual: &str| {
+        let mut cockpit = Cockpit::new(Some(&lane("Lane", 890, "")));
+        let moves = format!("'{rare}', {}", format!("'{usual}', ").repeat(7));
+        let kind =
+            format!("format = 1\nbase = 'rammer'\nattack = {{ moves = [{moves}], harm = 1 }}");
+        cockpit.desk.write("pursuers/killer.toml", kind);
+        let level = lane("Lane", 890, "[[pursuer]]\nat = [0, -40]\nkind = 'killer'");
+        cockpit.order(Order::Play(Choice::File(cockpit.desk.write("level.toml", level))));
+        let pad = cockpit.plug();
+        cockpit.press(pad, RightTrigger2, 0.5);
+        cockpit.pass(40.0);
+        assert_eq!(cockpit.snapshot().outcome, Outcome::Wrecked);
+        let was_ram = cockpit.snapshot().pursuers()[0].signal == Some(Signal::Flash);
+        assert_eq!(was_ram, usual == "ram");
+        cockpit.words()
+    };
+    let rammed = lose_to("swipe", "ram");
+    assert!(rammed.contains("about to ram") && !rammed.contains("block"), "{rammed}");
+    let swiped = lose_to("ram", "swipe");
+    assert!(swiped.contains("block it") && !swiped.contains("about to ram"), "{swiped}");
 }

@@ -156,7 +156,7 @@ fn latest(desk: &Desk) -> Option<Recording> {
 fn a_whole_evening_and_a_second_start_with_all_kept() {
     let desk = Desk::new();
     desk.write("home/levels/a-lose.toml", lane("Trap", 800, PURSUER));
-    desk.write("home/levels/b-win.toml", lane("Stroll", 14, ""));
+    desk.write("home/levels/b-win.toml", lane("Stroll", 32, ""));
     let mut window = Window::open(&desk, &[]);
     window.shows("Title");
     window.keys("Down Return", "Levels");

@@ -1,0 +1,112 @@
+//! Warns of props that are left out, never seen, or built into each other.
+
+use bevy::math::Vec2;
+use rstar::{
+    RTree, RTreeObject,
+    primitives::{GeomWithData, Rectangle},
+};
+
+use crate::{
+    level::{Level, Obstacle, Placed, files::Problems, open::Open},
+    units::right_of,
+};
+
+/// A solid box counts as a building if it is this many metres wide, deep and high.
+const SMALLEST_BUILDING: f32 = 3.0;
+/// Metres by which buildings may run into each other, as in a terrace.
+const SHARED_WALL: f32 = 1.0;
+
+pub fn check(level: &Level, file: &Open, problems: &mut Problems) {
+    unplaced(level, file, problems);
+    never_shown(level, file, problems);
+    overlapping_buildings(level, file, problems);
+}
+
+fn unplaced(level: &Level, file: &Open, problems: &mut Problems) {
+    // A prop that is faulty has been left out, and is not missing for want of room.
+    let mut placed = vec![problems.has_errors(); level.file.prop.len()];
+    level.scenery.iter().filter_map(|it| it.entry).for_each(|entry| placed[entry as usize] = true);
+    for i in (0..placed.len()).filter(|i| !placed[*i] && level.file.prop[*i].count != Some(0)) {
+        let help = "rows and scatters stay on the map and off the roads: move this one";
+        file.warn(&format!("/prop/{i}"), "none of these props found room", help, problems);
+    }
+}
+
+fn never_shown(level: &Level, file: &Open, problems: &mut Problems) {
+    let mut still_hidden = level.hidden;
+    for group in level.effects.iter().flat_map(|effects| &effects.show) {
+        still_hidden.set(*group, false);
+    }
+    for (index, prop) in level.file.prop.iter().enumerate() {
+        if prop.hidden && still_hidden.hides(level.groups[index]) {
+            let help = "put its `name` in a trigger's `show`";
+            file.warn(&format!("/prop/{index}/hidden"), "nothing shows this prop", help, problems);
+        }
+    }
+}
+
+/// One building-sized box of a placed prop.
+struct Building<'a> {
+    placed: &'a Placed,
+    walls: Obstacle,
+}
+
+/// Props that are hidden at the start are left out, since they often replace others.
+fn overlapping_buildings(level: &Level, file: &Open, problems: &mut Problems) {
+    let is_building = |walls: &Obstacle| {
+        let smallest_side = (walls.half.min_element() * 2.0).min(walls.top - walls.bottom);
+        !walls.round && smallest_side >= SMALLEST_BUILDING
+    };
+    let standing = level.scenery.iter().filter(|placed| {
+        level.entry(placed).is_some_and(|entry| entry.is_solid())
+            && !level.hidden.hides(level.group(placed))
+    });
+    let buildings = standing.flat_map(|placed| {
+        let boxes = placed.obstacles(level.kind(placed.kind), None).filter(is_building);
+        boxes.take(1).map(move |walls| Building { placed, walls })
+    });
+    let indexed = buildings.map(|building| {
+        let bounds = building.walls.bounds();
+        GeomWithData::new(
+            Rectangle::from_corners(bounds.min.to_array(), bounds.max.to_array()),
+            building,
+        )
+    });
+    let index = RTree::bulk_load(indexed.collect());
+    let mut warned = vec![false; level.file.prop.len()];
+    for indexed in &index {
+        let Building { placed, walls } = &indexed.data;
+        let Some(entry) = placed.entry.filter(|entry| !warned[*entry as usize]) else { continue };
+        let mut near = index.locate_in_envelope_intersecting(indexed.envelope());
+        // Of each pair, the later in the file is blamed.
+        let earlier = near.find(|other| {
+            !std::ptr::eq(other.data.placed, *placed)
+                && other.data.placed.entry <= placed.entry
+                && overlap(walls, &other.data.walls)
+        });
+        if let Some(other) = earlier {
+            warned[entry as usize] = true;
+            let message = format!(
+                "this `{}` overlaps the `{}` at [{:.0}, {:.0}]",
+                level.kind(placed.kind).name,
+                level.kind(other.data.placed.kind).name,
+                other.data.walls.at.x.round() + 0.0,
+                other.data.walls.at.y.round() + 0.0
+            );
+            file.warn(&format!("/prop/{entry}"), message, "move them apart", problems);
+        }
+    }
+}
+
+/// Whether two boxes run into each other by more than a shared wall, along every separating axis.
+fn overlap(one: &Obstacle, other: &Obstacle) -> bool {
+    let reach = |walls: &Obstacle, axis: Vec2| {
+        right_of(walls.facing).dot(axis).abs() * walls.half.x
+            + walls.facing.dot(axis).abs() * walls.half.y
+    };
+    let depth = |axis| reach(one, axis) + reach(other, axis) - (one.at - other.at).dot(axis).abs();
+    let axes = [one.facing, one.facing.perp(), other.facing, other.facing.perp()];
+    // A box on the ground reaches a metre into it, so one that stands on another overlaps that much.
+    let shared_height = one.top.min(other.top) - one.bottom.max(other.bottom);
+    shared_height > 2.0 * SHARED_WALL && axes.into_iter().all(|axis| depth(axis) > SHARED_WALL)
+}

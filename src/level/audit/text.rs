@@ -1,0 +1,44 @@
+//! Warns of text that would not be drawn as it is written.
+
+use crate::{
+    font,
+    level::{
+        files::{Problems, printable},
+        open::Open,
+        spec::LevelFile,
+    },
+};
+
+pub fn check(level: &LevelFile, file: &Open, problems: &mut Problems) {
+    let lines = level.trigger.iter().enumerate().filter_map(|(index, trigger)| {
+        Some((format!("/trigger/{index}/say"), trigger.say.as_ref()?))
+    });
+    let menu = [("/name".to_owned(), &level.name), ("/about".to_owned(), &level.about)];
+    for (path, text) in lines.chain(menu) {
+        // The screen spells control characters out.
+        warn_of_missing(font::screen(), &printable(text), &path, file, problems);
+    }
+    for (index, prop) in level.prop.iter().enumerate() {
+        let Some(text) = &prop.text else { continue };
+        let path = format!("/prop/{index}/text");
+        warn_of_missing(font::sign(), text, &path, file, problems);
+        if let Some(letter) = font::first_right_to_left(text) {
+            let message = format!(
+                "a sign is lettered from left to right, so the words with `{letter}` come out backwards"
+            );
+            file.warn(&path, message, PICTURE_INSTEAD, problems);
+        }
+    }
+}
+
+const PICTURE_INSTEAD: &str =
+    "use Latin, Greek or Cyrillic letters; a sign can also be a picture on a model";
+
+fn warn_of_missing(font: &[u8], text: &str, path: &str, file: &Open, problems: &mut Problems) {
+    if let Some(letter) = font::first_missing(font, text) {
+        let code = u32::from(letter);
+        let message =
+            format!("the font cannot draw `{letter}` (U+{code:04X}), so it shows as a box");
+        file.warn(path, message, PICTURE_INSTEAD, problems);
+    }
+}

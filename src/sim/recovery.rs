@@ -1,0 +1,88 @@
+//! Notices that the player's car is stuck, and finds the place on the road to put it back.
+
+use pathfinding::prelude::bfs_reach;
+
+use super::{Controls, Snapshot};
+use crate::{
+    level::{Level, NodeId, Obstacle},
+    units::{Heading, Place, Tick},
+};
+
+/// The car is stuck after this many seconds of pedal in which it has stayed slower than
+/// `STUCK_SPEED` m/s, and near one place: within `STUCK_RADIUS` metres at full pedal, and less
+/// at less, since a car that is asked to creep is not stuck.
+const STUCK_AFTER: f32 = 3.0;
+const STUCK_SPEED: f32 = 2.0;
+const STUCK_RADIUS: f32 = 4.0;
+/// Metres between the car's body and a pursuer's, at the least, where it is set down.
+const PURSUER_GAP: f32 = 2.0;
+/// How many of the nearest road nodes are tried for one with no wall before it.
+const NODES_TRIED: usize = 200;
+
+pub(super) struct Recovery {
+    /// Where the car last was on a road, or else where it started.
+    last_on_road: Place,
+    /// Where it began to get nowhere, and the seconds of pedal since.
+    struggle_start: Place,
+    struggle_seconds: f32,
+}
+
+impl Recovery {
+    pub fn new(start: Place) -> Self {
+        Self { last_on_road: start, struggle_start: start, struggle_seconds: 0.0 }
+    }
+
+    /// Follows the car through the tick that has just been made, and sets `snapshot.stuck`.
+    pub fn update(&mut self, level: &Level, controls: Controls, snapshot: &mut Snapshot) {
+        let player = snapshot.player();
+        let at = player.place();
+        if level.ground.verge(&level.roads, at) <= 0.0 {
+            self.last_on_road = at;
+        }
+        let pedal = controls.throttle().max(controls.brake());
+        let is_trying = pedal > 0.0 && controls.engine && !controls.handbrake;
+        let has_moved = is_trying && at.distance(self.struggle_start) > STUCK_RADIUS * pedal;
+        if player.speed() >= STUCK_SPEED || has_moved {
+            self.struggle_start = at;
+            self.struggle_seconds = 0.0;
+        } else if is_trying {
+            self.struggle_seconds += Tick::SECONDS;
+        }
+        snapshot.stuck = self.struggle_seconds > STUCK_AFTER;
+    }
+
+    /// Where a stuck car goes when its driver asks: a free spot on the stretch of road that it left.
+    pub fn request(&mut self, level: &Level, snapshot: &Snapshot) -> Option<(Place, Heading)> {
+        let at = snapshot.stuck.then(|| free_road(level, snapshot, self.last_on_road))??;
+        *self = Self::new(at);
+        Some((at, Heading::of(level.roads.way_to(at, level.file.goal.at))))
+    }
+}
+
+/// Whether the player's car can be set down here, clear of scenery and pursuers.
+pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
+    let room = level.player.car.body.length * 0.6;
+    let mut pursuers = snapshot.pursuers().iter().zip(&level.pursuers);
+    level.in_the_way(at, room, snapshot.hidden).next().is_none()
+        && pursuers.all(|(car, it)| car.bulk(&it.berth.car).distance(at) > room + PURSUER_GAP)
+}
+
+/// The nearest spot of road that [`has_room`], and is on the same side of every wall as `near`.
+/// From a place that is walled off from all roads, it starts from the nearest road.
+pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Place> {
+    let roads = &level.roads;
+    // A car can go round a post or a tree. One that a hot reload has built over must get out.
+    let is_wall = |obstacle: &Obstacle| {
+        !obstacle.round && obstacle.distance(near) > 0.0 && level.stops_cars(obstacle)
+    };
+    let is_open = |from: Place, to: Place| {
+        let mut between = level.obstacles.along(from, to, snapshot.hidden);
+        !between.any(|obstacle| obstacle.crossing(from, to, 0.0).is_some() && is_wall(obstacle))
+    };
+    let first = roads.by_distance(near).take(NODES_TRIED).find(|id| is_open(near, roads[*id].at));
+    let onward =
+        |&id: &NodeId| roads[id].links().filter(move |link| is_open(roads[id].at, roads[*link].at));
+    bfs_reach(first.unwrap_or_else(|| roads.nearest(near)), onward)
+        .map(|id| roads[id].at)
+        .find(|at| has_room(level, snapshot, *at))
+}

@@ -1,0 +1,150 @@
+//! No command's output destroys a file that the user still needs.
+
+use std::fs;
+
+use crate::{
+    desk::{Desk, noted},
+    yard::{SWERVE, YARD, recorded},
+};
+
+fn words(command: &str) -> Vec<&str> {
+    command.split(' ').collect()
+}
+
+/// A level on a heightmap that is grey but saved in colour, as a map or a screenshot is.
+fn moor() -> Desk {
+    let desk = Desk::new();
+    image::RgbImage::from_fn(9, 9, |x, _| image::Rgb([x as u8 * 20; 3]))
+        .save(desk.path("moor.png"))
+        .unwrap();
+    desk.write("moor.toml", YARD.replace("relief = 0", "relief = 5, heightmap = 'moor.png'"));
+    desk.write("moor.scenario.toml", "format = 1\nlevel = 'moor.toml'\nseconds = 0.1\n");
+    desk
+}
+
+#[track_caller]
+fn assert_refused(desk: &Desk, command: &str, file: &str, reason: &str) {
+    let before = fs::read(desk.path(file)).unwrap();
+    let said = desk.fails(&words(command));
+    assert!(said.contains(reason), "{command}\n{said}");
+    assert!(fs::read(desk.path(file)).unwrap() == before, "{command}");
+}
+
+#[test]
+fn no_command_writes_over_a_file_that_it_read_even_with_force() {
+    let desk = moor();
+    desk.write("hand.replay", recorded());
+    desk.scenario("replayed", "", 3.0, "controls = 'hand.replay'");
+    let track = r#"{"type": "LineString", "coordinates": [[10, 50], [10, 50.01]]}"#;
+    desk.write("track.json", track);
+    for (command, file) in [
+        ("map moor.toml --out moor.png", "moor.png"),
+        ("map chase --run moor.scenario.toml --out moor.png", "moor.png"),
+        ("shot moor.scenario.toml --at 0 --out moor.png", "moor.png"),
+        ("film moor.scenario.toml --out moor.png", "moor.png"),
+        ("test moor.scenario.toml --junit moor.png", "moor.png"),
+        ("record moor.scenario.toml --out moor.png", "moor.png"),
+        ("record replayed.scenario.toml --out hand.replay", "hand.replay"),
+        ("record hand.replay --out hand.replay", "hand.replay"),
+        ("import track.json --out track.json", "track.json"),
+    ] {
+        assert_refused(&desk, &format!("{command} --force"), file, "that this command reads");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_input_is_known_by_any_path() {
+    let desk = moor();
+    fs::create_dir(desk.path("maps")).unwrap();
+    std::os::unix::fs::symlink("moor.png", desk.path("link.png")).unwrap();
+    std::os::unix::fs::symlink(".", desk.path("here")).unwrap();
+    fs::hard_link(desk.path("moor.png"), desk.path("twin.png")).unwrap();
+    let absolute = desk.path("moor.png").display().to_string();
+    for out in
+        ["maps/../moor.png", "new/../moor.png", "link.png", "here/moor.png", "twin.png", &absolute]
+    {
+        let command = format!("map moor.toml --out {out}");
+        assert_refused(&desk, &command, "moor.png", "that this command reads");
+    }
+}
+
+#[test]
+fn numbered_frames_neither_replace_nor_remove_an_input() {
+    let desk = moor();
+    let level = desk.read("moor.toml");
+    for frame in ["frame-00000.png", "frame-00002.png"] {
+        fs::copy(desk.path("moor.png"), desk.path(frame)).unwrap();
+        desk.write("moor.toml", level.replace("moor.png", frame));
+        assert_refused(&desk, "film moor.scenario.toml --out .", frame, "that this command reads");
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_replaced_only_with_force_and_one_of_the_same_kind_always() {
+    let desk = Desk::new();
+    desk.scenario("a", "", 0.1, "");
+    for (command, file) in [
+        ("map a.toml --out", "map.svg"),
+        ("map a.toml --out", "map.png"),
+        ("shot a.scenario.toml --at 0 --size 32x18 --out", "shot.png"),
+        ("film a.scenario.toml --size 32x18 --out", "clip.png"),
+        ("film a.scenario.toml --out", "clip.wav"),
+        ("record a.scenario.toml --out", "run.replay"),
+        ("test a.scenario.toml --junit", "report.xml"),
+    ] {
+        let command = format!("{command} {file}");
+        desk.write(file, "my notes");
+        assert_refused(&desk, &command, file, "add --force");
+        desk.ok(&words(&format!("{command} --force")));
+        assert!(fs::read(desk.path(file)).unwrap() != b"my notes");
+        desk.ok(&words(&command));
+    }
+    image::GrayImage::new(9, 9).save(desk.path("hills.png")).unwrap();
+    assert_refused(&desk, "map a.toml --out hills.png", "hills.png", "not a colour PNG");
+}
+
+#[test]
+fn record_keeps_a_copy_of_the_recording_that_it_replaces_or_else_leaves_it() {
+    let desk = Desk::new();
+    let old = recorded();
+    desk.write("run.replay", &old);
+    desk.scenario("short", "", 1.0, SWERVE);
+    let record = "record short.scenario.toml --out run.replay";
+    desk.write("blocked", "a file, not a folder");
+    assert_refused(&desk, &format!("{record} --failures blocked"), "run.replay", "no copy");
+
+    let said = desk.ok(&words(record)).err;
+    assert!(desk.read(noted(&said, "the old recording")) == old);
+    assert!(desk.read("run.replay").len() < old.len());
+    assert!(!desk.ok(&words(record)).err.contains("the old recording"), "nothing has changed");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_leaves_no_temporary_file() {
+    use std::process::{Command, Stdio};
+
+    let desk = Desk::new();
+    desk.scenario("long", "", 600.0, "");
+    for (out, folder) in [("clips/clip.png", "clips"), ("frames", "frames")] {
+        let mut command =
+            desk.command(&["film", "long.scenario.toml", "--size", "32x18", "--out", out]);
+        let mut film = crate::apart::Process::of(command.stderr(Stdio::null()));
+        let names = || {
+            let entries = fs::read_dir(desk.path(folder)).into_iter().flatten().flatten();
+            entries.map(|entry| entry.file_name().into_string().unwrap()).collect::<Vec<_>>()
+        };
+        // Frames are interrupted just as one is being written.
+        let is_writing = || match folder {
+            "frames" => names().iter().any(|name| name.starts_with('.')),
+            _ => desk.path(folder).exists(),
+        };
+        while !is_writing() {
+            assert!(film.is_running());
+        }
+        Command::new("sh").args(["-c", &format!("kill -INT {}", film.0.id())]).status().unwrap();
+        assert_eq!(film.0.wait().unwrap().code(), Some(130));
+        assert!(names().iter().all(|name| name.starts_with("frame-")), "{:?}", names());
+    }
+}
