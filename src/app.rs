@@ -10,29 +10,29 @@ use bevy::prelude::*;
 
 use crate::{
     audio,
-    game::{self, Game, Show},
+    game::{self, Game, GameMode},
     input,
-    store::Home,
+    profile::UserDirs,
     ui,
     view::{Quality, RenderFailure, engine, render_errors},
 };
 
 /// Adds the whole game to an app that has the engine's plugins.
-pub fn assemble(app: &mut App, show: Show, home: Home, automatic: Quality) {
+pub fn assemble(app: &mut App, mode: GameMode, home: UserDirs, automatic: Quality) {
     let settings = home.settings();
-    app.insert_resource(show.stage())
+    app.insert_resource(mode.render_state())
         .insert_resource(settings.view(automatic))
         .insert_resource(settings.bindings())
         .insert_resource(settings)
         .insert_resource(home.progress())
         .insert_resource(home)
         .insert_resource(ui::Automatic(automatic))
-        .insert_resource(Game::new(show))
+        .insert_resource(Game::new(mode))
         .add_plugins((engine::night_view, input::plugin, audio::plugin, game::plugin, ui::plugin));
 }
 
 /// Opens the window, and returns when it is closed.
-pub fn run(show: Show, home: Home) -> Result<()> {
+pub fn run(mode: GameMode, home: UserDirs) -> Result<()> {
     let mut app = App::new();
     let window = Window { title: "Rearview".into(), name: Some("rearview".into()), ..default() };
     let plugins = engine::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
@@ -40,7 +40,7 @@ pub fn run(show: Show, home: Home) -> Result<()> {
     catch_missing_display(|| {
         app.add_plugins((plugins, render_errors::plugin));
     })?;
-    assemble(&mut app, show, home, adapter.suits);
+    assemble(&mut app, mode, home, adapter.suits);
     engine::single_threaded(&mut app);
     let failure = app.world().resource::<RenderFailure>().clone();
     let exit = app.run();

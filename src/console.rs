@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use crate::level::files::printable;
+use crate::files::printable;
 
 /// Writes a message to standard error. If that is closed there is nobody left to tell.
 pub fn say(message: impl std::fmt::Display) {

@@ -7,42 +7,61 @@
 //!                 Controls        │  ▼
 //!       player, script or bot    replay
 //! ```
-
-pub mod app;
-
-pub mod audio;
-
-pub mod bench;
-
-pub mod cli;
-
-mod console;
-
-pub mod disk;
-
-pub mod film;
-
-mod font;
-
-pub mod game;
-
-pub mod input;
-
-mod lettering;
-pub mod level;
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | none | [`mirror`], for any Bevy game |
+//! | `sim` | Levels, the simulation and replays |
+//! | `game` | The playable game |
+//! | `desktop`, the default | The `rearview` program and its tools |
+//!
+//! `docs/architecture.md` says what each part does, and where a change goes.
 
 pub mod mirror;
 
+#[cfg(feature = "sim")]
+pub mod disk;
+#[cfg(feature = "sim")]
+pub mod files;
+#[cfg(feature = "sim")]
+mod font;
+#[cfg(feature = "sim")]
+pub mod generate;
+#[cfg(feature = "sim")]
+pub mod level;
+#[cfg(feature = "sim")]
 pub mod replay;
-
+#[cfg(feature = "sim")]
 pub mod sim;
-
-pub mod store;
-
-pub mod ui;
-
+#[cfg(feature = "sim")]
 pub mod units;
 
+#[cfg(feature = "game")]
+pub mod app;
+#[cfg(feature = "game")]
+pub mod audio;
+#[cfg(feature = "game")]
+mod console;
+#[cfg(feature = "game")]
+pub mod game;
+#[cfg(feature = "game")]
+pub mod input;
+#[cfg(feature = "game")]
+mod lettering;
+#[cfg(feature = "game")]
+pub mod map;
+#[cfg(feature = "game")]
+pub mod profile;
+#[cfg(feature = "game")]
+pub mod store;
+#[cfg(feature = "game")]
+pub mod ui;
+#[cfg(feature = "game")]
 pub mod view;
 
-pub mod workshop;
+#[cfg(feature = "desktop")]
+pub mod bench;
+#[cfg(feature = "desktop")]
+pub mod cli;
+#[cfg(feature = "desktop")]
+pub mod tools;

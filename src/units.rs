@@ -89,7 +89,7 @@ impl Tick {
 }
 
 /// The generator behind every random choice: the same on all machines and in all `rand` releases.
-pub type Dice = Xoshiro256PlusPlus;
+pub type Rng = Xoshiro256PlusPlus;
 
 /// What every random choice in a level comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -97,17 +97,17 @@ pub struct Seed(pub u64);
 
 impl Seed {
     /// A stream of its own for one purpose, so that adding a forest does not move the hills.
-    pub fn dice(self, purpose: &str, index: usize) -> Dice {
+    pub fn rng(self, purpose: &str, index: usize) -> Rng {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.0.to_le_bytes());
         hasher.update(&(index as u64).to_le_bytes());
         hasher.update(purpose.as_bytes());
-        Dice::from_seed(hasher.finalize().into())
+        Rng::from_seed(hasher.finalize().into())
     }
 }
 
 /// Eases from 0 at `from` to 1 at `to`; `from` may be the larger.
-pub fn ease(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::math::{Vec3, ops};
 
-use crate::sim::CarState;
+use crate::sim::VehicleState;
 
 /// Metres a second.
 const SPEED_OF_SOUND: f32 = 343.0;
@@ -22,10 +22,10 @@ pub(super) struct Bearing {
 }
 
 impl Bearing {
-    pub fn of(source: &CarState, listener: &CarState) -> Self {
+    pub fn of(source: &VehicleState, listener: &VehicleState) -> Self {
         let apart = source.position - listener.position;
         let way = apart.normalize_or_zero();
-        let along = |car: &CarState| car.velocity.dot(way).clamp(-150.0, 150.0);
+        let along = |car: &VehicleState| car.velocity.dot(way).clamp(-150.0, 150.0);
         Self {
             metres: apart.length(),
             way: listener.rotation.inverse() * way,
@@ -34,7 +34,7 @@ impl Bearing {
     }
 
     pub fn loudness(self) -> f32 {
-        HALF_LOUD / (HALF_LOUD + self.metres) * crate::units::ease(400.0, 200.0, self.metres)
+        HALF_LOUD / (HALF_LOUD + self.metres) * crate::units::smoothstep(400.0, 200.0, self.metres)
     }
 
     /// From -1, left, to 1. It is widened, so that a car pulling out behind is heard to do so.

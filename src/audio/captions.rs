@@ -19,7 +19,7 @@ pub fn captions(level: &Level, snapshot: &Snapshot) -> Vec<String> {
         return Vec::new();
     }
     let (player, mut horns, mut engines) = (snapshot.player(), Vec::new(), Vec::new());
-    for car in nearest_heard(snapshot).into_iter().map(|index| &snapshot.pursuers()[index]) {
+    for car in nearest_heard(snapshot) {
         let bearing = Bearing::of(car, player);
         if car.horn && bearing.metres < HORN_WITHIN {
             horns.push(format!("horn, {}", bearing.words()));

@@ -8,7 +8,6 @@ mod captions;
 mod score;
 mod speaker;
 mod voice;
-mod wav;
 mod waves;
 
 use bevy::{
@@ -18,7 +17,6 @@ use bevy::{
 pub use captions::captions;
 use serde::{Deserialize, Serialize};
 pub use speaker::{Speaker, Stream};
-pub use wav::write_wav;
 
 /// Samples a second, in each of the two channels.
 pub const SAMPLE_RATE: u32 = 48_000;

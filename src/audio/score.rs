@@ -14,9 +14,9 @@ use super::{
     waves::Wave,
 };
 use crate::{
-    level::Level,
-    sim::{CarState, Event, EventKind, Ignition, Mood, Outcome, Snapshot},
-    units::{WIPER_PERIOD, WIPERS_FROM_RAIN, ease},
+    level::{Level, VehicleId},
+    sim::{AiState, Event, EventData, Ignition, Outcome, Snapshot, VehicleState},
+    units::{WIPER_PERIOD, WIPERS_FROM_RAIN, smoothstep},
 };
 
 /// Only this many pursuers sound at once, so that a large pack costs no more than a small one.
@@ -45,7 +45,11 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
     add(&horn(player, OWN_HORN), volumes.effects * 0.5);
     add(&tyres(level, snapshot), volumes.effects);
     add(&weather(snapshot), volumes.effects);
-    for (index, car) in snapshot.pursuers().iter().enumerate() {
+    // A vehicle that has left the run keeps its places in the list, and is silent.
+    let absent = VehicleState::default();
+    let last = snapshot.vehicles.iter().last().map_or(0, |vehicle| vehicle.id.0);
+    for id in (1..=last).map(VehicleId) {
+        let car = snapshot.vehicles.get(id).unwrap_or(&absent);
         let bearing = Bearing::of(car, player);
         let afar = |note: Note| Note {
             hertz: note.hertz * bearing.doppler,
@@ -54,7 +58,8 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
             pan: bearing.pan(),
             ..note
         };
-        let volume = volumes.effects * bearing.loudness() * share(heard.contains(&index));
+        let volume =
+            volumes.effects * bearing.loudness() * share(heard.iter().any(|heard| heard.id == id));
         add(&engine(car, Wave::Eight).map(afar), volume * 1.7);
         add(&horn(car, THEIR_HORN).map(afar), volume * 1.2);
         add(&[afar(squeal(level, snapshot, car, 820.0))], volume);
@@ -63,11 +68,9 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
 }
 
 /// The pursuers that are heard, nearest first.
-pub(super) fn nearest_heard(snapshot: &Snapshot) -> Vec<usize> {
-    let cars = snapshot.pursuers();
-    let away = |index: &usize| cars[*index].position.distance_squared(snapshot.player().position);
-    let sounding = |index: &usize| cars[*index].rpm > 0.0 || cars[*index].horn;
-    let mut heard: Vec<_> = (0..cars.len()).filter(sounding).collect();
+pub(super) fn nearest_heard(snapshot: &Snapshot) -> Vec<&VehicleState> {
+    let away = |car: &VehicleState| car.position.distance_squared(snapshot.player().position);
+    let mut heard: Vec<_> = snapshot.pursuers().filter(|car| car.rpm > 0.0 || car.horn).collect();
     heard.sort_by(|a, b| away(a).total_cmp(&away(b)));
     heard.truncate(MOST_HEARD);
     heard
@@ -78,9 +81,9 @@ fn share(on: bool) -> f32 {
 }
 
 /// The exhaust, the rasp of the intake, and the starter.
-fn engine(car: &CarState, wave: Wave) -> [Note; 3] {
+fn engine(car: &VehicleState, wave: Wave) -> [Note; 3] {
     let (cycles, revs) = (car.rpm.max(60.0) / 120.0, (car.rpm / 6000.0).min(1.5));
-    let (turning, load) = (ease(60.0, 500.0, car.rpm), car.throttle);
+    let (turning, load) = (smoothstep(60.0, 500.0, car.rpm), car.throttle);
     let firings = cycles * if wave == Wave::Eight { 8.0 } else { 4.0 };
     let exhaust = Note::new(Tone(wave), cycles, turning * (0.07 + 0.04 * revs + 0.06 * load));
     let intake = Note::new(Noise(1.0), 380.0 + 700.0 * revs, turning * (0.008 + 0.028 * load));
@@ -93,7 +96,7 @@ fn engine(car: &CarState, wave: Wave) -> [Note; 3] {
     ]
 }
 
-fn horn(car: &CarState, pitches: [f32; 2]) -> [Note; 2] {
+fn horn(car: &VehicleState, pitches: [f32; 2]) -> [Note; 2] {
     pitches.map(|hertz| Note {
         treble: 2600.0,
         lag: 0.012,
@@ -102,9 +105,9 @@ fn horn(car: &CarState, pitches: [f32; 2]) -> [Note; 2] {
 }
 
 /// Only a dry, sealed surface squeals.
-fn squeal(level: &Level, snapshot: &Snapshot, car: &CarState, hertz: f32) -> Note {
+fn squeal(level: &Level, snapshot: &Snapshot, car: &VehicleState, hertz: f32) -> Note {
     let sealed = (1.0 - 2.0 * level.surface(car.surface).spec.loose).max(0.0);
-    let bite = ease(0.1, 0.8, car.skid) * sealed * (1.0 - 0.7 * snapshot.weather.rain);
+    let bite = smoothstep(0.1, 0.8, car.skid) * sealed * (1.0 - 0.7 * snapshot.weather.rain);
     Note::new(Noise(40.0), hertz * (1.1 - 0.2 * car.skid), 0.09 * bite)
 }
 
@@ -112,7 +115,7 @@ fn tyres(level: &Level, snapshot: &Snapshot) -> [Note; 6] {
     let car = snapshot.player();
     let (surface, pace) = (&level.surface(car.surface).spec, (car.speed() / FAST).min(1.5));
     // What drags is soft, as mud is, and so crunches lower.
-    let (loose, soft) = (surface.loose, ease(0.02, 0.08, surface.drag));
+    let (loose, soft) = (surface.loose, smoothstep(0.02, 0.08, surface.drag));
     let churn = (pace + 0.6 * car.skid).min(1.2);
     let in_water = level.pools.iter().any(|pool| pool.area.contains(car.place()));
     let wet = 0.4 * snapshot.weather.rain + share(in_water);
@@ -152,22 +155,22 @@ fn weather(snapshot: &Snapshot) -> Vec<Note> {
     let wiping = share(rain > WIPERS_FROM_RAIN);
     let rub = Note::new(Noise(4.0), 640.0 + 130.0 * speed, 0.035 * wiping * speed * speed);
     notes.push(Note { pan: -0.4 * place, ..rub });
-    notes.push(Note::new(Noise(3.0), 110.0, 0.04 * wiping * ease(0.9, 1.0, place.abs())));
+    notes.push(Note::new(Noise(3.0), 110.0, 0.04 * wiping * smoothstep(0.9, 1.0, place.abs())));
     notes
 }
 
 /// From 0, when nobody is looking for the player, to 1 with a hunter alongside.
 fn danger(snapshot: &Snapshot) -> f32 {
-    let threat = |car: &CarState| {
-        let near = ease(140.0, 8.0, car.position.distance(snapshot.player().position));
-        match car.mood {
-            Mood::Chasing => 0.35 + 0.65 * near,
-            Mood::Searching => 0.15 + 0.45 * near,
-            Mood::Patrolling => 0.3 * near,
-            Mood::Idle => 0.0,
+    let threat = |car: &VehicleState| {
+        let near = smoothstep(140.0, 8.0, car.position.distance(snapshot.player().position));
+        match car.ai_state {
+            AiState::Chasing => 0.35 + 0.65 * near,
+            AiState::Searching => 0.15 + 0.45 * near,
+            AiState::Patrolling => 0.3 * near,
+            AiState::Idle => 0.0,
         }
     };
-    snapshot.pursuers().iter().map(threat).fold(snapshot.held, f32::max)
+    snapshot.pursuers().map(threat).fold(snapshot.held, f32::max)
 }
 
 /// Two low notes that beat; then, as the danger grows, a pulse and a clash above them.
@@ -180,9 +183,9 @@ fn drone(snapshot: &Snapshot) -> [Note; 5] {
     };
     let high = |hertz, pan| Note {
         pan,
-        ..Note::new(Tone(Wave::Pure), hertz, 0.008 * ease(0.6, 1.0, danger))
+        ..Note::new(Tone(Wave::Pure), hertz, 0.008 * smoothstep(0.6, 1.0, danger))
     };
-    let pulse = Note::new(Tone(Wave::Pure), 82.4, 0.05 * ease(0.4, 1.0, danger));
+    let pulse = Note::new(Tone(Wave::Pure), 82.4, 0.05 * smoothstep(0.4, 1.0, danger));
     let pulse = Note { throb: 1.0 + 1.4 * danger, ..pulse };
     [low(55.0, -0.3), low(55.6, 0.3), pulse, high(659.3, -0.4), high(698.5, 0.4)]
         .map(|note| Note { lag: 0.9, ..note })
@@ -190,10 +193,10 @@ fn drone(snapshot: &Snapshot) -> [Note; 5] {
 
 /// What an event sounds like.
 pub(super) fn blows(level: &Level, snapshot: &Snapshot, event: &Event) -> Vec<Blow> {
-    let (pan, blows) = match event.kind {
-        EventKind::Hit => {
-            let force = (f32::from(event.detail) / 10.0).clamp(0.1, 1.0).sqrt();
-            let bearings = snapshot.pursuers().iter().map(|it| Bearing::of(it, snapshot.player()));
+    let (pan, blows) = match event.data {
+        EventData::Hit { speed_change } => {
+            let force = (f32::from(speed_change) / 10.0).clamp(0.1, 1.0).sqrt();
+            let bearings = snapshot.pursuers().map(|it| Bearing::of(it, snapshot.player()));
             let striker = bearings.filter(|it| it.metres < 6.0).map(Bearing::pan).next();
             let blows = vec![
                 (Note::new(Tone(Wave::Pure), 58.0, 0.5 * force), 0.12),
@@ -203,8 +206,8 @@ pub(super) fn blows(level: &Level, snapshot: &Snapshot, event: &Event) -> Vec<Bl
             ];
             (0.6 * striker.unwrap_or(0.0), blows)
         }
-        EventKind::MirrorBroken => {
-            let mirror = level.player.car.mirror.get(usize::from(event.detail));
+        EventData::MirrorBroken { mirror } => {
+            let mirror = level.player.car.mirror.get(mirror);
             let blows = vec![
                 (Note::new(Noise(1.5), 700.0, 0.25), 0.04),
                 (Note::new(Noise(40.0), 3100.0, 0.07), 0.12),
@@ -212,7 +215,7 @@ pub(super) fn blows(level: &Level, snapshot: &Snapshot, event: &Event) -> Vec<Bl
             ];
             (mirror.map_or(0.0, |it| it.at.x.clamp(-0.85, 0.85)), blows)
         }
-        EventKind::Checkpoint => {
+        EventData::Checkpoint { .. } => {
             let chime = |hertz| (Note::new(Tone(Wave::Pure), hertz, 0.04), 0.45);
             (0.0, vec![chime(660.0), chime(990.0)])
         }

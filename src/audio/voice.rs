@@ -10,7 +10,7 @@ use fundsp::{
 use rand::RngExt;
 
 use super::{SAMPLE_RATE, waves::Wave};
-use crate::units::{Dice, Seed};
+use crate::units::{Rng, Seed};
 
 /// The samples between two changes of a voice's filters: a tenth of a tick.
 pub(super) const BLOCK: usize = 80;
@@ -73,7 +73,7 @@ pub(super) struct Voice {
     turn: f32,
     throb_turn: f32,
     grain: f32,
-    dice: Dice,
+    rng: Rng,
     band: FixedSvf<f32, BandpassMode<f32>>,
     muffle: FixedSvf<f32, LowpassMode<f32>>,
 }
@@ -82,16 +82,16 @@ impl Voice {
     /// Voices with different `index`es make unrelated noise.
     pub fn new(note: Note, index: usize) -> Self {
         let filter = SvfParams { sample_rate: RATE, cutoff: 1000.0, q: 0.7, gain: 1.0 };
-        let mut dice = Seed(0).dice("voice", index);
+        let mut rng = Seed(0).rng("voice", index);
         let mut voice = Self {
             note,
             hertz: note.hertz,
             treble: note.treble,
             gains: Vec2::ZERO,
-            turn: dice.random(),
+            turn: rng.random(),
             throb_turn: 0.0,
             grain: 0.0,
-            dice,
+            rng,
             band: FixedSvf::new(BandpassMode::new(), &filter),
             muffle: FixedSvf::new(LowpassMode::new(), &filter),
         };
@@ -149,15 +149,15 @@ impl Voice {
             }
             Timbre::Noise(_) => 1.0,
             Timbre::Grains(rate) => {
-                if self.dice.random::<f32>() * RATE < rate {
-                    self.grain = 0.4 + 2.0 * self.dice.random::<f32>();
+                if self.rng.random::<f32>() * RATE < rate {
+                    self.grain = 0.4 + 2.0 * self.rng.random::<f32>();
                 }
                 // The floor keeps the filters away from subnormal numbers, which are slow.
                 self.grain = (self.grain * GRAIN_DECAY).max(0.01);
                 self.grain
             }
         };
-        self.band.filter_mono((self.dice.random::<f32>() * 2.0 - 1.0) * loudness)
+        self.band.filter_mono((self.rng.random::<f32>() * 2.0 - 1.0) * loudness)
     }
 }
 

@@ -28,9 +28,9 @@ fn exhaust(cylinders: u32, uneven: f32, harmonic: u32) -> f32 {
 
 /// Scaled to a root mean square of 1, with the first sample again at the end.
 fn period(harmonics: u32, strength: fn(u32) -> f32) -> Vec<f32> {
-    let mut dice = Seed(0).dice("wave", 0);
+    let mut rng = Seed(0).rng("wave", 0);
     let parts: Vec<_> =
-        (1..=harmonics).map(|it| (it as f32, strength(it), dice.random::<f32>())).collect();
+        (1..=harmonics).map(|it| (it as f32, strength(it), rng.random::<f32>())).collect();
     let scale = (parts.iter().map(|part| part.1 * part.1).sum::<f32>() / 2.0).sqrt();
     let at = |turn: f32| -> f32 {
         parts.iter().map(|(order, size, phase)| size * ops::sin(TAU * (order * turn + phase))).sum()

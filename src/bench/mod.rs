@@ -12,10 +12,11 @@ use anyhow::Result;
 use bevy::math::UVec2;
 use serde::Serialize;
 
+use crate::files::Source;
 use crate::{
-    level::{Level, files::Source},
+    level::Level,
     replay::Run,
-    sim::{Arena, Temper},
+    sim::{BotMode, PreparedLevel},
     units::Tick,
     view::{Quality, engine::Adapter},
 };
@@ -48,7 +49,9 @@ pub fn built_in(name: &Path) -> Option<Result<Run>> {
     let mut source = Source::built_in(name.to_str()?).filter(|_| !name.is_file())?;
     Some(
         Level::load(&mut source, None)
-            .map(|level| Run::of_bot(Arena::new(level), Temper::Watchful, Tick::nearest(600.0)))
+            .map(|level| {
+                Run::of_bot(PreparedLevel::new(level), BotMode::Watchful, Tick::nearest(600.0))
+            })
             .map_err(Into::into),
     )
 }

@@ -16,7 +16,7 @@ use crate::{
     replay::Run,
     sim::Snapshot,
     units::{Place, place},
-    view::{Options, Quality, Stage, Studio, engine::Adapter},
+    view::{HeadlessRenderer, Quality, RenderState, ViewOptions, engine::Adapter},
 };
 
 /// A round times this many frames with a reflector, and then as many without.
@@ -95,29 +95,38 @@ pub fn measure(
     mut progress: impl FnMut(),
 ) -> Result<Report> {
     ensure!(steps(run) > 0, "the level has no [[pool]] and no [[mirror]]; \"showcase\" has both");
-    let mut studio = Studio::new(size, Options { quality, ..Options::default() })?;
-    studio.settle(&Stage::new(run.arena.clone(), run.play().snapshot().clone()))?;
-    let (all, mut costs) = (reflectors(studio.world()), Vec::new());
+    let mut renderer =
+        HeadlessRenderer::new(size, ViewOptions { quality, ..ViewOptions::default() })?;
+    renderer.settle(&RenderState::new(run.prepared.clone(), run.play().snapshot().clone()))?;
+    let (all, mut costs) = (reflectors(renderer.world()), Vec::new());
     for &(_, technique, pose, ref outline) in &all {
         progress();
         let Some(snapshot) = fullest(run, pose, outline) else { continue };
-        let (stage, mut times) = (Stage::new(run.arena.clone(), snapshot), [vec![], vec![]]);
+        let (render_state, mut times) =
+            (RenderState::new(run.prepared.clone(), snapshot), [vec![], vec![]]);
         for _ in 0..ROUNDS {
             for (times, shown) in times.iter_mut().zip([Visibility::Inherited, Visibility::Hidden])
             {
                 for (entity, its, ..) in &all {
                     let shown = if *its == technique { shown } else { Visibility::Inherited };
-                    studio.world().entity_mut(*entity).insert(shown);
+                    renderer.world().entity_mut(*entity).insert(shown);
                 }
-                studio.settle(&stage)?;
+                renderer.settle(&render_state)?;
                 for _ in 0..FRAMES {
-                    times.push(timed(&mut studio, &stage)?);
+                    times.push(timed(&mut renderer, &render_state)?);
                 }
             }
         }
         let [frame_ms, without_ms] = times.map(|times| median(times).as_secs_f64() * 1e3);
         let (at, adds) = (place(pose.translation), frame_ms / without_ms - 1.0);
-        costs.push(Cost { technique, at, seconds: stage.seconds, frame_ms, without_ms, adds });
+        costs.push(Cost {
+            technique,
+            at,
+            seconds: render_state.seconds,
+            frame_ms,
+            without_ms,
+            adds,
+        });
     }
     costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     Ok(Report { adapter: Adapter::find()?.name, quality, size, reflectors: costs })

@@ -12,8 +12,8 @@ use bevy::{
 use crate::{
     mirror::{DIRECT_LAYER, REFLECTED_LAYER},
     view::{
-        self, Options, Studio, ViewSystems, engine,
-        night::{Copies, Kind, Look, MOST_LAMPS, Night, Role},
+        self, HeadlessRenderer, ViewOptions, ViewSystems, engine,
+        night::{CameraRole, Copies, MOST_LAMPS, Night, NightMaterial, ShaderKind},
     },
 };
 
@@ -27,8 +27,8 @@ struct Slot(usize);
 #[derive(Component)]
 struct Dressed;
 
-pub fn studio(size: UVec2, options: Options) -> Result<Studio> {
-    Studio::with(
+pub fn renderer(size: UVec2, options: ViewOptions) -> Result<HeadlessRenderer> {
+    HeadlessRenderer::with(
         size,
         options,
         engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>(),
@@ -48,14 +48,14 @@ pub fn studio(size: UVec2, options: Options) -> Result<Studio> {
             }
             app.insert_resource(ClearColor(Color::BLACK))
                 .add_plugins(view::plugin)
-                .add_systems(Update, (dress, light, fog).after(ViewSystems::Light));
+                .add_systems(Update, (update_materials, light, fog).after(ViewSystems::Light));
         },
     )
 }
 
-fn dress(
+fn update_materials(
     mut commands: Commands,
-    looks: Query<(Entity, &Look, Option<&Copies>), Without<Dressed>>,
+    looks: Query<(Entity, &NightMaterial, Option<&Copies>), Without<Dressed>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut plain: Local<Option<Handle<StandardMaterial>>>,
 ) {
@@ -63,10 +63,10 @@ fn dress(
         let material = match &look.picture {
             Some(picture) => materials.add(StandardMaterial {
                 base_color_texture: Some(picture.clone()),
-                unlit: look.kind == Kind::Glass,
+                unlit: look.kind == ShaderKind::Glass,
                 ..default()
             }),
-            None if look.kind == Kind::Glass => continue,
+            None if look.kind == ShaderKind::Glass => continue,
             None => plain
                 .get_or_insert_with(|| {
                     materials.add(StandardMaterial { perceptual_roughness: 0.9, ..default() })
@@ -104,10 +104,10 @@ fn light(
 fn fog(
     mut commands: Commands,
     night: Res<Night>,
-    mut cameras: Query<(Entity, &Role, &mut Camera)>,
+    mut cameras: Query<(Entity, &CameraRole, &mut Camera)>,
 ) {
     for (entity, role, mut camera) in &mut cameras {
-        camera.is_active &= *role != Role::Shadow;
+        camera.is_active &= *role != CameraRole::Shadow;
         commands.entity(entity).insert(DistanceFog {
             color: Color::BLACK,
             falloff: FogFalloff::Linear { start: 0.0, end: night.scene.air.y },

@@ -52,7 +52,7 @@ pub fn measure(run: &Run) -> TickCost {
     let (mut ours, mut bare) = (Vec::new(), Vec::new());
     while ours.len() < FEWEST_BATCHES {
         let (mut sim, mut baseline) =
-            (Sim::new(run.arena.clone(), run.outset), BareRapier::new(&run.arena));
+            (Sim::new(run.prepared.clone(), run.config), BareRapier::new(&run.prepared));
         for batch in controls.chunks(BATCH) {
             let mut motion = Vec::with_capacity(BATCH);
             let step = |controls: &Controls| {

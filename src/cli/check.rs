@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::say;
-use crate::{console::print, level::files::printable, workshop::check::check};
+use crate::{console::print, files::printable, tools::check::check};
 
 /// Finds the mistakes in levels, scenarios, recordings, cars and other assets
 #[derive(Args)]

@@ -6,11 +6,10 @@ use clap::Args;
 
 use super::{RunArgs, progress, say, seconds, size};
 use crate::{
-    audio,
     disk::{Output, OutputFormat, Overwrite},
-    film::Clip,
+    tools::{film::Clip, wav::write_wav},
     units::Tick,
-    view::{Options, Quality},
+    view::{Quality, ViewOptions},
 };
 
 /// Writes a run as an animated PNG, numbered frames or a sound track
@@ -61,12 +60,12 @@ impl Film {
             to,
             fps: self.fps,
             size: self.size,
-            options: Options { quality: self.quality, ..Options::default() },
+            options: ViewOptions { quality: self.quality, ..ViewOptions::default() },
         };
         let output = |format| Output::new(&self.out, format, self.overwrite);
         match self.out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref()
         {
-            Some("wav") => audio::write_wav(&run, from, to, &output(OutputFormat::Wav)?, reached)?,
+            Some("wav") => write_wav(&run, from, to, &output(OutputFormat::Wav)?, reached)?,
             Some("png" | "apng") => clip.animate(&output(OutputFormat::Png)?, reached)?,
             Some(other) if !self.out.is_dir() => {
                 anyhow::bail!("cannot write a .{other}; give a .png, a .wav or a folder")

@@ -6,8 +6,8 @@ use clap::Args;
 use super::say;
 use crate::{
     disk::{Output, OutputFormat, Overwrite},
+    generate,
     units::Seed,
-    workshop::generate,
 };
 
 /// Writes a new level, made from a seed

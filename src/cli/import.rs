@@ -6,7 +6,7 @@ use clap::Args;
 use super::say;
 use crate::{
     disk::{Output, OutputFormat, Overwrite},
-    workshop::import::import,
+    tools::import::import,
 };
 
 /// Turns a GPX, GeoJSON or OpenStreetMap XML file into a level, at true scale

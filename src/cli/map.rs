@@ -8,7 +8,7 @@ use crate::{
     disk::Overwrite,
     level::Level,
     replay::{Run, Trail},
-    workshop::map,
+    tools::map_file,
 };
 
 /// Draws a level from above, as SVG or PNG
@@ -41,7 +41,7 @@ impl Map {
             }
             trails.push(Trail::of(&path.file_name().unwrap_or_default().to_string_lossy(), &run));
         }
-        map::draw(&level, &trails, &self.out, self.overwrite)?;
+        map_file::write(&level, &trails, &self.out, self.overwrite)?;
         say(format!("wrote {}", self.out.display()));
         Ok(())
     }

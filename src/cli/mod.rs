@@ -30,10 +30,10 @@ use clap::{Args, Parser, Subcommand};
 use crate::{
     console::say,
     disk,
-    level::files::{Problem, Problems},
+    files::{Problem, Problems},
     replay::Run,
     units::Seed,
-    view::Studio,
+    view::HeadlessRenderer,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -91,14 +91,15 @@ impl RunArgs {
 
 /// Reads a size in pixels, such as `1280x720`.
 fn size(text: &str) -> Result<UVec2, String> {
-    let side =
-        |side: &str| side.trim().parse().ok().filter(|side| (1..=Studio::LARGEST).contains(side));
+    let side = |side: &str| {
+        side.trim().parse().ok().filter(|side| (1..=HeadlessRenderer::LARGEST).contains(side))
+    };
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     sides.ok_or(format!(
         "write a size such as 1280x720, with each side from 1 to {}",
-        Studio::LARGEST
+        HeadlessRenderer::LARGEST
     ))
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::say;
-use crate::{console::shell_word, disk::Overwrite, workshop::starter};
+use crate::{console::shell_word, disk::Overwrite, tools::starter};
 
 /// Writes a commented starter level, and a scenario that tests it
 #[derive(Args)]

@@ -6,8 +6,8 @@ use clap::Args;
 use super::say;
 use crate::{
     app,
-    game::{Choice, Drive, Show},
-    store::Home,
+    game::{Drive, GameMode, LevelId},
+    profile::UserDirs,
 };
 
 /// Opens the game, or one level. A level file reloads whenever it is saved
@@ -25,15 +25,15 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let home = Home::find();
-        let choice = self
+        let home = UserDirs::find();
+        let level_id = self
             .level
             .as_deref()
-            .map(Choice::named)
-            .or(self.endless.map(|seed| Choice::Endless { seed, round: 0 }));
-        let Some(choice) = choice else { return app::run(Show::attract()?, home) };
-        let drive = Drive::start(choice, home.settings().difficulty, &home.recordings())?;
+            .map(LevelId::named)
+            .or(self.endless.map(|seed| LevelId::Endless { seed, round: 0 }));
+        let Some(level_id) = level_id else { return app::run(GameMode::attract()?, home) };
+        let drive = Drive::start(level_id, home.settings().difficulty, &home.recordings())?;
         drive.live.sim.level().warnings.0.iter().for_each(say);
-        app::run(Show::Drive(Box::new(drive)), home)
+        app::run(GameMode::Drive(Box::new(drive)), home)
     }
 }

@@ -6,10 +6,8 @@ use clap::Args;
 use super::{RunArgs, say};
 use crate::{
     disk::{Output, OutputFormat, Overwrite},
-    replay::{
-        Scenario,
-        suite::{FAILURES_FOLDER, back_up},
-    },
+    replay::Scenario,
+    tools::suite::{FAILURES_FOLDER, back_up},
 };
 
 /// Runs a scenario and writes its recording

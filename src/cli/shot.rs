@@ -9,7 +9,7 @@ use crate::{
     console::print,
     disk::{Output, OutputFormat, Overwrite},
     units::Tick,
-    view::{MirrorMode, Options, Quality, Stage, Studio},
+    view::{HeadlessRenderer, MirrorMode, Quality, RenderState, ViewOptions},
 };
 
 /// Takes a picture of the driver's view at one moment of a run
@@ -56,14 +56,14 @@ impl Shot {
                 snapshot.tick.seconds()
             ));
         }
-        let mut studio = Studio::new(
+        let mut renderer = HeadlessRenderer::new(
             self.size,
-            Options { quality: self.quality, mirrors: self.mirrors, ..Options::default() },
+            ViewOptions { quality: self.quality, mirrors: self.mirrors, ..ViewOptions::default() },
         )?;
-        output.write_png(&studio.shoot(Stage::new(run.arena, snapshot))?)?;
+        output.write_png(&renderer.screenshot(RenderState::new(run.prepared, snapshot))?)?;
         say(format!("wrote {}", self.out.display()));
         if self.json {
-            print(serde_json::to_string(&studio.geometry()?)?)?;
+            print(serde_json::to_string(&renderer.geometry()?)?)?;
         }
         Ok(())
     }

@@ -8,11 +8,10 @@ use super::{Reported, say};
 use crate::{
     console::print,
     disk::{Output, OutputFormat, Overwrite},
-    replay::{
-        Recording, Scenario,
-        suite::{Case, FAILURES_FOLDER, Selection, Shard, Suite, Tally, junit},
+    replay::{Recording, Scenario},
+    tools::suite::{
+        Case, FAILURES_FOLDER, FreshRenderer, Selection, Shard, Suite, TestSummary, junit,
     },
-    view::Darkroom,
 };
 
 /// Runs every scenario (*.scenario.toml) and verifies every recording (*.replay)
@@ -70,27 +69,27 @@ impl Test {
             say("note: there are more shards than cases, and none falls to this one");
         }
         let jobs = self.jobs.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let suite = Suite { jobs, bless, failures, photographer: &Darkroom::default() };
+        let suite = Suite { jobs, bless, failures, screenshots: &FreshRenderer::default() };
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::new(cases.len() as u64).with_style(style);
-        let (start, mut verdicts, mut printed) = (Instant::now(), Vec::new(), Ok(()));
+        let (start, mut results, mut printed) = (Instant::now(), Vec::new(), Ok(()));
         bar.tick();
         suite.run(
             &cases,
             || bar.inc(1),
-            |verdict| {
-                printed = bar.suspend(|| print(&verdict));
-                verdicts.push(verdict);
+            |result| {
+                printed = bar.suspend(|| print(&result));
+                results.push(result);
             },
         );
         bar.finish_and_clear();
-        let tally = Tally { verdicts: &verdicts, took: start.elapsed() };
-        let printed = printed.and_then(|()| print(&tally));
+        let summary = TestSummary { results: &results, took: start.elapsed() };
+        let printed = printed.and_then(|()| print(&summary));
         if let Some(report) = report {
-            report.write(junit(&tally)?.as_bytes())?;
+            report.write(junit(&summary)?.as_bytes())?;
         }
         printed?;
-        if tally.failed() == 0 { Ok(()) } else { Err(Reported.into()) }
+        if summary.failed() == 0 { Ok(()) } else { Err(Reported.into()) }
     }
 }
 

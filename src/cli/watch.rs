@@ -4,8 +4,8 @@ use clap::Args;
 use super::RunArgs;
 use crate::{
     app,
-    game::{Reel, Show},
-    store::Home,
+    game::{GameMode, ReplayPlayer},
+    profile::UserDirs,
 };
 
 /// Opens a run in the replay viewer
@@ -18,6 +18,6 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self) -> Result<()> {
-        app::run(Show::Watch(Box::new(Reel::of(&self.run.open()?))), Home::find())
+        app::run(GameMode::Watch(Box::new(ReplayPlayer::of(&self.run.open()?))), UserDirs::find())
     }
 }

@@ -3,11 +3,15 @@
 //! [`read_limited`] notes each file that it reads, [`Output`] refuses to write over one of those,
 //! and every write replaces its file in one step.
 
+#[cfg(feature = "desktop")]
 mod atomic;
+#[cfg(feature = "desktop")]
 mod output;
 mod read;
 
+#[cfg(feature = "desktop")]
 pub use atomic::{create, remove_temporaries_on_ctrl_c, replace};
+#[cfg(feature = "desktop")]
 pub use output::{Output, OutputFormat, Overwrite};
 pub use read::read_limited;
 

@@ -2,33 +2,34 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use super::{Choice, reload::Watched};
+use super::{LevelId, reload::Watched};
+use crate::files::Problems;
 use crate::{
-    input::{Hands, Intent},
-    level::{files::Problems, spec::Move},
+    input::{InputSmoother, PlayerInput},
+    level::{VehicleId, spec::Move},
+    profile::recordings::{Origin, RecordingWriter, Recordings},
     sim::{
-        Arena, Controls, Difficulty, Event, EventKind, Outcome, Outset, Signal, Sim, Snapshot,
-        free_road, has_room,
+        Controls, Difficulty, Event, EventData, EventKind, Outcome, PreparedLevel, RunConfig,
+        Signal, Sim, Snapshot, free_road, has_room,
     },
-    store::recordings::{Origin, Recordings, Tape},
     units::Tick,
-    view::Stage,
+    view::RenderState,
 };
 
 /// Seconds that the run waits after a retry from a checkpoint, where the car is already moving.
 const GET_READY: f32 = 1.5;
 
 /// Steps a simulation as the clock goes by. The frame rate decides only when ticks happen.
-pub struct Live {
+pub struct LiveSim {
     pub sim: Sim,
     previous: Snapshot,
     /// Time that has passed and not yet been made into ticks.
     owed: Duration,
 }
 
-impl Live {
-    pub fn new(arena: Arc<Arena>, outset: impl Into<Outset>) -> Self {
-        let sim = Sim::new(arena, outset);
+impl LiveSim {
+    pub fn new(prepared: Arc<PreparedLevel>, config: impl Into<RunConfig>) -> Self {
+        let sim = Sim::new(prepared, config);
         Self { previous: sim.snapshot().clone(), sim, owed: Duration::ZERO }
     }
 
@@ -44,9 +45,9 @@ impl Live {
         }
     }
 
-    pub fn stage(&self) -> Stage {
-        Stage::between(
-            self.sim.arena().clone(),
+    pub fn render_state(&self) -> RenderState {
+        RenderState::between(
+            self.sim.prepared().clone(),
             &self.previous,
             self.sim.snapshot(),
             self.owed.div_duration_f32(Tick::DURATION),
@@ -58,29 +59,30 @@ impl Live {
 #[derive(Clone, Copy, Debug)]
 pub struct Blow {
     pub tick: Tick,
-    /// The attacker's index among the level's pursuers.
-    pub pursuer: usize,
+    pub pursuer: VehicleId,
     pub attack: Move,
 }
 
 impl Blow {
     /// The one that landed in the last tick, if any did.
     fn latest(sim: &Sim) -> Option<Self> {
-        let event = sim.events().iter().rfind(|event| event.kind == EventKind::Struck)?;
-        let pursuer = usize::from(event.detail).checked_sub(1)?;
-        let attack = match sim.snapshot().pursuers().get(pursuer)?.signal? {
+        let pursuer = sim.events().iter().rev().find_map(|event| match event.data {
+            EventData::Struck { by } => Some(by),
+            _ => None,
+        })?;
+        let attack = match sim.snapshot().vehicles.get(pursuer)?.signal? {
             Signal::Flash => Move::Ram,
             Signal::Left | Signal::Right => Move::Swipe,
         };
-        Some(Self { tick: event.tick, pursuer, attack })
+        Some(Self { tick: sim.snapshot().tick, pursuer, attack })
     }
 }
 
 pub struct Drive {
-    pub live: Live,
-    pub choice: Choice,
-    hands: Hands,
-    tape: Option<Tape>,
+    pub live: LiveSim,
+    pub level_id: LevelId,
+    smoother: InputSmoother,
+    writer: Option<RecordingWriter>,
     controls: Vec<Controls>,
     pub events: Vec<Event>,
     pub last_blow: Option<Blow>,
@@ -101,33 +103,39 @@ pub struct Drive {
 
 impl Drive {
     pub fn start(
-        choice: Choice,
+        level_id: LevelId,
         difficulty: Difficulty,
         recordings: &Recordings,
     ) -> Result<Self, Problems> {
-        let (level, paths) = choice.load();
-        Ok(Self::on(Arena::new(level?), choice, Watched::new(paths), difficulty, recordings))
+        let (level, paths) = level_id.load();
+        Ok(Self::on(
+            PreparedLevel::new(level?),
+            level_id,
+            Watched::new(paths),
+            difficulty,
+            recordings,
+        ))
     }
 
     fn on(
-        arena: Arc<Arena>,
-        choice: Choice,
+        prepared: Arc<PreparedLevel>,
+        level_id: LevelId,
         watched: Watched,
         difficulty: Difficulty,
         recordings: &Recordings,
     ) -> Self {
-        let live = Live::new(arena, difficulty);
-        let (tape, hands, controls, events) = (
+        let live = LiveSim::new(prepared, difficulty);
+        let (writer, smoother, controls, events) = (
             Some(recordings.begin(&live.sim, Origin::NewRun)),
-            Hands::default(),
+            InputSmoother::default(),
             Vec::new(),
             Vec::new(),
         );
         Self {
             live,
-            choice,
-            hands,
-            tape,
+            level_id,
+            smoother,
+            writer,
             controls,
             events,
             last_blow: None,
@@ -145,8 +153,8 @@ impl Drive {
     /// A new run of the same level.
     pub fn again(&self, difficulty: Difficulty, recordings: &Recordings) -> Self {
         let mut drive = Self::on(
-            self.live.sim.arena().clone(),
-            self.choice.clone(),
+            self.live.sim.prepared().clone(),
+            self.level_id.clone(),
             self.watched.clone(),
             difficulty,
             recordings,
@@ -159,24 +167,24 @@ impl Drive {
     pub fn checkpoint(&self) -> Option<Tick> {
         self.events
             .iter()
-            .rfind(|event| event.kind == EventKind::Checkpoint && !self.edited)
+            .rfind(|event| event.kind() == EventKind::Checkpoint && !self.edited)
             .map(|event| event.tick)
     }
 
     /// A new run that repeats this one's controls up to `tick`, which takes a few hundredths of a
     /// second. So a retry needs no saved state, and its recording is whole from the start.
     pub fn rewound(&self, tick: Tick, recordings: &Recordings) -> Self {
-        let mut drive = self.again(self.live.sim.outset().difficulty, recordings);
+        let mut drive = self.again(self.live.sim.config().difficulty, recordings);
         for controls in &self.controls[..tick.index()] {
             step(
                 &mut drive.live.sim,
                 *controls,
-                &mut drive.tape,
+                &mut drive.writer,
                 &mut drive.controls,
                 &mut drive.events,
                 &mut drive.last_blow,
             );
-            drive.hands = Hands::resting_on(*controls);
+            drive.smoother = InputSmoother::resting_on(*controls);
         }
         drive.live.previous.clone_from(drive.live.sim.snapshot());
         drive.waiting = GET_READY;
@@ -187,21 +195,21 @@ impl Drive {
         self.live.sim.snapshot().outcome
     }
 
-    pub(super) fn feel(&mut self, intent: &Intent) {
-        self.hands.feel(intent);
+    pub(super) fn latch_presses(&mut self, input: &PlayerInput) {
+        self.smoother.latch_presses(input);
     }
 
     /// Returns the events of this frame.
-    pub fn advance(&mut self, elapsed: Duration, intent: &Intent) -> &[Event] {
+    pub fn advance(&mut self, elapsed: Duration, input: &PlayerInput) -> &[Event] {
         let (seconds, known) = (elapsed.as_secs_f32(), self.events.len());
         self.waiting = (self.waiting - seconds).max(0.0);
         self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
-        let Self { live, hands, tape, controls, events, last_blow, .. } = self;
+        let Self { live, smoother, writer, controls, events, last_blow, .. } = self;
         live.advance(if self.waiting > 0.0 { Duration::ZERO } else { elapsed }, |sim| {
             step(
                 sim,
-                hands.tick(intent, &sim.level().player.car.steering),
-                tape,
+                smoother.tick(input, &sim.level().player.car.steering),
+                writer,
                 controls,
                 events,
                 last_blow,
@@ -212,13 +220,13 @@ impl Drive {
 
     /// Swaps the level, and leaves the car where it is, or as near as there is room.
     /// What was driven so far stays recorded, and the rest gets a recording of its own.
-    pub(super) fn reload(&mut self, arena: Arc<Arena>, recordings: &Recordings) {
+    pub(super) fn reload(&mut self, prepared: Arc<PreparedLevel>, recordings: &Recordings) {
         self.close();
         let (player, over) =
             (self.live.sim.snapshot().player(), self.outcome() != Outcome::Driving);
-        let difficulty = self.live.sim.outset().difficulty;
-        let (level, start) = (&arena.level, Sim::new(arena.clone(), difficulty));
-        let inside = level.ground.bounds.inflate(-3.0);
+        let difficulty = self.live.sim.config().difficulty;
+        let (level, start) = (&prepared.level, Sim::new(prepared.clone(), difficulty));
+        let inside = level.bounds().inflate(-3.0);
         let here = player.place().clamp(inside.min, inside.max);
         // A run that is over, or would be at once, begins again from the start.
         let moved = Some(here)
@@ -226,36 +234,36 @@ impl Drive {
             .or_else(|| free_road(level, start.snapshot(), here))
             .filter(|at| !over && !level.file.goal.contains(*at))
             .map(|at| (at, player.heading()));
-        self.live = Live::new(arena, Outset { difficulty, moved });
+        self.live = LiveSim::new(prepared, RunConfig { difficulty, moved });
         self.has_recording |= self.saved.is_some();
         let origin = if self.has_recording { Origin::Reload } else { Origin::NewRun };
-        self.tape = Some(recordings.begin(&self.live.sim, origin));
+        self.writer = Some(recordings.begin(&self.live.sim, origin));
         self.controls.clear();
         self.events.clear();
         self.last_blow = None;
         (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);
     }
 
-    pub fn trouble(&mut self) -> Option<String> {
-        self.tape.as_mut()?.trouble()
+    pub fn take_error(&mut self) -> Option<String> {
+        self.writer.as_mut()?.take_error()
     }
 
     /// Ends the recording. Returns whether there was one to end.
     pub(super) fn close(&mut self) -> bool {
-        self.tape.take().map(|tape| self.saved = tape.finish(&self.live.sim)).is_some()
+        self.writer.take().map(|writer| self.saved = writer.finish(&self.live.sim)).is_some()
     }
 }
 
 fn step(
     sim: &mut Sim,
     controls: Controls,
-    tape: &mut Option<Tape>,
+    writer: &mut Option<RecordingWriter>,
     log: &mut Vec<Controls>,
     events: &mut Vec<Event>,
     last_blow: &mut Option<Blow>,
 ) {
     sim.step(controls);
-    tape.iter_mut().for_each(|tape| tape.note(sim, controls));
+    writer.iter_mut().for_each(|writer| writer.note(sim, controls));
     log.push(controls);
     events.extend(sim.events());
     *last_blow = Blow::latest(sim).or(*last_blow);

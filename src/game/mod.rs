@@ -1,28 +1,29 @@
 //! The game round the simulation: what is being played or watched, which screen is up, and what
 //! follows what. It draws nothing itself: it sets the view's stage, and the screens send it orders.
 
-mod choice;
+mod camera_controller;
 mod drive;
 mod flow;
-mod gaze;
-mod reel;
+mod level_id;
 mod reload;
+mod replay_player;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
-pub use choice::{Choice, Entry, NIGHTS};
-pub use drive::{Drive, Live};
-pub use flow::Order;
-pub use gaze::{Gaze, Lab};
-pub use reel::{Reel, ReelCamera};
+pub use camera_controller::{CameraController, Lab};
+pub use drive::{Drive, LiveSim};
+pub use flow::GameCommand;
+pub use level_id::{LevelEntry, LevelId, NIGHTS};
+pub use replay_player::{ReplayCamera, ReplayPlayer};
 
+use crate::files::Problems;
 use crate::{
-    level::{Level, files::Problems},
-    sim::{Arena, Bot, Difficulty, Temper},
-    store::recordings::Saved,
-    view::{Stage, ViewSystems},
+    level::Level,
+    profile::recordings::SavedRecording,
+    sim::{Bot, BotMode, Difficulty, PreparedLevel},
+    view::{RenderState, ViewSystems},
 };
 
 /// The game's frame, in order.
@@ -33,15 +34,15 @@ pub enum GameSystems {
     /// Orders are carried out, and the run moves on.
     Play,
     /// The screens catch up.
-    Show,
+    Display,
 }
 
 /// What is on the stage.
-pub enum Show {
+pub enum GameMode {
     /// The bot's chase behind the title.
-    Attract(Box<(Live, Bot)>),
+    Attract(Box<(LiveSim, Bot)>),
     Drive(Box<Drive>),
-    Watch(Box<Reel>),
+    Watch(Box<ReplayPlayer>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +65,7 @@ pub enum Screen {
 
 #[derive(Resource)]
 pub struct Game {
-    pub show: Show,
+    pub mode: GameMode,
     /// The last is the one that is up. With none, the player is driving or watching.
     pub screens: Vec<Screen>,
     /// A drive whose replay is being watched, to come back to.
@@ -74,36 +75,39 @@ pub struct Game {
     /// A modder has gone to another window. The run waits, with no menu over the level.
     away: bool,
     /// Listed when their screens open.
-    pub levels: Vec<Entry>,
-    pub replays: Vec<Saved>,
+    pub levels: Vec<LevelEntry>,
+    pub replays: Vec<SavedRecording>,
     /// Something that went wrong, and the seconds for which it is still shown.
     pub notice: Option<(String, f32)>,
 }
 
-impl Show {
+impl GameMode {
     pub fn attract() -> Result<Self, Problems> {
-        Ok(Self::attract_on(Arena::new(Level::open("chase".as_ref())?)))
+        Ok(Self::attract_on(PreparedLevel::new(Level::open("chase".as_ref())?)))
     }
 
-    fn attract_on(arena: Arc<Arena>) -> Self {
-        Self::Attract(Box::new((Live::new(arena, Difficulty::Easy), Bot::new(Temper::Watchful))))
+    fn attract_on(prepared: Arc<PreparedLevel>) -> Self {
+        Self::Attract(Box::new((
+            LiveSim::new(prepared, Difficulty::Easy),
+            Bot::new(BotMode::Watchful),
+        )))
     }
 
-    pub fn stage(&self) -> Stage {
+    pub fn render_state(&self) -> RenderState {
         match self {
-            Self::Attract(attract) => attract.0.stage(),
-            Self::Drive(drive) => drive.live.stage(),
-            Self::Watch(reel) => reel.stage(),
+            Self::Attract(attract) => attract.0.render_state(),
+            Self::Drive(drive) => drive.live.render_state(),
+            Self::Watch(replay_player) => replay_player.render_state(),
         }
     }
 }
 
 impl Game {
-    pub fn new(show: Show) -> Self {
+    pub fn new(mode: GameMode) -> Self {
         let screens =
-            if matches!(show, Show::Attract(_)) { vec![Screen::Title] } else { Vec::new() };
+            if matches!(mode, GameMode::Attract(_)) { vec![Screen::Title] } else { Vec::new() };
         Self {
-            show,
+            mode,
             screens,
             shelved: None,
             away: false,
@@ -119,7 +123,7 @@ impl Game {
     }
 
     pub fn drive(&self) -> Option<&Drive> {
-        if let Show::Drive(drive) = &self.show { Some(drive) } else { None }
+        if let GameMode::Drive(drive) = &self.mode { Some(drive) } else { None }
     }
 
     /// Shows a line for a while, and writes it to standard error.
@@ -137,27 +141,27 @@ fn frame_length(time: &Time<Real>) -> Duration {
     time.delta().min(LONGEST)
 }
 
-/// Needs [`Game`], [`crate::store::Home`], and the settings and progress from that.
+/// Needs [`Game`], [`crate::profile::UserDirs`], and the settings and progress from that.
 pub fn plugin(app: &mut App) {
     use GameSystems::{Menus, Play};
-    app.add_message::<Order>()
-        .init_resource::<Gaze>()
+    app.add_message::<GameCommand>()
+        .init_resource::<CameraController>()
         .configure_sets(
             Update,
             (
-                (Menus, Play).chain().before(ViewSystems::Strike),
-                GameSystems::Show.after(ViewSystems::Light),
+                (Menus, Play).chain().before(ViewSystems::Despawn),
+                GameSystems::Display.after(ViewSystems::Light),
             ),
         )
         .add_systems(
             Update,
             (
-                flow::feel,
+                flow::latch_presses,
                 flow::interrupt,
                 flow::obey,
                 reload::watch,
                 flow::advance,
-                gaze::look,
+                camera_controller::look,
                 flow::save,
             )
                 .chain()

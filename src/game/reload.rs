@@ -8,8 +8,8 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Game, Screen, Show};
-use crate::{sim::Arena, store::Home};
+use super::{Game, GameMode, Screen};
+use crate::{profile::UserDirs, sim::PreparedLevel};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -32,10 +32,10 @@ impl Watched {
 
 pub(super) fn watch(
     mut game: ResMut<Game>,
-    (time, home): (Res<Time<Real>>, Res<Home>),
+    (time, home): (Res<Time<Real>>, Res<UserDirs>),
     mut last: Local<Duration>,
 ) {
-    let Game { show: Show::Drive(drive), screens, .. } = &mut *game else { return };
+    let Game { mode: GameMode::Drive(drive), screens, .. } = &mut *game else { return };
     if time.elapsed() < *last + INTERVAL {
         return;
     }
@@ -45,7 +45,7 @@ pub(super) fn watch(
     }
     // Stamped before it is read, so that a save during the load is seen at the next look.
     let before = Watched::new(drive.watched.0.iter().map(|(path, _)| path.clone()).collect());
-    let (level, paths) = drive.choice.load();
+    let (level, paths) = drive.level_id.load();
     let fresh = Watched::new(paths)
         .0
         .into_iter()
@@ -55,7 +55,7 @@ pub(super) fn watch(
         Ok(level) if level.bundle == drive.live.sim.level().bundle => drive.broken = None,
         Ok(level) => {
             level.warnings.0.iter().for_each(crate::console::say);
-            drive.reload(Arena::new(level), &home.recordings());
+            drive.reload(PreparedLevel::new(level), &home.recordings());
             screens.retain(|screen| *screen != Screen::Result);
         }
         Err(problems) => {

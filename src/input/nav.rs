@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Binding, Intent, PadInput};
+use super::{Binding, PadInput, PlayerInput};
 
 /// Seconds before a held direction repeats, and between repeats.
 const REPEAT: [f32; 2] = [0.45, 0.09];
@@ -46,32 +46,32 @@ fn is_arrow(press: Binding) -> bool {
 }
 
 pub fn read(
-    mut intent: ResMut<Intent>,
+    mut player_input: ResMut<PlayerInput>,
     time: Res<Time<Real>>,
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
     mut repeating: Local<Option<(Binding, f32)>>,
 ) {
-    intent.navs = intent.presses.iter().copied().filter_map(meaning).collect();
-    if let Some(press) = intent.presses.last() {
+    player_input.navs = player_input.presses.iter().copied().filter_map(meaning).collect();
+    if let Some(press) = player_input.presses.last() {
         *repeating = meaning(*press)
             .filter(|nav| !matches!(nav, Nav::Accept | Nav::Back))
             .map(|_| (*press, REPEAT[0]));
-        intent.by_arrow = intent.presses.iter().copied().any(is_arrow);
+        player_input.by_arrow = player_input.presses.iter().copied().any(is_arrow);
         return;
     }
     repeating.take_if(|(press, _)| match *press {
         Binding::Key(key) => !keys.pressed(key),
         Binding::Pad(PadInput::Button(button)) => !gamepads.iter().any(|pad| pad.pressed(button)),
-        Binding::Pad(lean) => !intent.leaning.contains(&lean),
+        Binding::Pad(lean) => !player_input.leaning.contains(&lean),
     });
     if let Some((press, wait)) = &mut *repeating {
-        intent.by_arrow = is_arrow(*press);
+        player_input.by_arrow = is_arrow(*press);
         // A slow frame must not turn one press into two.
         *wait -= time.delta_secs().min(REPEAT[1]);
         if *wait <= 0.0 {
             *wait = REPEAT[1];
-            intent.navs.extend(meaning(*press));
+            player_input.navs.extend(meaning(*press));
         }
     }
 }

@@ -6,17 +6,18 @@ use bevy::math::{Rect, Vec2};
 use rstar::RTree;
 
 use super::{
-    Berth, Ground, Hidden, Level, Obstacles, Pool, PropKind, Pursuer, Roads, SurfaceKind, audit,
+    FileKind, Ground, HiddenGroups, Level, Obstacles, Pool, PropKind, Pursuer, Roads, Role,
+    SpawnPoint, SurfaceKind, VehicleId, audit,
     catalog::Catalog,
     density,
-    files::{Problem, Problems, Source},
     hills::Hills,
     limits,
-    lookup::{Lookup, Parts},
-    open::Open,
-    scenery::{Placed, Planter},
-    spec::{LARGEST_TERRAIN, LevelFile, Markings, Opening, PoolEntry},
+    loaded_file::LoadedFile,
+    lookup::{Lookup, ResolvedNames},
+    scenery::{PlacedProp, Planter},
+    spec::{LARGEST_TERRAIN, LevelFile, Markings, PoolEntry, StartMode},
 };
+use crate::files::{Problem, Problems, Source};
 use crate::units::{Heading, Place, Seed, place};
 
 /// Metres of land round the roads, where the file gives no size.
@@ -59,22 +60,20 @@ impl Level {
 }
 
 /// Tells a file that is not meant for a level, whose every key would otherwise be an error.
-fn other_kind(open: &Open) -> Option<Problem> {
-    // A key that no level has is among the faulty ones.
-    let has = |path: &&str| open.document.is_faulty(path);
-    let kind = match () {
-        _ if ["/player", "/goal", "/road"].iter().any(|it| open.document.gives(it)) => return None,
-        _ if has(&"/level") => "a scenario",
-        _ if ["/base", "/body", "/attack", "/grip", "/part", "/model"].iter().any(has) => {
-            "an asset"
-        }
-        _ => return None,
+fn other_kind(open: &LoadedFile) -> Option<Problem> {
+    if !open.document.is_faulty("") {
+        return None;
+    }
+    let kind = match FileKind::of_text(open.document.text())? {
+        FileKind::Level => return None,
+        FileKind::Scenario => "a scenario",
+        FileKind::Car | FileKind::Pursuer | FileKind::Surface | FileKind::Prop => "an asset",
     };
     let problem = open.at("").problem(format!("this is {kind}, not a level"));
     Some(problem.help("name the level file that it belongs to"))
 }
 
-fn build(catalog: &mut Catalog, open: &Open, seed: Option<Seed>) -> Option<Level> {
+fn build(catalog: &mut Catalog, open: &LoadedFile, seed: Option<Seed>) -> Option<Level> {
     let document = &open.document;
     let file: LevelFile = document.typed(&mut catalog.problems).or_else(|| document.salvaged())?;
     let seed = seed.unwrap_or(file.seed);
@@ -105,19 +104,36 @@ fn build(catalog: &mut Catalog, open: &Open, seed: Option<Seed>) -> Option<Level
     });
     let (scenery, obstacles) = catalog.report(planted)?;
 
-    let berth = |car, at: Place, heading: Option<Heading>, bound_for: Place| Berth {
+    let spawn = |id, role, car, at: Place, heading: Option<Heading>, bound_for: Place| SpawnPoint {
+        id,
+        role,
         car,
         at,
         heading: heading.unwrap_or_else(|| Heading::of(roads.way_to(at, bound_for))),
     };
-    let player = berth(parts.car, file.player.at, file.player.heading, file.goal.at);
+    let player = spawn(
+        VehicleId::PLAYER,
+        Role::Player,
+        parts.car,
+        file.player.at,
+        file.player.heading,
+        file.goal.at,
+    );
     let pursuers = (file.pursuer.iter().zip(parts.pursuers))
-        .map(|(entry, (kind, car))| {
+        .enumerate()
+        .map(|(index, (entry, (kind, car)))| {
             let round = entry.patrol.first().copied();
             Pursuer {
-                berth: berth(car, entry.at, entry.heading, round.unwrap_or(file.player.at)),
+                spawn: spawn(
+                    VehicleId::of_pursuer(index),
+                    Role::Pursuer,
+                    car,
+                    entry.at,
+                    entry.heading,
+                    round.unwrap_or(file.player.at),
+                ),
                 kind,
-                opening: entry.start.or(round.map(|_| Opening::Patrol)).unwrap_or_default(),
+                start_mode: entry.start.or(round.map(|_| StartMode::Patrol)).unwrap_or_default(),
                 patrol: entry.patrol.clone(),
             }
         })
@@ -153,7 +169,7 @@ fn fitted_size(file: &LevelFile) -> Vec2 {
 fn land(
     file: &LevelFile,
     size: Vec2,
-    parts: &Parts,
+    parts: &ResolvedNames,
     surfaces: &[SurfaceKind],
 ) -> (Ground, Roads, Vec<Pool>) {
     let mut roads = Roads::lay(file.road.iter().zip(&parts.paving).map(|(road, surface)| {
@@ -183,10 +199,10 @@ fn land(
 }
 
 /// Props first, then the forests round them. `None` if they are too much to index.
-fn plant(planter: &Planter, parts: &Parts) -> Option<(Vec<Placed>, Obstacles)> {
+fn plant(planter: &Planter, parts: &ResolvedNames) -> Option<(Vec<PlacedProp>, Obstacles)> {
     let (file, mut scenery) = (planter.file, Vec::new());
-    let kind = |it: &Placed| -> &PropKind { &planter.kinds[usize::from(it.kind.0)] };
-    let index = |scenery: &[Placed]| {
+    let kind = |it: &PlacedProp| -> &PropKind { &planter.kinds[usize::from(it.kind.0)] };
+    let index = |scenery: &[PlacedProp]| {
         let solid = scenery
             .iter()
             .filter(|it| it.entry.is_none_or(|entry| file.prop[entry as usize].is_solid()));
@@ -209,7 +225,7 @@ fn plant(planter: &Planter, parts: &Parts) -> Option<(Vec<Placed>, Obstacles)> {
     let fits = |at: Place| {
         let sign =
             signs.nearest_neighbor(at.to_array()).map(|sign| at.distance(Place::from(*sign)));
-        props.near(at, PROP_CLEARANCE, Hidden::default()).next().is_none()
+        props.near(at, PROP_CLEARANCE, HiddenGroups::default()).next().is_none()
             && sign.is_none_or(|metres| metres > SIGN_CLEARANCE)
     };
     for (index, trees) in parts.trees.iter().enumerate().filter(|(_, trees)| !trees.is_empty()) {

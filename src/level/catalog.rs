@@ -11,13 +11,13 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Model,
-    files::{
-        Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode,
-        nearest, portable,
-    },
-    model::Allowance,
-    open::{Mention, Open},
+    loaded_file::{FileRef, LoadedFile},
+    model::MemoryBudget,
     spec::{CarSpec, PropSpec, PursuerSpec, Surface},
+};
+use crate::files::{
+    Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode, nearest,
+    portable,
 };
 
 /// How many files may inherit from each other in a row.
@@ -29,7 +29,7 @@ const MOST_PROP_KINDS: usize = 1000;
 pub struct SurfaceId(pub u8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct KindId(pub u16);
+pub struct PropKindId(pub u16);
 
 #[derive(Debug)]
 pub struct PropKind {
@@ -43,7 +43,7 @@ pub struct PropKind {
 pub struct SurfaceKind {
     pub name: String,
     pub spec: Surface,
-    pub undergrowth: Vec<KindId>,
+    pub undergrowth: Vec<PropKindId>,
 }
 
 pub struct Catalog<'a> {
@@ -52,11 +52,11 @@ pub struct Catalog<'a> {
     pub surfaces: Vec<SurfaceKind>,
     pub kinds: Vec<PropKind>,
     surface_ids: BTreeMap<FileKey, Option<SurfaceId>>,
-    kind_ids: BTreeMap<FileKey, Option<KindId>>,
+    kind_ids: BTreeMap<FileKey, Option<PropKindId>>,
     cars: BTreeMap<FileKey, Option<Arc<CarSpec>>>,
     pursuers: BTreeMap<FileKey, Option<(PursuerSpec, Arc<CarSpec>)>>,
     models: BTreeMap<FileKey, Option<Arc<Model>>>,
-    allowance: Allowance,
+    budget: MemoryBudget,
     /// What each plain name in each folder has turned out to mean.
     found: BTreeMap<(String, String), FileKey>,
 }
@@ -67,7 +67,7 @@ pub fn is_model(name: &str) -> bool {
 
 impl<'a> Catalog<'a> {
     pub fn new(source: &'a mut Source) -> Self {
-        let (surface_ids, kind_ids, cars, pursuers, models, allowance, found) = Default::default();
+        let (surface_ids, kind_ids, cars, pursuers, models, budget, found) = Default::default();
         Self {
             source,
             problems: Problems::default(),
@@ -78,7 +78,7 @@ impl<'a> Catalog<'a> {
             cars,
             pursuers,
             models,
-            allowance,
+            budget,
             found,
         }
     }
@@ -88,7 +88,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// A file by its path from the file that mentions it.
-    pub fn file(&mut self, path: &str, by: Mention) -> Option<(FileKey, Arc<[u8]>)> {
+    pub fn file(&mut self, path: &str, by: FileRef) -> Option<(FileKey, Arc<[u8]>)> {
         let found = by.file.key.join(path).and_then(|key| match self.source.read(&key) {
             Ok(bytes) => Ok((key, bytes)),
             Err(error) => Err(format!("cannot read `{}`: {error}", portable(path))),
@@ -99,7 +99,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// A plain name means `folder/name.toml` beside the level or, failing that, the built-in one.
-    fn find(&mut self, folder: &str, name: &str, by: Mention) -> Option<FileKey> {
+    fn find(&mut self, folder: &str, name: &str, by: FileRef) -> Option<FileKey> {
         if !self.problems.wants_errors() {
             return None;
         }
@@ -148,7 +148,7 @@ impl<'a> Catalog<'a> {
         key: &FileKey,
         folder: &str,
         depth: usize,
-    ) -> Option<Open> {
+    ) -> Option<LoadedFile> {
         let name = self.source.name(key);
         let bytes = self
             .source
@@ -162,7 +162,7 @@ impl<'a> Catalog<'a> {
                 format!("it is over the limit of {} MB", LARGEST_TEXT >> 20),
             )),
         }))?;
-        let mut file = Open {
+        let mut file = LoadedFile {
             key: key.clone(),
             base: None,
             document: Document::parse::<T>(&name, text, &mut self.problems)?,
@@ -186,12 +186,12 @@ impl<'a> Catalog<'a> {
         &mut self,
         key: &FileKey,
         folder: &str,
-    ) -> Option<(T, Open)> {
+    ) -> Option<(T, LoadedFile)> {
         let file = self.document::<T>(key, folder, 0)?;
         Some((file.document.typed(&mut self.problems)?, file))
     }
 
-    pub fn car(&mut self, name: &str, by: Mention) -> Option<Arc<CarSpec>> {
+    pub fn car(&mut self, name: &str, by: FileRef) -> Option<Arc<CarSpec>> {
         let key = self.find("cars", name, by)?;
         self.car_file(&key)
     }
@@ -215,7 +215,7 @@ impl<'a> Catalog<'a> {
         self.cars[key].clone()
     }
 
-    pub fn pursuer(&mut self, name: &str, by: Mention) -> Option<(PursuerSpec, Arc<CarSpec>)> {
+    pub fn pursuer(&mut self, name: &str, by: FileRef) -> Option<(PursuerSpec, Arc<CarSpec>)> {
         let key = self.find("pursuers", name, by)?;
         self.pursuer_file(&key)
     }
@@ -231,7 +231,7 @@ impl<'a> Catalog<'a> {
         self.pursuers[key].clone()
     }
 
-    pub fn surface(&mut self, name: &str, by: Mention) -> Option<SurfaceId> {
+    pub fn surface(&mut self, name: &str, by: FileRef) -> Option<SurfaceId> {
         let key = self.find("surfaces", name, by)?;
         self.surface_file(&key)
     }
@@ -253,14 +253,14 @@ impl<'a> Catalog<'a> {
         self.surface_ids[key]
     }
 
-    pub fn props(&mut self, names: &[String], by: Mention) -> Option<Vec<KindId>> {
+    pub fn props(&mut self, names: &[String], by: FileRef) -> Option<Vec<PropKindId>> {
         let each = |(index, name): (usize, &String)| {
             self.prop(name, by.file.at(&format!("{}/{index}", by.path)))
         };
         names.iter().enumerate().map(each).collect::<Vec<_>>().into_iter().collect()
     }
 
-    pub fn prop(&mut self, name: &str, by: Mention) -> Option<KindId> {
+    pub fn prop(&mut self, name: &str, by: FileRef) -> Option<PropKindId> {
         let key = self.find("props", name, by)?;
         if is_model(name) && !self.kind_ids.contains_key(&key) {
             let spec = PropSpec { solid: true, ..PropSpec::default() };
@@ -275,7 +275,7 @@ impl<'a> Catalog<'a> {
         self.prop_file(&key)
     }
 
-    pub fn prop_file(&mut self, key: &FileKey) -> Option<KindId> {
+    pub fn prop_file(&mut self, key: &FileKey) -> Option<PropKindId> {
         if !self.kind_ids.contains_key(key) {
             let id = self.open::<PropSpec>(key, "props").and_then(|(spec, file)| {
                 let model =
@@ -288,17 +288,17 @@ impl<'a> Catalog<'a> {
         self.kind_ids[key]
     }
 
-    fn add(&mut self, kind: PropKind, by: Mention) -> Option<KindId> {
+    fn add(&mut self, kind: PropKind, by: FileRef) -> Option<PropKindId> {
         if self.kinds.len() == MOST_PROP_KINDS {
             return self.report(Err(
                 by.problem(format!("a level may use at most {MOST_PROP_KINDS} kinds of prop"))
             ));
         }
         self.kinds.push(kind);
-        Some(KindId(self.kinds.len() as u16 - 1))
+        Some(PropKindId(self.kinds.len() as u16 - 1))
     }
 
-    fn model(&mut self, path: &str, by: Mention) -> Option<Arc<Model>> {
+    fn model(&mut self, path: &str, by: FileRef) -> Option<Arc<Model>> {
         let (key, _) = self.file(path, by)?;
         self.load_model(&key, |error| by.problem(format!("cannot use the model `{path}`: {error}")))
     }
@@ -323,7 +323,7 @@ impl<'a> Catalog<'a> {
                 .read(&key.join(uri)?)
                 .map_err(|error| format!("cannot read `{uri}`: {error}"))
         };
-        let model = bytes.and_then(|bytes| Model::load(&bytes, &mut beside, &mut self.allowance));
+        let model = bytes.and_then(|bytes| Model::load(&bytes, &mut beside, &mut self.budget));
         let help = "export it as glTF 2.0, with its files in the level's folder";
         let model = self.report(model.map_err(|error| blame(error).help(help))).map(Arc::new);
         self.models.insert(key.clone(), model.clone());

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::math::{IVec2, Vec2, ivec2};
 
 use super::{
-    Appearance, KindId, Level, Piece, Placed, PropKind, Texture,
-    files::{Problem, Problems},
-    open::Open,
+    Appearance, Level, Piece, PlacedProp, PropKind, PropKindId, Texture,
+    loaded_file::LoadedFile,
     spec::{Part, Shape},
 };
+use crate::files::{Problem, Problems};
 use crate::units::{Place, place};
 
 /// Props are summed in square cells of this many metres. The cells within `CELLS_IN_SIGHT` of one
@@ -75,8 +75,8 @@ impl PropKind {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Shared<'a> {
     Parts(Appearance),
-    Model(KindId),
-    Sign(KindId, &'a str),
+    Model(PropKindId),
+    Sign(PropKindId, &'a str),
 }
 
 impl Shared<'_> {
@@ -117,11 +117,14 @@ struct Cost {
     shared_bytes: f32,
 }
 
-fn cell_of(placed: &Placed) -> [i32; 2] {
+fn cell_of(placed: &PlacedProp) -> [i32; 2] {
     (place(placed.at) / CELL).floor().as_ivec2().to_array()
 }
 
-fn shared_by<'a>(level: &'a Level, placed: &Placed) -> impl Iterator<Item = Shared<'a>> + use<'a> {
+fn shared_by<'a>(
+    level: &'a Level,
+    placed: &PlacedProp,
+) -> impl Iterator<Item = Shared<'a>> + use<'a> {
     let text = level.entry(placed).and_then(|entry| entry.text.as_deref());
     let model = level.kind(placed.kind).model.as_ref().map(|_| Shared::Model(placed.kind));
     let sign = text.map(|text| Shared::Sign(placed.kind, text));
@@ -182,7 +185,7 @@ fn resident_megabytes(level: &Level) -> f32 {
     bytes / 1e6
 }
 
-pub(super) fn check(level: &Level, file: &Open, problems: &mut Problems) {
+pub(super) fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let in_sight = match most_in_sight(level, file) {
         Ok(megabytes) => megabytes,
         Err(problem) => return problems.push(problem),
@@ -198,7 +201,7 @@ pub(super) fn check(level: &Level, file: &Open, problems: &mut Problems) {
 }
 
 /// The most megabytes that the props in sight of any one place take.
-fn most_in_sight(level: &Level, file: &Open) -> Result<f32, Problem> {
+fn most_in_sight(level: &Level, file: &LoadedFile) -> Result<f32, Problem> {
     let (cells, all_shared_bytes) = costs(level);
     let span = -CELLS_IN_SIGHT..=CELLS_IN_SIGHT;
     let steps: Vec<_> = span.clone().flat_map(|y| span.clone().map(move |x| ivec2(x, y))).collect();

@@ -7,7 +7,7 @@ use bevy::math::{FloatExt, IVec2, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec
 use rayon::prelude::*;
 
 use super::{Node, NodeId, Pool, Roads, SurfaceId, spec::Area};
-use crate::units::{Place, ease, place};
+use crate::units::{Place, place, smoothstep};
 
 /// Metres between grid points.
 pub const CELL: f32 = 4.0;
@@ -123,7 +123,8 @@ impl Ground {
         self.carry_through(roads, &mut sums);
         for (point, [sum, weight]) in self.points.iter_mut().zip(sums) {
             if weight > 0.0 {
-                point.height = point.height.lerp(sum / weight, ease(BANK, SHOULDER, point.verge));
+                point.height =
+                    point.height.lerp(sum / weight, smoothstep(BANK, SHOULDER, point.verge));
             }
         }
     }
@@ -147,8 +148,8 @@ impl Ground {
             let (at, [sum, weight]) = (cell.as_vec2() * CELL, &mut sums[self.index(cell)]);
             let senior = |id: &NodeId| Some(roads.abreast(roads[*id].leader?, at));
             for through in successors(Some(roads.abreast(leader, at)), senior).take(DEEPEST) {
-                let share = ease(MOUTH[1], MOUTH[0], roads.verge(through, at))
-                    * ease(BANK, BANK / 2.0, away);
+                let share = smoothstep(MOUTH[1], MOUTH[0], roads.verge(through, at))
+                    * smoothstep(BANK, BANK / 2.0, away);
                 if let Some(height) = height_alone(roads, through, at) {
                     *sum = sum.lerp(height * *weight, share);
                 }
@@ -166,9 +167,11 @@ impl Ground {
                 measured = (at, pool.area.distance(at));
             }
             let (outside, point) = (measured.1, &mut self.points[index]);
-            let sunk = depth * ease(0.0, -SHORE, outside) * ease(SHOULDER, SHORE, point.verge);
-            point.height =
-                point.height.lerp(pool.height_at(at) - sunk, ease(SHORE + CELL, CELL, outside));
+            let sunk =
+                depth * smoothstep(0.0, -SHORE, outside) * smoothstep(SHOULDER, SHORE, point.verge);
+            point.height = point
+                .height
+                .lerp(pool.height_at(at) - sunk, smoothstep(SHORE + CELL, CELL, outside));
         }
     }
 

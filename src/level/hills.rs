@@ -52,7 +52,7 @@ impl Hills {
         if relief == 0.0 {
             return Self::Flat;
         }
-        let mut noise = FastNoiseLite::with_seed(seed.dice("hills", 0).random());
+        let mut noise = FastNoiseLite::with_seed(seed.rng("hills", 0).random());
         noise.set_noise_type(Some(NoiseType::OpenSimplex2));
         noise.set_fractal_type(Some(FractalType::FBm));
         noise.set_fractal_octaves(Some(3));

@@ -3,14 +3,14 @@
 use bevy::math::Rect;
 
 use super::{
-    KindId, PropKind,
-    files::Problem,
+    PropKind, PropKindId,
     ground::SHORE,
-    lookup::Parts,
-    open::Open,
+    loaded_file::LoadedFile,
+    lookup::ResolvedNames,
     scenery::Layout,
     spec::{Area, LevelFile, PropEntry, RoadEntry},
 };
+use crate::files::Problem;
 
 /// Metres, for all roads together.
 pub const LONGEST_ROADS: f32 = 400_000.0;
@@ -30,7 +30,7 @@ const MOST_SCATTERING: f32 = 20e6;
 
 /// Keeps a running total, and blames the entry which takes it past `most`.
 fn limit(
-    file: &Open,
+    file: &LoadedFile,
     most: f32,
     what: &str,
     amounts: impl Iterator<Item = (String, f32)>,
@@ -73,8 +73,8 @@ pub(super) fn check(
     level: &LevelFile,
     bounds: Rect,
     kinds: &[PropKind],
-    parts: &Parts,
-    file: &Open,
+    parts: &ResolvedNames,
+    file: &LoadedFile,
 ) -> Result<(), Problem> {
     let lengths: Vec<_> = level.road.iter().map(length).collect();
     limit(file, LONGEST_ROADS, "metres of road", each("road", "points", &lengths, |it| *it))?;
@@ -98,7 +98,7 @@ pub(super) fn check(
 
     let trees: Vec<_> =
         level.forest.iter().map(|it| it.area.count(it.spacing(), bounds) as f32).collect();
-    let count = |(entry, layout): (&PropEntry, &Option<(KindId, Layout)>)| match *layout {
+    let count = |(entry, layout): (&PropEntry, &Option<(PropKindId, Layout)>)| match *layout {
         Some((_, Layout::Scatter(_, count))) => count as f32,
         Some((_, Layout::Row { road, spacing })) => {
             entry.along.map_or(lengths[road], |[from, to]| (to - from).clamp(0.0, lengths[road]))
@@ -116,7 +116,7 @@ pub(super) fn check(
     });
     limit(file, MOST_SCATTERING, "scattered props times their areas' corners", scattering)?;
 
-    let solids = |id: &KindId| {
+    let solids = |id: &PropKindId| {
         let kind = &kinds[usize::from(id.0)];
         let meshes = kind.model.iter().filter(|_| kind.spec.solid).map(|model| model.boxes.len());
         (kind.spec.part.iter().filter(|part| part.solid).count() + meshes.sum::<usize>()) as f32

@@ -6,31 +6,31 @@ use std::{collections::BTreeMap, fmt::Display, sync::Arc};
 use bevy::math::Vec2;
 
 use super::{
-    Effects, GroupId, Hidden, KindId, SurfaceId,
+    Effects, GroupId, HiddenGroups, PropKindId, SurfaceId, VehicleId,
     catalog::Catalog,
-    files::{FileKey, nearest},
     hills::{Hills, decode_picture, is_grey},
-    open::Open,
+    loaded_file::LoadedFile,
     scenery::Layout,
     spec::{CarSpec, LevelFile, PropEntry, PursuerSpec, Trigger},
 };
+use crate::files::{FileKey, nearest};
 use crate::units::Seed;
 
 /// Metres between the props of a row, where neither the level nor the prop says.
 const USUAL_SPACING: f32 = 20.0;
 
 /// What the file's entries name, in the order of those entries.
-pub(super) struct Parts<'f> {
+pub(super) struct ResolvedNames<'f> {
     pub soil: SurfaceId,
     pub hills: Hills,
     pub paving: Vec<SurfaceId>,
     pub patches: Vec<SurfaceId>,
-    pub trees: Vec<Vec<KindId>>,
+    pub trees: Vec<Vec<PropKindId>>,
     pub car: Arc<CarSpec>,
     pub pursuers: Vec<(PursuerSpec, Arc<CarSpec>)>,
-    pub props: Vec<Option<(KindId, Layout<'f>)>>,
+    pub props: Vec<Option<(PropKindId, Layout<'f>)>>,
     pub groups: Vec<Option<GroupId>>,
-    pub hidden: Hidden,
+    pub hidden: HiddenGroups,
     pub effects: Vec<Effects>,
 }
 
@@ -52,11 +52,16 @@ impl Names {
 
 pub(super) struct Lookup<'a, 'c> {
     pub catalog: &'a mut Catalog<'c>,
-    pub open: &'a Open,
+    pub open: &'a LoadedFile,
 }
 
 impl Lookup<'_, '_> {
-    pub fn parts<'f>(&mut self, file: &'f LevelFile, seed: Seed, size: Vec2) -> Option<Parts<'f>> {
+    pub fn parts<'f>(
+        &mut self,
+        file: &'f LevelFile,
+        seed: Seed,
+        size: Vec2,
+    ) -> Option<ResolvedNames<'f>> {
         let soil = self.surface(&file.terrain.surface, "/terrain/surface");
         let paving = (file.road.iter().enumerate())
             .map(|(i, it)| self.surface(&it.surface, &format!("/road/{i}/surface")))
@@ -92,7 +97,7 @@ impl Lookup<'_, '_> {
             .collect();
         let hills = self.hills(file, seed, size).unwrap_or(Hills::Flat);
         let (car, pursuers) = (car?, pursuers?);
-        Some(Parts {
+        Some(ResolvedNames {
             soil,
             hills,
             paving,
@@ -134,7 +139,7 @@ impl Lookup<'_, '_> {
         index: usize,
         entry: &'f PropEntry,
         roads: &Names,
-    ) -> Option<(KindId, Layout<'f>)> {
+    ) -> Option<(PropKindId, Layout<'f>)> {
         let path = |key: &str| format!("/prop/{index}/{key}");
         let kind = self.catalog.prop(&entry.kind, self.open.at(&path("kind")));
         let spec = kind.map(|kind| &self.catalog.kinds[usize::from(kind.0)].spec);
@@ -173,19 +178,20 @@ impl Lookup<'_, '_> {
     }
 
     /// Numbers the props' names in the order in which they first appear.
-    fn groups(&mut self, file: &LevelFile, names: &Names) -> (Vec<Option<GroupId>>, Hidden) {
-        let (mut groups, mut hidden) = (vec![None; file.prop.len()], Hidden::default());
+    fn groups(&mut self, file: &LevelFile, names: &Names) -> (Vec<Option<GroupId>>, HiddenGroups) {
+        let (mut groups, mut hidden) = (vec![None; file.prop.len()], HiddenGroups::default());
         let mut members: Vec<_> = names.entries.values().collect();
         members.sort();
-        if let Some(over) = members.get(Hidden::MOST_GROUPS) {
-            let message = format!("props may have at most {} different names", Hidden::MOST_GROUPS);
+        if let Some(over) = members.get(HiddenGroups::MOST_GROUPS) {
+            let message =
+                format!("props may have at most {} different names", HiddenGroups::MOST_GROUPS);
             self.fault(
                 &format!("/prop/{}/name", over[0]),
                 message,
                 "give props that appear together one name",
             );
         }
-        for (group, props) in (0..Hidden::MOST_GROUPS as u8).map(GroupId).zip(members) {
+        for (group, props) in (0..HiddenGroups::MOST_GROUPS as u8).map(GroupId).zip(members) {
             props.iter().for_each(|prop| groups[*prop] = Some(group));
             hidden.set(group, props.iter().any(|prop| file.prop[*prop].hidden));
         }
@@ -212,7 +218,7 @@ impl Lookup<'_, '_> {
         let wake = trigger.wake.iter().enumerate();
         let wake = wake
             .flat_map(|(i, name)| self.named(name, pursuers, &path("wake", i)))
-            .copied()
+            .map(|index| VehicleId::of_pursuer(*index))
             .collect();
         let [show, hide] =
             [("show", &trigger.show), ("hide", &trigger.hide)].map(|(key, names)| {

@@ -6,60 +6,49 @@ mod audit;
 mod build;
 mod catalog;
 mod density;
-pub mod files;
+mod file_kind;
+pub mod folder;
 mod ground;
 mod hills;
 mod limits;
+mod loaded_file;
 mod lookup;
 mod model;
 mod obstacles;
-mod open;
 pub mod outline;
 mod pool;
 mod roads;
 mod scenery;
+mod spatial_query;
 pub mod spec;
+mod vehicle;
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
-use bevy::math::Vec3;
+use bevy::math::Rect;
 
-pub use asset::{FileKind, check_asset};
-pub use catalog::{KindId, PropKind, SurfaceId, SurfaceKind};
-use files::{Bundle, Problems, Source};
+use crate::files::{Bundle, Problems, Source};
+pub use asset::check_asset;
+pub use catalog::{PropKind, PropKindId, SurfaceId, SurfaceKind};
+pub use file_kind::FileKind;
 pub use ground::{CELL, Ground};
 pub use hills::decode_picture;
 pub use limits::LONGEST_ROADS;
 pub use model::{Model, Piece, Texture};
-pub use obstacles::{GroupId, Hidden, Obstacle, Obstacles};
+pub use obstacles::{GroupId, HiddenGroups, Obstacle, Obstacles};
 pub use pool::Pool;
-pub use roads::{NODE_SPACING, Node, NodeId, Road, Roads};
-pub use scenery::{Appearance, Placed};
-use spec::{CarSpec, LevelFile, Opening, PropEntry, PursuerSpec};
+pub use roads::{Link, LinkKind, NODE_SPACING, Node, NodeId, Road, Roads};
+pub use scenery::{Appearance, PlacedProp};
+pub use spatial_query::{SpatialQuery, WheelContact};
+use spec::{CarSpec, LevelFile, PropEntry};
+pub use vehicle::{Pursuer, Role, SpawnPoint, VehicleId};
 
-use crate::units::{Heading, Place, Seed};
-
-/// Where a car begins, and which car it is.
-#[derive(Clone, Debug)]
-pub struct Berth {
-    pub car: Arc<CarSpec>,
-    pub at: Place,
-    pub heading: Heading,
-}
-
-#[derive(Clone, Debug)]
-pub struct Pursuer {
-    pub berth: Berth,
-    pub kind: PursuerSpec,
-    pub opening: Opening,
-    pub patrol: Vec<Place>,
-}
+use crate::units::Seed;
 
 /// What a trigger does, with its names looked up.
 #[derive(Clone, Debug)]
 pub struct Effects {
-    /// Indices into [`Level::pursuers`].
-    pub wake: Vec<usize>,
+    pub wake: Vec<VehicleId>,
     pub show: Vec<GroupId>,
     pub hide: Vec<GroupId>,
 }
@@ -74,16 +63,16 @@ pub struct Level {
     pub pools: Vec<Pool>,
     pub surfaces: Vec<SurfaceKind>,
     pub kinds: Vec<PropKind>,
-    pub scenery: Vec<Placed>,
+    pub scenery: Vec<PlacedProp>,
     pub obstacles: Obstacles,
-    pub player: Berth,
+    pub player: SpawnPoint,
     pub pursuers: Vec<Pursuer>,
     /// One for each of the file's triggers.
     pub effects: Vec<Effects>,
     /// The group of each `[[prop]]` that has a name.
     pub groups: Vec<Option<GroupId>>,
     /// What is absent at the start.
-    pub hidden: Hidden,
+    pub hidden: HiddenGroups,
     pub bundle: Bundle,
     pub warnings: Problems,
 }
@@ -99,7 +88,7 @@ impl Level {
         Self::load(&mut Source::text(name, text), None)
     }
 
-    pub fn kind(&self, id: KindId) -> &PropKind {
+    pub fn kind(&self, id: PropKindId) -> &PropKind {
         &self.kinds[usize::from(id.0)]
     }
 
@@ -107,47 +96,45 @@ impl Level {
         &self.surfaces[usize::from(id.0).min(self.surfaces.len() - 1)]
     }
 
-    pub fn entry(&self, placed: &Placed) -> Option<&PropEntry> {
+    pub fn entry(&self, placed: &PlacedProp) -> Option<&PropEntry> {
         placed.entry.map(|index| &self.file.prop[index as usize])
     }
 
-    pub fn appearance(&self, placed: &Placed) -> Appearance {
+    pub fn appearance(&self, placed: &PlacedProp) -> Appearance {
         Appearance::of(placed, self.entry(placed))
     }
 
-    pub fn group(&self, placed: &Placed) -> Option<GroupId> {
+    pub fn group(&self, placed: &PlacedProp) -> Option<GroupId> {
         placed.entry.and_then(|index| self.groups[index as usize])
     }
 
     /// The player's, then each pursuer's.
-    pub fn berths(&self) -> impl Iterator<Item = &Berth> {
-        [&self.player].into_iter().chain(self.pursuers.iter().map(|pursuer| &pursuer.berth))
+    pub fn spawns(&self) -> impl Iterator<Item = &SpawnPoint> {
+        [&self.player].into_iter().chain(self.pursuers.iter().map(|pursuer| &pursuer.spawn))
     }
 
-    /// The car with this index among [`Self::berths`].
-    pub fn car(&self, index: usize) -> &CarSpec {
-        &index.checked_sub(1).map_or(&self.player, |pursuer| &self.pursuers[pursuer].berth).car
+    /// The pursuer with this id, which must be one of this level's.
+    pub fn pursuer(&self, id: VehicleId) -> &Pursuer {
+        &self.pursuers[id.index() - 1]
     }
 
-    /// Whether neither ground nor anything solid stands between two points.
-    pub fn is_clear(&self, from: Vec3, to: Vec3, hidden: Hidden) -> bool {
-        let mut between =
-            self.obstacles.along(crate::units::place(from), crate::units::place(to), hidden);
-        self.ground.is_clear(from, to) && !between.any(|obstacle| obstacle.blocks(from, to, 0.0))
+    /// The car of the vehicle with this id, which must be one of this level's.
+    pub fn car(&self, id: VehicleId) -> &CarSpec {
+        if id == VehicleId::PLAYER { &self.player.car } else { &self.pursuer(id).spawn.car }
     }
 
-    /// The obstacles at `at` that a car would hit rather than pass over or under.
-    pub fn in_the_way(
-        &self,
-        at: Place,
-        margin: f32,
-        hidden: Hidden,
-    ) -> impl Iterator<Item = &Obstacle> {
-        self.obstacles.near(at, margin, hidden).filter(move |obstacle| self.stops_cars(obstacle))
+    /// The part of the map that can be driven on.
+    pub fn bounds(&self) -> Rect {
+        self.ground.bounds
     }
 
-    pub fn stops_cars(&self, obstacle: &Obstacle) -> bool {
-        let ground = self.ground.height(obstacle.at);
-        obstacle.bottom < ground + 1.6 && obstacle.top > ground + 0.2
+    /// The world with these groups of props absent, to ask questions of.
+    pub fn query(&self, hidden: HiddenGroups) -> SpatialQuery<'_> {
+        SpatialQuery {
+            ground: &self.ground,
+            roads: &self.roads,
+            obstacles: &self.obstacles,
+            hidden,
+        }
     }
 }

@@ -17,9 +17,9 @@ pub struct GroupId(pub u8);
 
 /// The groups that are absent at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hidden(pub u64);
+pub struct HiddenGroups(pub u64);
 
-impl Hidden {
+impl HiddenGroups {
     pub const MOST_GROUPS: usize = 64;
 
     pub fn hides(self, group: Option<GroupId>) -> bool {
@@ -130,7 +130,7 @@ impl Obstacles {
         })
     }
 
-    fn listed(&self, rect: Rect, hidden: Hidden) -> impl Iterator<Item = &Obstacle> {
+    fn listed(&self, rect: Rect, hidden: HiddenGroups) -> impl Iterator<Item = &Obstacle> {
         self.buckets(rect)
             .flat_map(|bucket| {
                 &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
@@ -140,14 +140,24 @@ impl Obstacles {
     }
 
     /// Those within `margin` of a place.
-    pub fn near(&self, at: Place, margin: f32, hidden: Hidden) -> impl Iterator<Item = &Obstacle> {
+    pub fn near(
+        &self,
+        at: Place,
+        margin: f32,
+        hidden: HiddenGroups,
+    ) -> impl Iterator<Item = &Obstacle> {
         let beyond = Vec2::splat((margin - WIDEST_MARGIN).max(0.0));
         self.listed(Rect::from_center_half_size(at, beyond), hidden)
             .filter(move |obstacle| obstacle.distance(at) <= margin)
     }
 
     /// Those that may come within [`WIDEST_MARGIN`] of a line; some more than once.
-    pub fn along(&self, from: Place, to: Place, hidden: Hidden) -> impl Iterator<Item = &Obstacle> {
+    pub fn along(
+        &self,
+        from: Place,
+        to: Place,
+        hidden: HiddenGroups,
+    ) -> impl Iterator<Item = &Obstacle> {
         let steps = (from.distance(to) / (2.0 * BUCKET)).ceil().clamp(1.0, 200.0) as u32;
         let at = move |step: u32| from.lerp(to, step as f32 / steps as f32);
         (0..steps)

@@ -7,10 +7,10 @@ use bevy::{
 use rand::RngExt;
 
 use super::{
-    Ground, GroupId, KindId, NODE_SPACING, Obstacle, Pool, PropKind, Roads,
+    Ground, GroupId, NODE_SPACING, Obstacle, Pool, PropKind, PropKindId, Roads,
     spec::{Area, Forest, LevelFile, Part, PropEntry, Seen, Shape},
 };
-use crate::units::{Dice, Heading, Place, Seed, place, world};
+use crate::units::{Heading, Place, Rng, Seed, place, world};
 
 /// Metres that trees keep from a road's edge.
 const ROAD_CLEARANCE: f32 = 3.5;
@@ -20,8 +20,8 @@ const HECTARE: f32 = 10_000.0;
 
 /// One tree or prop in the world.
 #[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    pub kind: KindId,
+pub struct PlacedProp {
+    pub kind: PropKindId,
     pub at: Vec3,
     pub heading: Heading,
     pub scale: f32,
@@ -38,7 +38,7 @@ pub struct Placed {
 /// All that decides the mesh of a prop's parts. Copies with the same appearance share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Appearance {
-    pub kind: KindId,
+    pub kind: PropKindId,
     /// Each kind is grown a few ways, so that neighbours differ in more than size.
     pub variant: u32,
     /// The bits of the level's `color` for it.
@@ -48,7 +48,7 @@ pub struct Appearance {
 impl Appearance {
     const VARIANTS: u32 = 3;
 
-    pub fn of(placed: &Placed, entry: Option<&PropEntry>) -> Self {
+    pub fn of(placed: &PlacedProp, entry: Option<&PropEntry>) -> Self {
         let paint = entry.and_then(|entry| entry.color);
         Self {
             kind: placed.kind,
@@ -62,7 +62,7 @@ impl Appearance {
     }
 }
 
-impl Placed {
+impl PlacedProp {
     pub fn transform(&self) -> Transform {
         let lean = Quat::from_scaled_axis(vec3(self.lean.x, 0.0, self.lean.y));
         Transform {
@@ -73,13 +73,13 @@ impl Placed {
     }
 
     /// A copy of `kind` that differs from its neighbours by `variety`.
-    pub fn grown(kind: KindId, variety: f32, at: Vec3, dice: &mut Dice) -> Self {
-        let mut vary = |by: f32| (dice.random::<f32>() * 2.0 - 1.0) * by * variety;
+    pub fn grown(kind: PropKindId, variety: f32, at: Vec3, rng: &mut Rng) -> Self {
+        let mut vary = |by: f32| (rng.random::<f32>() * 2.0 - 1.0) * by * variety;
         let (scale, lean, tint) = (1.0 + vary(0.42), vec2(vary(0.06), vary(0.06)), 1.0 + vary(0.4));
         Self {
             kind,
             at,
-            heading: Heading(dice.random::<f32>() * 360.0),
+            heading: Heading(rng.random::<f32>() * 360.0),
             scale,
             lean,
             tint,
@@ -161,12 +161,12 @@ impl Planter<'_> {
             && !self.pools.iter().any(|pool| pool.bounds.contains(at) && pool.area.contains(at))
     }
 
-    fn grow(&self, kind: KindId, at: Place, dice: &mut Dice) -> Placed {
-        Placed::grown(
+    fn grow(&self, kind: PropKindId, at: Place, rng: &mut Rng) -> PlacedProp {
+        PlacedProp::grown(
             kind,
             self.kinds[usize::from(kind.0)].spec.variety,
             world(at, self.ground.height(at)),
-            dice,
+            rng,
         )
     }
 
@@ -175,17 +175,17 @@ impl Planter<'_> {
         &self,
         index: usize,
         forest: &Forest,
-        trees: &[KindId],
+        trees: &[PropKindId],
         fits: impl Fn(Place) -> bool,
-        out: &mut Vec<Placed>,
+        out: &mut Vec<PlacedProp>,
     ) {
-        let mut dice = self.seed.dice("forest", index);
+        let mut rng = self.seed.rng("forest", index);
         let spacing = forest.spacing();
         forest.area.fill(spacing, self.ground.bounds, |point| {
-            let at = point + (vec2(dice.random(), dice.random()) - 0.5) * spacing * 0.9;
-            let kind = trees[(dice.random::<f32>() * trees.len() as f32) as usize];
+            let at = point + (vec2(rng.random(), rng.random()) - 0.5) * spacing * 0.9;
+            let kind = trees[(rng.random::<f32>() * trees.len() as f32) as usize];
             // Grown before it is judged, so that moving a road does not move the other trees.
-            let tree = self.grow(kind, at, &mut dice);
+            let tree = self.grow(kind, at, &mut rng);
             if forest.density > 0.0 && self.is_free(at) && forest.area.contains(at) && fits(at) {
                 out.push(tree);
             }
@@ -196,12 +196,12 @@ impl Planter<'_> {
         &self,
         index: usize,
         entry: &PropEntry,
-        kind: KindId,
+        kind: PropKindId,
         layout: Layout,
-        out: &mut Vec<Placed>,
+        out: &mut Vec<PlacedProp>,
     ) {
-        let mut dice = self.seed.dice("prop", index);
-        let finish = |grown: Placed, heading: Heading, follows: bool| Placed {
+        let mut rng = self.seed.rng("prop", index);
+        let finish = |grown: PlacedProp, heading: Heading, follows: bool| PlacedProp {
             at: grown.at + Vec3::Y * entry.height,
             scale: grown.scale * entry.size.unwrap_or(1.0),
             entry: Some(index as u32),
@@ -211,14 +211,15 @@ impl Planter<'_> {
         };
         match layout {
             Layout::Single(at) => {
-                let exact = Placed::grown(kind, 0.0, world(at, self.ground.height(at)), &mut dice);
+                let exact =
+                    PlacedProp::grown(kind, 0.0, world(at, self.ground.height(at)), &mut rng);
                 out.push(finish(exact, entry.heading.unwrap_or_default(), false));
             }
             Layout::Scatter(area, count) => {
                 let rect = area.bounds().intersect(self.ground.bounds);
                 let scatter = |_| {
-                    let at = rect.min + vec2(dice.random(), dice.random()) * rect.size();
-                    (area.contains(at) && self.is_free(at)).then(|| self.grow(kind, at, &mut dice))
+                    let at = rect.min + vec2(rng.random(), rng.random()) * rect.size();
+                    (area.contains(at) && self.is_free(at)).then(|| self.grow(kind, at, &mut rng))
                 };
                 let grown = (0..count * 20).filter_map(scatter).take(count as usize);
                 out.extend(grown.map(|it| finish(it, entry.heading.unwrap_or(it.heading), false)));
@@ -245,7 +246,7 @@ impl Planter<'_> {
                         let heading = Heading(
                             Heading::of(node.direction).0 + entry.heading.unwrap_or_default().0,
                         );
-                        out.push(finish(self.grow(kind, at, &mut dice), heading, follows));
+                        out.push(finish(self.grow(kind, at, &mut rng), heading, follows));
                         follows = true;
                     }
                 }

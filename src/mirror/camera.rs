@@ -90,7 +90,7 @@ pub(super) fn renew<A: Asset>(
 
 /// An off-axis perspective with infinite reverse depth.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Crop {
+pub(super) struct OffAxisProjection {
     /// The picture's edges, at a distance of 1.
     pub window: Rect,
     /// The near plane in view space, as normal and offset, positive on the side that is drawn.
@@ -98,7 +98,7 @@ pub(super) struct Crop {
     pub far: f32,
 }
 
-impl CameraProjection for Crop {
+impl CameraProjection for OffAxisProjection {
     fn get_clip_from_view(&self) -> Mat4 {
         let (size, middle) = (self.window.size(), self.window.center());
         let w = Vec4::NEG_Z;
@@ -140,7 +140,7 @@ impl CameraProjection for Crop {
 }
 
 /// The viewer as it stands in this frame.
-pub(super) struct Sight {
+pub(super) struct ViewInfo {
     pub pose: GlobalTransform,
     pub clip_from_view: Mat4,
     pub clip_from_world: Mat4,
@@ -150,7 +150,7 @@ pub(super) struct Sight {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Outlook<'w, 's> {
+pub(super) struct ViewerParam<'w, 's> {
     viewer: Query<
         'w,
         's,
@@ -162,7 +162,7 @@ pub(super) struct Outlook<'w, 's> {
     visibilities: Query<'w, 's, &'static Visibility>,
 }
 
-impl Outlook<'_, '_> {
+impl ViewerParam<'_, '_> {
     /// Bevy has not yet propagated this frame's transforms, so they are worked out here.
     pub fn pose(&self, entity: Entity) -> GlobalTransform {
         self.transforms.compute_global_transform(entity).unwrap_or_default()
@@ -175,7 +175,7 @@ impl Outlook<'_, '_> {
         said.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
     }
 
-    pub fn sight(&self) -> Option<Sight> {
+    pub fn sight(&self) -> Option<ViewInfo> {
         let (entity, camera, projection, layers) = self.viewer.single().ok()?;
         let pixels =
             camera.physical_viewport_size().filter(|size| size.min_element() > 0)?.as_vec2();
@@ -183,7 +183,7 @@ impl Outlook<'_, '_> {
         projection.update(pixels.x, pixels.y);
         let clip_from_view = projection.get_clip_from_view();
         let clip_from_world = clip_from_view * pose.to_matrix().inverse();
-        Some(Sight {
+        Some(ViewInfo {
             pose,
             clip_from_view,
             clip_from_world,
@@ -194,7 +194,7 @@ impl Outlook<'_, '_> {
     }
 }
 
-impl Sight {
+impl ViewInfo {
     /// The tangents of half the field of view, across and up.
     pub fn half_field(&self) -> Vec2 {
         vec2(self.clip_from_view.x_axis.x, self.clip_from_view.y_axis.y).recip()

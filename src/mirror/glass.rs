@@ -6,7 +6,7 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use super::{
     MirrorCamera, Picture, REFLECTED_LAYER, SURFACE_LAYER, Viewer,
-    camera::{Crop, Outlook, Sight, renew},
+    camera::{OffAxisProjection, ViewInfo, ViewerParam, renew},
     optics::{Glass, Lens, covered},
     pane::mesh,
 };
@@ -66,7 +66,7 @@ pub(super) struct Aimed {
 }
 
 /// The pixels along the shorter of each pair of the glass's edges, if any of it is on screen.
-fn pixels(glass: &Glass, pose: &GlobalTransform, sight: &Sight) -> Option<UVec2> {
+fn pixels(glass: &Glass, pose: &GlobalTransform, sight: &ViewInfo) -> Option<UVec2> {
     let corners = glass.corners().map(|corner| pose.transform_point(corner));
     covered(sight.clip_from_world, corners.into_iter())
         .filter(|_| (sight.pose.translation() - pose.translation()).dot(*pose.back()) > 0.0)?;
@@ -80,7 +80,7 @@ fn pixels(glass: &Glass, pose: &GlobalTransform, sight: &Sight) -> Option<UVec2>
 
 pub(super) fn aim(
     mut commands: Commands,
-    outlook: Outlook,
+    outlook: ViewerParam,
     mut mirrors: Query<(
         Entity,
         &Mirror,
@@ -139,7 +139,7 @@ pub(super) fn aim(
         // The camera faces along the glass's normal, so its right is the glass's left.
         let [from, to] = [lens.window.min, lens.window.max]
             .map(|corner| (corner - lens.eye.truncate()) / depth * vec2(-1.0, 1.0));
-        let crop = Crop {
+        let crop = OffAxisProjection {
             window: Rect::from_corners(from, to),
             plane: vec4(0.0, 0.0, -1.0, -depth),
             far: mirror.far,

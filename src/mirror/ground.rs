@@ -12,7 +12,7 @@ use bevy::{
 
 use super::{
     Picture, SURFACE_LAYER,
-    camera::{Crop, Outlook},
+    camera::{OffAxisProjection, ViewerParam},
     optics::{covered, outline_distance, reflect},
 };
 
@@ -106,7 +106,7 @@ fn presence(share: f32, rival: f32) -> f32 {
 
 pub(super) fn aim(
     mut commands: Commands,
-    outlook: Outlook,
+    outlook: ViewerParam,
     budget: Res<GroundBudget>,
     mut surfaces: Query<(Entity, &GroundMirror, &mut GroundPicture, Option<&mut Picture>)>,
     mut images: ResMut<Assets<Image>>,
@@ -159,7 +159,7 @@ pub(super) fn aim(
             .extend((flipped.translation - pose.translation()).dot(normal) - LIFT);
         let [from, to] =
             [crop.min, crop.max].map(|corner| corner * sight.half_field() * vec2(-1.0, 1.0));
-        let projection = Projection::custom(Crop {
+        let projection = Projection::custom(OffAxisProjection {
             window: Rect::from_corners(from, to),
             plane,
             far: sight.far,

@@ -27,15 +27,16 @@ impl Plugin for StandardMirrorPlugin {
     fn build(&self, app: &mut App) {
         embedded_asset!(app, "ground.wgsl");
         embedded_asset!(app, "twin.wgsl");
-        let shade =
-            (glaze, wet).after(MirrorSystems::Cameras).before(bevy::asset::AssetEventSystems);
+        let shade = (update_glass_material, wet)
+            .after(MirrorSystems::Cameras)
+            .before(bevy::asset::AssetEventSystems);
         app.add_plugins((
             MirrorPlugin,
             MaterialPlugin::<GroundMaterial>::default(),
             MaterialPlugin::<TwinMaterial>::default(),
         ))
         .add_systems(PostUpdate, shade)
-        .add_systems(Update, dress)
+        .add_systems(Update, update_materials)
         .register_required_components_with::<MirrorCamera, _>(|| ClusterConfig::Single);
     }
 }
@@ -90,7 +91,7 @@ impl MaterialExtension for Reflector {
 }
 
 /// A material keeps the texture that it was made with, so a resized picture needs a new one.
-fn glaze(
+fn update_glass_material(
     mut commands: Commands,
     mirrors: Query<(Entity, &Picture), (With<Mirror>, Changed<Picture>)>,
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -133,7 +134,7 @@ fn wet(
     }
 }
 
-fn dress(
+fn update_materials(
     mut commands: Commands,
     twins: Query<(Entity, &Twin, Option<&MeshMaterial3d<TwinMaterial>>)>,
     originals: Query<Ref<MeshMaterial3d<StandardMaterial>>>,

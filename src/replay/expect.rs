@@ -10,11 +10,9 @@ use super::{
     amount::Amount,
     trace::{COLUMNS, Cell},
 };
+use crate::files::{nearest, schema};
 use crate::{
-    level::{
-        Level,
-        files::{nearest, schema},
-    },
+    level::{Level, VehicleId},
     sim::{EventKind, Snapshot, rear_view::RearView},
 };
 
@@ -235,13 +233,13 @@ impl Expect {
             for (key, pursuer, wanted) in
                 [("shows", self.shows, true), ("hides", self.hides, false)]
             {
-                let Some(number) =
-                    pursuer.filter(|number| view.shows_lamps(mirror, number - 1) != wanted)
-                else {
+                let Some(number) = pursuer.filter(|number| {
+                    view.shows_lamps(mirror, VehicleId::of_pursuer(number - 1)) != wanted
+                }) else {
                     continue;
                 };
                 let showing: Vec<_> = (0..mirrors.len())
-                    .filter(|it| view.shows_lamps(*it, number - 1))
+                    .filter(|it| view.shows_lamps(*it, VehicleId::of_pursuer(number - 1)))
                     .map(|it| mirrors[it].name.as_str())
                     .collect();
                 misses.push(Miss {

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     level::{
-        Hidden, Level, SurfaceId,
+        HiddenGroups, Level, SpawnPoint, SurfaceId, VehicleId,
         spec::{Beams, Weather},
     },
-    sim::{CarState, Ignition, Mood, Outcome, Signal, Snapshot, Wear},
+    sim::{AiState, Ignition, MirrorCondition, Outcome, Signal, Snapshot, VehicleState},
     units::Tick,
 };
 
@@ -20,14 +20,15 @@ const SCALES: [f32; 15] =
 // A value's place in its list is what is stored, so these lists may only ever be added to.
 const BEAMS: [Beams; 3] = [Beams::Dipped, Beams::Main, Beams::Dark];
 const IGNITIONS: [Ignition; 3] = [Ignition::Running, Ignition::Cranking, Ignition::Off];
-const MOODS: [Mood; 4] = [Mood::Idle, Mood::Patrolling, Mood::Chasing, Mood::Searching];
+const AI_STATES: [AiState; 4] =
+    [AiState::Idle, AiState::Patrolling, AiState::Chasing, AiState::Searching];
 const SIGNALS: [Option<Signal>; 4] =
     [None, Some(Signal::Flash), Some(Signal::Left), Some(Signal::Right)];
 
 /// The scaled numbers, then gear, surface and three bits for each switch.
 type Car = [i32; 18];
 
-fn pack(car: &CarState) -> Car {
+fn pack(car: &VehicleState) -> Car {
     fn index<T: PartialEq>(list: &[T], value: T) -> i32 {
         list.iter().position(|it| *it == value).unwrap_or(0) as i32
     }
@@ -39,7 +40,7 @@ fn pack(car: &CarState) -> Car {
     let switches = [
         flags,
         index(&BEAMS, car.beams),
-        index(&MOODS, car.mood),
+        index(&AI_STATES, car.ai_state),
         index(&SIGNALS, car.signal),
         index(&IGNITIONS, car.ignition),
     ];
@@ -55,7 +56,7 @@ fn pack(car: &CarState) -> Car {
     })
 }
 
-fn unpack(car: &Car) -> Option<CarState> {
+fn unpack(car: &Car, spawn: &SpawnPoint) -> Option<VehicleState> {
     let numbers: [f32; 15] = std::array::from_fn(|i| car[i] as f32 / SCALES[i]);
     let switch = |index: u32| (car[17] >> (3 * index) & 7) as usize;
     let (position, rotation, velocity) = (
@@ -66,7 +67,9 @@ fn unpack(car: &Car) -> Option<CarState> {
     let possible = position.length() < 1e5
         && (rotation.length() - 1.0).abs() < 0.01
         && velocity.length() < 1e3;
-    possible.then_some(CarState {
+    possible.then_some(VehicleState {
+        id: spawn.id,
+        role: spawn.role,
         position,
         rotation: rotation.normalize(),
         velocity,
@@ -82,7 +85,7 @@ fn unpack(car: &Car) -> Option<CarState> {
         handbrake: switch(0) & 2 != 0,
         horn: switch(0) & 4 != 0,
         beams: *BEAMS.get(switch(1))?,
-        mood: *MOODS.get(switch(2))?,
+        ai_state: *AI_STATES.get(switch(2))?,
         signal: *SIGNALS.get(switch(3))?,
         ignition: *IGNITIONS.get(switch(4))?,
     })
@@ -95,7 +98,11 @@ fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Frame {
+    /// The vehicles that are in the run, in order of id.
     cars: Vec<Car>,
+    /// The level's other vehicles.
+    #[serde(skip_serializing_if = "is_usual")]
+    absent: Vec<VehicleId>,
     /// Damage, how nearly caught, and rain, in hundredths; then visibility in metres.
     state: [u32; 4],
     #[serde(skip_serializing_if = "is_usual")]
@@ -106,18 +113,23 @@ pub struct Frame {
     stuck: bool,
     /// Left out while all are sound.
     #[serde(skip_serializing_if = "is_usual")]
-    mirrors: Vec<Wear>,
+    mirrors: Vec<MirrorCondition>,
     #[serde(skip_serializing_if = "is_usual")]
-    hidden: Hidden,
+    hidden: HiddenGroups,
     #[serde(skip_serializing_if = "is_usual")]
     line: Option<(u16, Tick)>,
 }
 
 impl Frame {
-    pub fn of(snapshot: &Snapshot) -> Self {
+    pub fn of(snapshot: &Snapshot, level: &Level) -> Self {
         let Snapshot { damage, held, weather, outcome, dip, stuck, hidden, line, .. } = *snapshot;
         Self {
-            cars: snapshot.cars.iter().map(pack).collect(),
+            cars: snapshot.vehicles.iter().map(pack).collect(),
+            absent: level
+                .spawns()
+                .map(|it| it.id)
+                .filter(|id| !snapshot.vehicles.contains(*id))
+                .collect(),
             state: [damage * 100.0, held * 100.0, weather.rain * 100.0, weather.visibility]
                 .map(|it| it.round() as u32),
             mirrors: if snapshot.mirrors.iter().all(is_usual) {
@@ -136,7 +148,9 @@ impl Frame {
     /// The snapshot, unless the frame could not be of this level.
     pub fn snapshot(&self, tick: Tick, level: &Level) -> Option<Snapshot> {
         let mirrors = level.player.car.mirror.len();
-        let fits = self.cars.len() == level.pursuers.len() + 1
+        let present = || level.spawns().filter(|spawn| !self.absent.contains(&spawn.id));
+        let fits = self.cars.len() == present().count()
+            && !self.absent.contains(&VehicleId::PLAYER)
             && (self.mirrors.is_empty() || self.mirrors.len() == mirrors)
             && self.line.is_none_or(|(trigger, _)| usize::from(trigger) < level.file.trigger.len())
             && self.state[..3].iter().all(|share| *share <= 100)
@@ -145,12 +159,17 @@ impl Frame {
         fits.then_some(Snapshot {
             tick,
             outcome: self.outcome,
-            cars: self.cars.iter().map(unpack).collect::<Option<_>>()?,
+            vehicles: self
+                .cars
+                .iter()
+                .zip(present())
+                .map(|(car, spawn)| unpack(car, spawn))
+                .collect::<Option<_>>()?,
             damage: damage / 100.0,
             held: held / 100.0,
             dip: self.dip,
             mirrors: if self.mirrors.is_empty() {
-                vec![Wear::Sound; mirrors]
+                vec![MirrorCondition::Sound; mirrors]
             } else {
                 self.mirrors.clone()
             },

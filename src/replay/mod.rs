@@ -1,26 +1,26 @@
 //! Scenarios, recordings, expectations and comparison. Nothing here draws.
 
 mod amount;
+mod assess;
+mod divergence;
 mod expect;
 mod frame;
-mod parting;
 mod picture;
 mod recorder;
 mod recording;
 mod run;
 mod scenario;
 mod script;
-pub mod suite;
+mod stored_event;
 mod summary;
 pub mod trace;
-mod verdict;
 
+pub use assess::{Failure, Trail};
+pub use divergence::Divergence;
 pub use expect::Expect;
-pub use parting::Parting;
-pub use picture::Photographer;
+pub use picture::Screenshots;
 pub use recorder::Recorder;
 pub use recording::Recording;
 pub use run::{Playback, Run};
 pub use scenario::{Scenario, ScenarioFile};
 pub use summary::Summary;
-pub use verdict::{Failure, Trail};

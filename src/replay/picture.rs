@@ -9,8 +9,13 @@ use crate::sim::Snapshot;
 const VISIBLE_CHANGE: u8 = 12;
 
 /// Draws the driver's view for picture expectations, which the replay code itself never does.
-pub trait Photographer: Sync {
-    fn shoot(&self, run: &Run, snapshot: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String>;
+pub trait Screenshots: Sync {
+    fn screenshot(
+        &self,
+        run: &Run,
+        snapshot: &Snapshot,
+        size: (u32, u32),
+    ) -> Result<RgbImage, String>;
 }
 
 /// The share of pixels that differ visibly, and a picture with those in red over the dimmed rest.

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::Frame;
+use super::{frame::Frame, stored_event::StoredEvent};
+use crate::files::Bundle;
 use crate::{
-    level::{Level, files::Bundle},
-    sim::{self, Controls, Difficulty, Event, Sim},
+    level::Level,
+    sim::{self, Controls, Difficulty, Sim},
     units::{Heading, Place, Seed, Tick},
 };
 
@@ -33,23 +34,23 @@ pub(super) struct Header {
 /// Each further line: the controls since the last one, and the state that they led to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Checkpoint {
+pub(super) struct Keyframe {
     pub tick: Tick,
     /// How many ticks in a row had these controls.
     pub controls: Vec<(u16, Controls)>,
     pub hash: String,
     pub frame: Frame,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub events: Vec<Event>,
+    pub events: Vec<StoredEvent>,
     /// Marks the last line, so that a file that was cut short can be told.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub end: bool,
 }
 
-impl Checkpoint {
+impl Keyframe {
     /// What makes it impossible as the next after the one at `earlier`.
     pub(super) fn fault(&self, earlier: Tick, level: &Level) -> Option<&'static str> {
-        let in_span = |event: &Event| earlier < event.tick && event.tick <= self.tick;
+        let in_span = |event: &StoredEvent| earlier < event.tick && event.tick <= self.tick;
         if self.hash.len() != 16 || !self.hash.bytes().all(|it| it.is_ascii_hexdigit()) {
             Some("the hash is not 16 hexadecimal digits")
         } else if !self.events.iter().all(in_span) || !self.events.is_sorted_by_key(|it| it.tick) {
@@ -78,7 +79,7 @@ fn line(value: &impl Serialize) -> String {
 pub struct Recorder {
     noted: Tick,
     controls: Vec<(u16, Controls)>,
-    events: Vec<Event>,
+    events: Vec<StoredEvent>,
 }
 
 impl Recorder {
@@ -90,8 +91,8 @@ impl Recorder {
             simulation: sim::VERSION,
             name: level.file.name.clone(),
             seed: level.seed,
-            difficulty: sim.outset().difficulty,
-            moved: sim.outset().moved,
+            difficulty: sim.config().difficulty,
+            moved: sim.config().moved,
             level: level.bundle.clone(),
         };
         (Self::default(), line(&header))
@@ -107,23 +108,23 @@ impl Recorder {
             Some((ticks, last)) if *last == controls => *ticks += 1,
             _ => self.controls.push((1, controls)),
         }
-        self.events.extend(sim.events());
-        sim.snapshot().tick.0.is_multiple_of(INTERVAL).then(|| self.checkpoint(sim, false))
+        self.events.extend(sim.events().iter().map(StoredEvent::from));
+        sim.snapshot().tick.0.is_multiple_of(INTERVAL).then(|| self.keyframe(sim, false))
     }
 
     /// The last line.
     pub fn finish(mut self, sim: &Sim) -> String {
-        self.checkpoint(sim, true)
+        self.keyframe(sim, true)
     }
 
-    fn checkpoint(&mut self, sim: &Sim, end: bool) -> String {
+    fn keyframe(&mut self, sim: &Sim, end: bool) -> String {
         let (controls, events) =
             (std::mem::take(&mut self.controls), std::mem::take(&mut self.events));
-        line(&Checkpoint {
+        line(&Keyframe {
             tick: sim.snapshot().tick,
             controls,
             hash: hash_text(sim),
-            frame: Frame::of(sim.snapshot()),
+            frame: Frame::of(sim.snapshot(), sim.level()),
             events,
             end,
         })

@@ -2,14 +2,12 @@
 
 use std::{fmt, path::Path, sync::Arc};
 
-use super::recorder::{Checkpoint, FORMAT, Header};
+use super::recorder::{FORMAT, Header, Keyframe};
+use crate::files::{Problem, Problems, Source};
 use crate::{
     disk::read_limited,
-    level::{
-        Level,
-        files::{Problem, Problems, Source},
-    },
-    sim::{Arena, Controls, Event, Outcome, Outset, Snapshot},
+    level::Level,
+    sim::{Controls, Event, Outcome, PreparedLevel, RunConfig, Snapshot},
     units::Tick,
 };
 
@@ -18,8 +16,8 @@ pub(super) const LARGEST: u64 = 256 << 20;
 const LONGEST_GAP: u32 = 600;
 
 pub struct Recording {
-    pub arena: Arc<Arena>,
-    pub outset: Outset,
+    pub prepared: Arc<PreparedLevel>,
+    pub config: RunConfig,
     /// The version of the simulation that made it.
     pub simulation: u32,
     /// Whether it stops without its closing line.
@@ -28,7 +26,7 @@ pub struct Recording {
     pub controls: Vec<Controls>,
     pub events: Vec<Event>,
     /// Each with its line in the file, from 1.
-    pub(super) checkpoints: Vec<(usize, Checkpoint)>,
+    pub(super) keyframes: Vec<(usize, Keyframe)>,
 }
 
 /// Each line is parsed alone, so the parser's own "at line 1" would mislead.
@@ -71,53 +69,53 @@ impl Recording {
             problems
         })?;
 
-        let outset = Outset { difficulty: header.difficulty, moved: header.moved };
-        if !outset.is_on_map(&level) {
+        let config = RunConfig { difficulty: header.difficulty, moved: header.moved };
+        if !config.is_on_map(&level) {
             return Err(fault(1, "the header starts the car off the map".into()).into());
         }
-        let (mut controls, mut events, mut checkpoints) =
-            (Vec::new(), Vec::new(), Vec::<(usize, Checkpoint)>::new());
+        let (mut controls, mut events, mut keyframes) =
+            (Vec::new(), Vec::new(), Vec::<(usize, Keyframe)>::new());
         while let Some((number, line)) = lines.next() {
             let damaged = |why: &dyn fmt::Display| {
                 fault(number, format!("the recording is damaged here: {why}"))
             };
-            let checkpoint: Checkpoint = match serde_json::from_str(line) {
-                Ok(checkpoint) => checkpoint,
+            let keyframe: Keyframe = match serde_json::from_str(line) {
+                Ok(keyframe) => keyframe,
                 Err(error) if lines.peek().is_none() && error.is_eof() => break,
                 Err(error) => return Err(damaged(&cause(&error)).into()),
             };
-            let ticks: u64 = checkpoint.controls.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
-            if checkpoints.last().is_some_and(|(_, last)| last.end) {
+            let ticks: u64 = keyframe.controls.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
+            if keyframes.last().is_some_and(|(_, last)| last.end) {
                 return Err(damaged(&"it goes on after its last line").into());
             } else if ticks > LONGEST_GAP.into()
-                || controls.len() as u64 + ticks != u64::from(checkpoint.tick.0)
+                || controls.len() as u64 + ticks != u64::from(keyframe.tick.0)
             {
                 return Err(damaged(&format!(
                     "tick {} does not follow from tick {} and these controls",
-                    checkpoint.tick.0,
+                    keyframe.tick.0,
                     controls.len()
                 ))
                 .into());
-            } else if let Some(fault) = checkpoint.fault(Tick(controls.len() as u32), &level) {
+            } else if let Some(fault) = keyframe.fault(Tick(controls.len() as u32), &level) {
                 return Err(damaged(&fault).into());
             }
             controls.extend(
-                checkpoint.controls.iter().flat_map(|(ticks, controls)| {
+                keyframe.controls.iter().flat_map(|(ticks, controls)| {
                     std::iter::repeat_n(*controls, usize::from(*ticks))
                 }),
             );
-            events.extend(&checkpoint.events);
-            checkpoints.push((number, checkpoint));
+            events.extend(keyframe.events.iter().map(Event::from));
+            keyframes.push((number, keyframe));
         }
-        let cut_short = !checkpoints.last().is_some_and(|(_, last)| last.end);
+        let cut_short = !keyframes.last().is_some_and(|(_, last)| last.end);
         Ok(Self {
-            arena: Arena::new(level),
-            outset,
+            prepared: PreparedLevel::new(level),
+            config,
             simulation: header.simulation,
             cut_short,
             controls,
             events,
-            checkpoints,
+            keyframes,
         })
     }
 
@@ -144,7 +142,7 @@ impl Recording {
     }
 
     pub fn outcome(&self) -> Outcome {
-        self.checkpoints.last().map(|(_, last)| last.frame.outcome).unwrap_or_default()
+        self.keyframes.last().map(|(_, last)| last.frame.outcome).unwrap_or_default()
     }
 
     /// What a user should be told about it.
@@ -155,6 +153,6 @@ impl Recording {
 
     /// The stored snapshots, in order.
     pub fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
-        self.checkpoints.iter().filter_map(|(_, it)| it.frame.snapshot(it.tick, &self.arena.level))
+        self.keyframes.iter().filter_map(|(_, it)| it.frame.snapshot(it.tick, &self.prepared.level))
     }
 }

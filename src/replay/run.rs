@@ -6,12 +6,10 @@ use super::{
     Recorder, Recording, Scenario,
     script::{DriverKind, Input, Script},
 };
+use crate::files::{Problem, Problems, Source};
 use crate::{
-    level::{
-        Level,
-        files::{Problem, Problems, Source},
-    },
-    sim::{Arena, Bot, Controls, Event, Outcome, Outset, Sim, Snapshot, Temper},
+    level::Level,
+    sim::{Bot, BotMode, Controls, Event, Outcome, PreparedLevel, RunConfig, Sim, Snapshot},
     units::{Seed, Tick},
 };
 
@@ -29,8 +27,8 @@ enum Plan {
 /// Anything that can be played again and again with the same result.
 #[derive(Clone)]
 pub struct Run {
-    pub arena: Arc<Arena>,
-    pub outset: Outset,
+    pub prepared: Arc<PreparedLevel>,
+    pub config: RunConfig,
     /// It may end sooner.
     pub end: Tick,
     plan: Plan,
@@ -51,15 +49,15 @@ impl Run {
             return Err(Problem::new(path.display(), message).help(help).into());
         }
         let recording = Recording::open(path)?;
-        let own = recording.arena.level.seed;
+        let own = recording.prepared.level.seed;
         if seed.is_some_and(|seed| seed != own) {
             let message = format!("a recording plays only with its own seed, {}", own.0);
             return Err(Problem::new(path.display(), message).help("leave `--seed` out").into());
         }
         let mut run = Self::of_controls(&recording);
         run.remarks.extend(recording.remark());
-        if let Err(parting) = recording.verify() {
-            run.remarks.push(format!("playing from the stored snapshots, because {parting}"));
+        if let Err(divergence) = recording.verify() {
+            run.remarks.push(format!("playing from the stored snapshots, because {divergence}"));
             run.plan = Plan::Stored(Arc::new(recording));
         }
         Ok(run)
@@ -76,8 +74,8 @@ impl Run {
             }
         };
         Ok(Self {
-            arena: scenario.arena(seed)?,
-            outset: scenario.outset(),
+            prepared: scenario.prepared(seed)?,
+            config: scenario.config(),
             end: scenario.end(),
             plan,
             remarks: Vec::new(),
@@ -88,19 +86,19 @@ impl Run {
     pub fn of_controls(recording: &Recording) -> Self {
         let plan = Plan::Recorded(recording.controls.as_slice().into());
         Self {
-            arena: recording.arena.clone(),
-            outset: recording.outset,
+            prepared: recording.prepared.clone(),
+            config: recording.config,
             end: recording.end(),
             plan,
             remarks: Vec::new(),
         }
     }
 
-    pub fn of_bot(arena: Arc<Arena>, temper: Temper, end: Tick) -> Self {
-        let driver = if temper == Temper::Blind { DriverKind::Blind } else { DriverKind::Bot };
+    pub fn of_bot(prepared: Arc<PreparedLevel>, bot_mode: BotMode, end: Tick) -> Self {
+        let driver = if bot_mode == BotMode::Blind { DriverKind::Blind } else { DriverKind::Bot };
         Self {
-            arena,
-            outset: Outset::default(),
+            prepared,
+            config: RunConfig::default(),
             end,
             plan: Plan::Scripted { driver, inputs: Vec::new() },
             remarks: Vec::new(),
@@ -108,17 +106,17 @@ impl Run {
     }
 
     pub fn level(&self) -> &Level {
-        &self.arena.level
+        &self.prepared.level
     }
 
     pub fn play(&self) -> Playback {
-        let sim = Sim::new(self.arena.clone(), self.outset);
+        let sim = Sim::new(self.prepared.clone(), self.config);
         let source = match &self.plan {
             Plan::Scripted { driver, inputs } => Driver::Script {
                 bot: match driver {
                     DriverKind::Script => None,
-                    DriverKind::Bot => Some(Box::new(Bot::new(Temper::Watchful))),
-                    DriverKind::Blind => Some(Box::new(Bot::new(Temper::Blind))),
+                    DriverKind::Bot => Some(Box::new(Bot::new(BotMode::Watchful))),
+                    DriverKind::Blind => Some(Box::new(Bot::new(BotMode::Blind))),
                 },
                 script: Script::new(inputs),
             },

@@ -12,12 +12,10 @@ use super::{
     Expect, Recording,
     script::{DriverKind, Input},
 };
+use crate::files::{Document, Format, Problem, Problems, Source, portable, read_text};
 use crate::{
-    level::{
-        Level,
-        files::{Document, Format, Problem, Problems, Source, portable, read_text},
-    },
-    sim::{Arena, Controls, Difficulty, Outset},
+    level::{FileKind, Level},
+    sim::{Controls, Difficulty, PreparedLevel, RunConfig},
     units::{Heading, Place, Seed, Tick},
 };
 
@@ -74,9 +72,7 @@ impl Scenario {
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let (name, text) = (path.display().to_string(), read_text(path)?);
-        let is_level =
-            |keys: toml::Table| keys.contains_key("player") && !keys.contains_key("level");
-        if text.parse().is_ok_and(is_level) {
+        if FileKind::of_text(&text) == Some(FileKind::Level) {
             let help = "a scenario is a *.scenario.toml that names a level, with `level = \"…\"`";
             return Err(Problem::new(name, "this is a level, not a scenario").help(help).into());
         }
@@ -106,12 +102,12 @@ impl Scenario {
         let Some(name) = &self.file.controls else { return Ok(()) };
         let recording = self.recording("/controls", name)?;
         if self.file.seeds.is_none() {
-            self.file.seed.get_or_insert(recording.arena.level.seed);
+            self.file.seed.get_or_insert(recording.prepared.level.seed);
         }
         if self.document.value.get("difficulty").is_none() {
-            self.file.difficulty = recording.outset.difficulty;
+            self.file.difficulty = recording.config.difficulty;
         }
-        self.moved = recording.outset.moved;
+        self.moved = recording.config.moved;
         self.recorded = Some(recording.controls.into());
         Ok(())
     }
@@ -145,7 +141,7 @@ impl Scenario {
     }
 
     /// What is allowed, and yet is probably not what its writer meant.
-    pub(super) fn doubts(&self, has_failed: bool) -> impl Iterator<Item = &'static str> {
+    pub fn doubts(&self, has_failed: bool) -> impl Iterator<Item = &'static str> {
         let ScenarioFile { input, expect, seconds, driver, controls, .. } = &self.file;
         let unmanned = input.is_empty() && controls.is_none() && *driver == DriverKind::Script;
         let late = input.iter().any(|input| input.at > *seconds);
@@ -170,8 +166,8 @@ impl Scenario {
         Tick::nearest(self.file.seconds).min(Tick(recorded))
     }
 
-    pub(super) fn outset(&self) -> Outset {
-        Outset { difficulty: self.file.difficulty, moved: self.moved }
+    pub(super) fn config(&self) -> RunConfig {
+        RunConfig { difficulty: self.file.difficulty, moved: self.moved }
     }
 
     /// A file that it names.
@@ -180,13 +176,13 @@ impl Scenario {
     }
 
     /// Loads its level with `seed`, or else with its own first seed.
-    pub fn arena(&self, seed: Option<Seed>) -> Result<Arc<Arena>, Problems> {
+    pub fn prepared(&self, seed: Option<Seed>) -> Result<Arc<PreparedLevel>, Problems> {
         let path = self.beside(&self.file.level);
         let mut seed = seed.or(self.file.seed).or(self.file.seeds.map(|seeds| seeds[0]));
         let source = if Recording::is_named_by(&path) {
             let recording = self.recording("/level", &self.file.level)?;
-            seed.get_or_insert(recording.arena.level.seed);
-            Some(Source::stored(recording.arena.level.bundle.clone()))
+            seed.get_or_insert(recording.prepared.level.seed);
+            Some(Source::stored(recording.prepared.level.bundle.clone()))
         } else if path.is_file() {
             Some(Source::file(&path))
         } else {
@@ -202,7 +198,7 @@ impl Scenario {
         })?;
         let level = Level::load(&mut source, seed)?;
         let mut problems = Problems::default();
-        if !self.outset().is_on_map(&level) {
+        if !self.config().is_on_map(&level) {
             let message = "this recording starts the car off the level's map";
             let help = "it began at a hot reload of a larger level; record the run again";
             problems.push(self.document.problem("/controls", message).help(help));
@@ -214,6 +210,6 @@ impl Scenario {
                 );
             }
         }
-        problems.judge(Some(level)).map(|(level, _)| Arena::new(level))
+        problems.judge(Some(level)).map(|(level, _)| PreparedLevel::new(level))
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{recorder::Checkpoint, recording::LARGEST};
+use super::{recorder::Keyframe, recording::LARGEST};
 use crate::{
     sim::{Difficulty, Outcome},
     units::Tick,
@@ -55,7 +55,7 @@ impl Summary {
             serde_json::from_str(&encoding_rs::UTF_8.decode(&head).0).ok()?;
         file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
         file.read_to_end(&mut tail).ok()?;
-        let last: Checkpoint =
+        let last: Keyframe =
             tail.rsplit(|byte| *byte == b'\n').find_map(|it| serde_json::from_slice(it).ok())?;
         Some(Self { level: name, difficulty, outcome: last.frame.outcome, end: last.tick })
     }

@@ -5,7 +5,7 @@ use std::{fmt, io::Write};
 use super::Playback;
 use crate::{
     level::spec::Beams,
-    sim::{Ignition, Mood, Outcome, Snapshot},
+    sim::{AiState, Ignition, Outcome, Snapshot},
     units::KMH_PER_MPS,
 };
 
@@ -80,7 +80,7 @@ pub const COLUMNS: &[Column] = &[
     number("damage", |it| Cell::Number(it.damage)),
     number("held", |it| Cell::Number(it.held)),
     number("chasing", |it| {
-        Cell::Whole(it.pursuers().iter().filter(|car| car.mood == Mood::Chasing).count() as i64)
+        Cell::Whole(it.pursuers().filter(|car| car.ai_state == AiState::Chasing).count() as i64)
     }),
     Column {
         name: "beams",

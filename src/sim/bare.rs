@@ -4,7 +4,7 @@
 use bevy::math::Vec3;
 use bevy_rapier3d::rapier::prelude::*;
 
-use super::{Arena, Snapshot, car::wheel_rays, physics};
+use super::{PreparedLevel, Snapshot, car::wheel_rays, physics};
 
 pub struct BareRapier {
     world: PhysicsWorld,
@@ -12,25 +12,26 @@ pub struct BareRapier {
 }
 
 impl BareRapier {
-    pub fn new(arena: &Arena) -> Self {
+    pub fn new(prepared: &PreparedLevel) -> Self {
         let mut world = PhysicsWorld::new();
-        world.insert_collider(ColliderBuilder::new(arena.terrain.clone()), None);
-        let add = |berth: &crate::level::Berth| {
+        world.insert_collider(ColliderBuilder::new(prepared.terrain.clone()), None);
+        let add = |spawn: &crate::level::SpawnPoint| {
             let ((middle, half), (starts, length)) =
-                (physics::hull(&berth.car), wheel_rays(&berth.car));
+                (physics::hull(&spawn.car), wheel_rays(&spawn.car));
             let body = RigidBodyBuilder::dynamic().can_sleep(false);
             let hull = ColliderBuilder::cuboid(half.x, half.y, half.z)
                 .translation(middle)
-                .mass(berth.car.body.mass);
+                .mass(spawn.car.body.mass);
             (world.insert(body, hull.friction(physics::BODY_FRICTION)).0, starts, length)
         };
-        let cars = arena.level.berths().map(add).collect();
+        let cars = prepared.level.spawns().map(add).collect();
         Self { world, cars }
     }
 
     /// Puts the cars where a real run had them, so that both measure the same motion.
     pub fn follow(&mut self, snapshot: &Snapshot) {
-        for ((body, ..), car) in self.cars.iter().zip(&snapshot.cars) {
+        for car in snapshot.vehicles.iter() {
+            let (body, ..) = &self.cars[car.id.index()];
             let body = &mut self.world.bodies[*body];
             body.set_position(Pose::from_parts(car.position, car.rotation), true);
             body.set_linvel(car.velocity, true);

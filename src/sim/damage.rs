@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use super::{EventKind, Events, Snapshot, Wear};
+use super::{EventData, EventLog, MirrorCondition, Snapshot, VehicleState};
 use crate::{
     level::{Level, Obstacle},
     units::{Tick, place},
@@ -13,7 +13,8 @@ pub(super) const SLIGHTEST_JOLT: f32 = 0.3;
 /// A whole blow's change of speed, in m/s, that the bumpers take with no harm.
 const BUMPERS: f32 = 2.0;
 /// The scraping speeds, in m/s, that knock a mirror askew, crack it, and tear it off.
-const SCRAPES: [(f32, Wear); 3] = [(18.0, Wear::Gone), (9.0, Wear::Cracked), (1.0, Wear::Askew)];
+const SCRAPES: [(f32, MirrorCondition); 3] =
+    [(18.0, MirrorCondition::Gone), (9.0, MirrorCondition::Cracked), (1.0, MirrorCondition::Askew)];
 /// Seconds before a mirror can be hurt again, so that one scrape counts once.
 const SCRAPE_PAUSE: f32 = 1.5;
 
@@ -25,8 +26,7 @@ pub(super) struct Damage {
 }
 
 /// Whether the player, at this velocity, ran into a car rather than was run into.
-pub(super) fn drove_into(velocity: Vec3, snapshot: &Snapshot, car: usize) -> bool {
-    let other = &snapshot.cars[car];
+pub(super) fn drove_into(velocity: Vec3, snapshot: &Snapshot, other: &VehicleState) -> bool {
     let towards = (other.position - snapshot.player().position).normalize_or_zero();
     towards.dot(velocity.normalize_or_zero()) > 0.8
         && velocity.dot(towards) > -other.velocity.dot(towards)
@@ -41,7 +41,7 @@ impl Damage {
         shoved: bool,
         level: &Level,
         snapshot: &mut Snapshot,
-        events: &mut Events,
+        events: &mut EventLog,
     ) {
         if jolt < SLIGHTEST_JOLT {
             self.blow = 0.0;
@@ -58,18 +58,18 @@ impl Damage {
             snapshot.damage = (snapshot.damage + harm(self.blow) - harm(before)).min(1.0);
         }
         if before < 1.0 && self.blow >= 1.0 {
-            events.add(EventKind::Hit, self.blow.round() as usize);
+            events.add(EventData::Hit { speed_change: self.blow.round() as u16 });
         }
     }
 
-    pub fn scrape(&mut self, level: &Level, snapshot: &mut Snapshot, events: &mut Events) {
+    pub fn scrape(&mut self, level: &Level, snapshot: &mut Snapshot, events: &mut EventLog) {
         let (car, player) = (&level.player.car, *snapshot.player());
         for (index, mirror) in
             car.mirror.iter().enumerate().filter(|(_, mirror)| car.is_exposed(mirror))
         {
             let rested = self.scraped[index]
                 .is_none_or(|when| snapshot.tick.seconds_since(when) > SCRAPE_PAUSE);
-            if !rested || snapshot.mirrors[index] == Wear::Gone {
+            if !rested || snapshot.mirrors[index] == MirrorCondition::Gone {
                 continue;
             }
             let at = player.to_world(mirror.at);
@@ -81,23 +81,25 @@ impl Damage {
                     .then(|| closing.length())
             };
             let scenery = level
-                .obstacles
-                .near(place(at), mirror.size.x + player.speed() * Tick::SECONDS, snapshot.hidden)
+                .query(snapshot.hidden)
+                .obstacles_near(place(at), mirror.size.x + player.speed() * Tick::SECONDS)
                 .filter_map(|it| speed_past(it, Vec3::ZERO));
-            let near = snapshot.pursuers().iter().zip(&level.pursuers).filter(|(other, it)| {
+            let near = snapshot.pursuers().filter(|other| {
                 let closing = other.velocity.distance(player.velocity) * Tick::SECONDS;
-                other.position.distance(at) < it.berth.car.body.length + closing
+                other.position.distance(at) < level.car(other.id).body.length + closing
                     && (other.signal.is_some() || other.speed() + 3.0 < player.speed())
             });
-            let cars = near
-                .filter_map(|(other, it)| speed_past(&other.bulk(&it.berth.car), other.velocity));
+            let cars = near.filter_map(|other| {
+                speed_past(&other.bounding_box(level.car(other.id)), other.velocity)
+            });
             let speed = scenery.chain(cars).fold(0.0, f32::max);
             if let Some((_, wear)) = SCRAPES.iter().find(|(least, _)| speed >= *least) {
                 let next =
-                    [Wear::Askew, Wear::Cracked, Wear::Gone][snapshot.mirrors[index] as usize];
+                    [MirrorCondition::Askew, MirrorCondition::Cracked, MirrorCondition::Gone]
+                        [snapshot.mirrors[index] as usize];
                 snapshot.mirrors[index] = next.max(*wear);
                 self.scraped[index] = Some(snapshot.tick);
-                events.add(EventKind::MirrorBroken, index);
+                events.add(EventData::MirrorBroken { mirror: index });
             }
         }
     }

@@ -14,9 +14,9 @@ use bevy_rapier3d::{
     rapier::math::Pose,
 };
 
-use super::{CarState, Snapshot, physics};
+use super::{Snapshot, VehicleState, physics};
 use crate::{
-    level::{Hidden, Level, Obstacle, spec::CarSpec},
+    level::{HiddenGroups, Level, Obstacle, spec::CarSpec},
     units::{Tick, place},
 };
 
@@ -27,17 +27,16 @@ const HORIZON: f32 = 2.0 * Tick::SECONDS;
 /// Metres added to one tick's travel, for what the forces of that tick may change.
 const MARGIN: f32 = 1.0;
 
-/// The distance for the car with this index: 0 unless it may hit something hard very soon.
-pub(super) fn metres(level: &Level, snapshot: &Snapshot, car: usize) -> f32 {
-    let state = &snapshot.cars[car];
-    let spec = level.car(car);
-    let closes_on = |(other, other_state): (usize, &CarState)| {
-        let closing = other_state.velocity.distance(state.velocity);
+/// The distance for one vehicle: 0 unless it may hit something hard very soon.
+pub(super) fn metres(level: &Level, snapshot: &Snapshot, state: &VehicleState) -> f32 {
+    let spec = level.car(state.id);
+    let closes_on = |other: &VehicleState| {
+        let closing = other.velocity.distance(state.velocity);
         closing > GENTLE_SPEED
-            && other_state.position.distance(state.position)
-                < radius(spec) + radius(level.car(other)) + closing * HORIZON + MARGIN
+            && other.position.distance(state.position)
+                < radius(spec) + radius(level.car(other.id)) + closing * HORIZON + MARGIN
     };
-    let at_risk = snapshot.cars.iter().enumerate().any(closes_on)
+    let at_risk = snapshot.vehicles.iter().any(closes_on)
         || (state.speed() > GENTLE_SPEED && meets_post(level, spec, state, snapshot.hidden));
     if at_risk { state.speed() * Tick::SECONDS + MARGIN } else { 0.0 }
 }
@@ -48,7 +47,7 @@ fn radius(car: &CarSpec) -> f32 {
 }
 
 /// Whether the car's body, going straight on, touches a round obstacle within [`HORIZON`].
-fn meets_post(level: &Level, car: &CarSpec, state: &CarState, hidden: Hidden) -> bool {
+fn meets_post(level: &Level, car: &CarSpec, state: &VehicleState, hidden: HiddenGroups) -> bool {
     let travel = place(state.velocity) * HORIZON;
     let reach = radius(car) + travel.length() / 2.0;
     let (middle, half) = physics::hull(car);
@@ -60,6 +59,6 @@ fn meets_post(level: &Level, car: &CarSpec, state: &CarState, hidden: Hidden) ->
         cast_shapes(&pose, state.velocity, &body, &post_pose, Vec3::ZERO, &*post, options)
             .is_ok_and(|hit| hit.is_some())
     };
-    let near = level.obstacles.near(state.place() + travel / 2.0, reach, hidden);
+    let near = level.query(hidden).obstacles_near(state.place() + travel / 2.0, reach);
     near.filter(|obstacle| obstacle.round).any(meets)
 }

@@ -19,8 +19,11 @@ use bevy_rapier3d::{
 
 use super::car::Wrench;
 use crate::{
-    level::{Berth, CELL, Ground, GroupId, Hidden, Level, Obstacle, spec::CarSpec},
-    units::{Heading, Place, Tick, world},
+    level::{
+        CELL, GroupId, HiddenGroups, Level, Obstacle, SpatialQuery, SpawnPoint, VehicleId,
+        spec::CarSpec,
+    },
+    units::{Heading, Tick, world},
 };
 
 /// Metres between the ground and the body's box.
@@ -30,7 +33,7 @@ pub(super) const BODY_FRICTION: f32 = 0.25;
 const WALL_THICKNESS: f32 = 50.0;
 
 /// A level with its collision shapes, which are slow to build and shared by all its runs.
-pub struct Arena {
+pub struct PreparedLevel {
     pub level: Level,
     pub(super) terrain: SharedShape,
     /// Scenery is one compound shape for each group: a collider a tree is several times slower.
@@ -53,7 +56,7 @@ pub(super) fn solid(obstacle: &Obstacle) -> (Pose, SharedShape) {
     )
 }
 
-impl Arena {
+impl PreparedLevel {
     pub fn new(level: Level) -> Arc<Self> {
         let (reach, across) = (level.ground.reach, (level.ground.reach * 2 + 1).as_uvec2());
         let height = |south: usize, east: usize| {
@@ -76,17 +79,6 @@ impl Arena {
     }
 }
 
-/// The pose of a car that stands on the ground.
-pub fn standing(ground: &Ground, car: &CarSpec, at: Place, heading: Heading) -> (Vec3, Quat) {
-    let feet = car.hubs().map(|hub| {
-        let at = at + crate::units::place(heading.rotation() * hub);
-        world(at, ground.height(at))
-    });
-    let up = (feet[3] - feet[0]).cross(feet[1] - feet[2]).normalize_or(Vec3::Y);
-    let height = feet.iter().map(|foot| foot.y).sum::<f32>() / 4.0;
-    (world(at, height), (Quat::from_rotation_arc(Vec3::Y, up) * heading.rotation()).normalize())
-}
-
 /// The body's box: its middle in the car's own space, and its half extents.
 pub(super) fn hull(car: &CarSpec) -> (Vec3, Vec3) {
     let body = &car.body;
@@ -100,13 +92,14 @@ pub(super) struct Physics {
     world: World,
     step: Schedule,
     context: Entity,
+    /// By [`VehicleId`]. The body of a vehicle that is not in the run is disabled.
     cars: Vec<(RigidBodyHandle, ColliderHandle)>,
     groups: Vec<(GroupId, ColliderHandle)>,
 }
 
-fn spawn_car(world: &mut World, ground: &Ground, berth: &Berth) -> [Entity; 2] {
-    let (body, (middle, half)) = (&berth.car.body, hull(&berth.car));
-    let (at, rotation) = standing(ground, &berth.car, berth.at, berth.heading);
+fn spawn_car(world: &mut World, query: SpatialQuery, spawn: &SpawnPoint) -> [Entity; 2] {
+    let (body, (middle, half)) = (&spawn.car.body, hull(&spawn.car));
+    let (at, rotation) = query.resting_pose(&spawn.car, spawn.at, spawn.heading);
     let squared = vec3(body.width, body.height, body.length * 0.9).map(|side| side * side);
     let mass = MassProperties {
         local_center_of_mass: Vec3::Y * body.mass_height - middle,
@@ -135,7 +128,7 @@ fn spawn_car(world: &mut World, ground: &Ground, berth: &Berth) -> [Entity; 2] {
 
 #[expect(clippy::expect_used, reason = "these are the components that the plugin itself inserts")]
 impl Physics {
-    pub fn new(arena: &Arena) -> Self {
+    pub fn new(prepared: &PreparedLevel) -> Self {
         let mut app = App::new();
         app.init_resource::<Time>()
             .insert_resource(TimestepMode::Fixed { dt: Tick::SECONDS, substeps: 1 })
@@ -152,16 +145,16 @@ impl Physics {
             .single(&world)
             .expect("one context");
 
-        let ground = &arena.level.ground;
+        let query = prepared.level.query(prepared.level.hidden);
         let cars: Vec<_> =
-            arena.level.berths().map(|berth| spawn_car(&mut world, ground, berth)).collect();
-        world.spawn(Collider::from(arena.terrain.clone()));
-        let scenery: Vec<_> = arena
+            prepared.level.spawns().map(|spawn| spawn_car(&mut world, query, spawn)).collect();
+        world.spawn(Collider::from(prepared.terrain.clone()));
+        let scenery: Vec<_> = prepared
             .scenery
             .iter()
             .map(|(group, shape)| (*group, world.spawn(Collider::from(shape.clone())).id()))
             .collect();
-        let half = ground.bounds.max + WALL_THICKNESS;
+        let half = prepared.level.bounds().max + WALL_THICKNESS;
         for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let (size, at) = (
                 Vec2::select(side.cmpeq(Vec2::ZERO), half, Vec2::splat(WALL_THICKNESS)),
@@ -195,40 +188,50 @@ impl Physics {
             .filter_map(|(group, entity)| Some((group?, collider(entity))))
             .collect();
         let mut physics = Self { world, step, context, cars, groups };
-        physics.hide(arena.level.hidden);
+        physics.hide(prepared.level.hidden);
         physics
     }
 
-    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+    pub fn body(&self, id: VehicleId) -> &Body {
         let set = self.world.get::<RapierRigidBodySet>(self.context).expect("bodies");
-        self.cars.iter().map(|(body, _)| &set.bodies[*body])
+        &set.bodies[self.cars[id.index()].0]
     }
 
-    /// Pushes each car with its wrench for one tick. `look_ahead` gives the metres within which
-    /// each car's coming contacts are found before they happen.
-    pub fn step(&mut self, wrenches: &[Wrench], look_ahead: impl Fn(usize) -> f32) {
-        let mut set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
-        for (car, ((body, _), wrench)) in self.cars.iter().zip(wrenches).enumerate() {
-            let body = &mut set.bodies[*body];
-            body.set_soft_ccd_prediction(look_ahead(car));
-            body.reset_forces(false);
-            body.reset_torques(false);
-            body.add_force(wrench.force, false);
-            body.add_torque(wrench.torque, false);
-        }
+    fn body_mut(&mut self, id: VehicleId) -> &mut Body {
+        let set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
+        &mut set.into_inner().bodies[self.cars[id.index()].0]
+    }
+
+    /// Sets what pushes a vehicle in the next step. Its coming contacts are found `look_ahead`
+    /// metres before they happen.
+    pub fn push(&mut self, id: VehicleId, wrench: Wrench, look_ahead: f32) {
+        let body = self.body_mut(id);
+        body.set_soft_ccd_prediction(look_ahead);
+        body.reset_forces(false);
+        body.reset_torques(false);
+        body.add_force(wrench.force, false);
+        body.add_torque(wrench.torque, false);
+    }
+
+    /// Advances one tick.
+    pub fn step(&mut self) {
         self.step.run(&mut self.world);
     }
 
-    /// Sets the player's car down at rest.
-    pub fn put_player(&mut self, (at, rotation): (Vec3, Quat)) {
-        let mut set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
-        let body = &mut set.bodies[self.cars[0].0];
+    /// Sets a vehicle down at rest.
+    pub fn teleport(&mut self, id: VehicleId, (at, rotation): (Vec3, Quat)) {
+        let body = self.body_mut(id);
         body.set_position(Pose::from_parts(at, rotation), true);
         body.set_linvel(Vec3::ZERO, true);
         body.set_angvel(Vec3::ZERO, true);
     }
 
-    pub fn hide(&mut self, hidden: Hidden) {
+    /// A vehicle that is not enabled neither moves nor collides.
+    pub fn set_enabled(&mut self, id: VehicleId, enabled: bool) {
+        self.body_mut(id).set_enabled(enabled);
+    }
+
+    pub fn hide(&mut self, hidden: HiddenGroups) {
         let mut set =
             self.world.get_mut::<RapierContextColliders>(self.context).expect("colliders");
         for (group, collider) in &self.groups {
@@ -237,12 +240,12 @@ impl Physics {
     }
 
     /// Whether this car pushed on the player's in the last step.
-    pub fn touches_player(&self, car: usize) -> bool {
+    pub fn touches_player(&self, id: VehicleId) -> bool {
         let simulation =
             self.world.get::<RapierContextSimulation>(self.context).expect("a simulation");
         simulation
             .narrow_phase
-            .contact_pair(self.cars[0].1, self.cars[car].1)
+            .contact_pair(self.cars[VehicleId::PLAYER.index()].1, self.cars[id.index()].1)
             .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
     }
 }

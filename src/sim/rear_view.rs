@@ -6,14 +6,14 @@ use bevy::{
     transform::components::Transform,
 };
 
-use super::{CarState, Snapshot, Wear};
+use super::{MirrorCondition, Snapshot, VehicleState};
 use crate::{
     level::{
-        Level,
+        Level, VehicleId,
         spec::{Beams, CarSpec, MirrorSpec},
     },
     mirror::optics::{self, Glass},
-    units::ease,
+    units::smoothstep,
 };
 
 /// Degrees that a knock folds a mirror out and down.
@@ -45,17 +45,25 @@ impl Eyes {
 
 /// One of a car's mirrors, cut and aimed.
 #[derive(Clone, Debug)]
-pub struct Mounted {
+pub struct MountedMirror {
     pub glass: Glass,
     /// In the car's own space.
     pub pose: Transform,
 }
 
-impl Mounted {
+impl MountedMirror {
     /// `adjustment` is the player's own aim, in degrees right and up.
-    pub fn new(car: &CarSpec, mirror: &MirrorSpec, wear: Wear, adjustment: Vec2) -> Self {
-        let knock =
-            if wear == Wear::Askew { KNOCK * vec2(mirror.at.x.signum(), 1.0) } else { Vec2::ZERO };
+    pub fn new(
+        car: &CarSpec,
+        mirror: &MirrorSpec,
+        wear: MirrorCondition,
+        adjustment: Vec2,
+    ) -> Self {
+        let knock = if wear == MirrorCondition::Askew {
+            KNOCK * vec2(mirror.at.x.signum(), 1.0)
+        } else {
+            Vec2::ZERO
+        };
         let aim = (mirror.aim + adjustment + knock).map(f32::to_radians);
         let towards = Quat::from_rotation_y(aim.x) * Quat::from_rotation_x(-aim.y) * Vec3::Z;
         Self {
@@ -104,66 +112,72 @@ impl Mounted {
 pub struct RearView<'a> {
     level: &'a Level,
     snapshot: &'a Snapshot,
-    mirrors: Vec<Option<Mounted>>,
+    mirrors: Vec<Option<MountedMirror>>,
 }
 
 /// How brightly a car's headlamps strike a point: 1 is a dipped pair seen head on from 10 m.
-pub fn glare(car: &CarSpec, state: &CarState, at: Vec3) -> f32 {
+pub fn glare(car: &CarSpec, state: &VehicleState, at: Vec3) -> f32 {
     let towards = at - state.to_world(Vec3::new(0.0, 0.7, -car.body.length / 2.0));
     let power = match state.beams {
         Beams::Dark => 0.0,
         Beams::Dipped => 1.0,
         Beams::Main => 8.0,
     };
-    let aimed = ease(0.8, 0.97, towards.normalize_or_zero().dot(state.forward()));
+    let aimed = smoothstep(0.8, 0.97, towards.normalize_or_zero().dot(state.forward()));
     power * car.lamps.power * aimed * 200.0 / (100.0 + towards.length_squared())
 }
 
 impl<'a> RearView<'a> {
     pub fn new(level: &'a Level, snapshot: &'a Snapshot) -> Self {
-        let car = &level.player.car;
-        let mount = |(mirror, wear): (&MirrorSpec, &Wear)| {
-            (*wear != Wear::Gone).then(|| Mounted::new(car, mirror, *wear, Vec2::ZERO))
-        };
-        Self::with(level, snapshot, car.mirror.iter().zip(&snapshot.mirrors).map(mount).collect())
+        Self::aimed(level, snapshot, &level.player.car, |_| Vec2::ZERO)
     }
 
-    /// With the mirrors as the player has aimed them.
-    pub fn with(level: &'a Level, snapshot: &'a Snapshot, mirrors: Vec<Option<Mounted>>) -> Self {
+    /// With the mirrors of `car`, which may have the driver on the other side, and the player's own
+    /// `adjustment` of each.
+    pub fn aimed(
+        level: &'a Level,
+        snapshot: &'a Snapshot,
+        car: &CarSpec,
+        adjustment: impl Fn(&MirrorSpec) -> Vec2,
+    ) -> Self {
+        let mount = |(mirror, condition): (&MirrorSpec, &MirrorCondition)| {
+            (*condition != MirrorCondition::Gone)
+                .then(|| MountedMirror::new(car, mirror, *condition, adjustment(mirror)))
+        };
+        let mirrors = car.mirror.iter().zip(&snapshot.mirrors).map(mount).collect();
         Self { level, snapshot, mirrors }
     }
 
-    /// Where on a mirror, in the car's own space, a point of pursuer `pursuer` (from 0) shows.
-    fn spot(&self, mirror: usize, pursuer: usize, point: Vec3) -> Option<Vec3> {
+    /// The car's mirror with this index, unless it has been torn off.
+    pub fn mirror(&self, index: usize) -> Option<&MountedMirror> {
+        self.mirrors[index].as_ref()
+    }
+
+    /// Where on a mirror, in the car's own space, a point of a pursuer shows.
+    fn spot(&self, mirror: usize, pursuer: VehicleId, point: Vec3) -> Option<Vec3> {
         let (car, player) = (&self.level.player.car, self.snapshot.player());
         let spot =
             self.mirrors[mirror].as_ref()?.shows(car, car.body.eye, player.to_local(point))?;
         let from = player.to_world(spot);
-        let mut others = self
-            .snapshot
-            .pursuers()
-            .iter()
-            .zip(&self.level.pursuers)
-            .enumerate()
-            .filter(|(other, _)| *other != pursuer);
+        let mut others = self.snapshot.pursuers().filter(|other| other.id != pursuer);
         let clear = from.distance(point) < self.snapshot.weather.visibility
             && !others
-                .any(|(_, (state, other))| state.bulk(&other.berth.car).blocks(from, point, 0.0))
-            && self.level.is_clear(from, point, self.snapshot.hidden);
+                .any(|other| other.bounding_box(self.level.car(other.id)).blocks(from, point, 0.0))
+            && self.level.query(self.snapshot.hidden).has_line_of_sight(from, point);
         clear.then_some(spot)
     }
 
     /// Where on the glass each of a pursuer's headlamps shows, lit or not.
-    pub fn headlamps(&self, mirror: usize, pursuer: usize) -> impl Iterator<Item = Vec3> {
-        let state = &self.snapshot.pursuers()[pursuer];
+    pub fn headlamps(&self, mirror: usize, pursuer: VehicleId) -> impl Iterator<Item = Vec3> {
+        let state = &self.snapshot.vehicles[pursuer];
         let facing = state.forward().dot(self.snapshot.player().position - state.position) > 0.0;
-        let lamps = self.level.pursuers[pursuer].berth.car.headlamps().filter(move |_| facing);
+        let lamps = self.level.car(pursuer).headlamps().filter(move |_| facing);
         lamps.filter_map(move |lamp| self.spot(mirror, pursuer, state.to_world(lamp)))
     }
 
     /// Whether one of a pursuer's lit headlamps is in a mirror.
-    pub fn shows_lamps(&self, mirror: usize, pursuer: usize) -> bool {
-        self.snapshot.pursuers()[pursuer].beams != Beams::Dark
+    pub fn shows_lamps(&self, mirror: usize, pursuer: VehicleId) -> bool {
+        self.snapshot.vehicles.get(pursuer).is_some_and(|state| state.beams != Beams::Dark)
             && self.headlamps(mirror, pursuer).next().is_some()
     }
 
@@ -173,30 +187,27 @@ impl<'a> RearView<'a> {
 
     /// How much a pursuer's lamps dazzle through one mirror, from 0 to 1. Door mirrors are small,
     /// convex and to the side, so only those that can be dipped are able to blind.
-    pub fn dazzle(&self, mirror: usize, pursuer: usize) -> f32 {
+    pub fn dazzle(&self, mirror: usize, pursuer: VehicleId) -> f32 {
         let share = match self.level.player.car.mirror[mirror].dips {
             true if self.is_dipped(mirror) => DIPPED,
             true => 1.0,
             false => 0.1,
         };
         let at = self.snapshot.player().to_world(self.level.player.car.mirror[mirror].at);
-        let glare =
-            glare(&self.level.pursuers[pursuer].berth.car, &self.snapshot.pursuers()[pursuer], at)
-                * share;
+        let glare = glare(self.level.car(pursuer), &self.snapshot.vehicles[pursuer], at) * share;
         if glare > 0.05 && self.shows_lamps(mirror, pursuer) { glare / (glare + 8.0) } else { 0.0 }
     }
 
     /// The worst dazzle from any pursuer in any mirror.
     pub fn worst_dazzle(&self) -> f32 {
-        let pairs = (0..self.mirrors.len()).flat_map(|mirror| {
-            (0..self.level.pursuers.len()).map(move |pursuer| (mirror, pursuer))
-        });
+        let pairs = (0..self.mirrors.len())
+            .flat_map(|mirror| self.snapshot.pursuers().map(move |pursuer| (mirror, pursuer.id)));
         pairs.map(|(mirror, pursuer)| self.dazzle(mirror, pursuer)).fold(0.0, f32::max)
     }
 
     /// Whether a driver could tell, from any mirror, where a pursuer is and what it signals.
-    pub fn makes_out(&self, pursuer: usize) -> bool {
-        let (player, state) = (self.snapshot.player(), &self.snapshot.pursuers()[pursuer]);
+    pub fn makes_out(&self, pursuer: VehicleId) -> bool {
+        let (player, state) = (self.snapshot.player(), &self.snapshot.vehicles[pursuer]);
         let tail_lit = (player.beams != Beams::Dark || player.braking)
             && state.position.distance(player.position) < TAIL_LAMP_REACH;
         // A dipped mirror hides what the tail lamps light. A convex door mirror still shows it, but

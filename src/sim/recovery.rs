@@ -36,7 +36,7 @@ impl Recovery {
     pub fn update(&mut self, level: &Level, controls: Controls, snapshot: &mut Snapshot) {
         let player = snapshot.player();
         let at = player.place();
-        if level.ground.verge(&level.roads, at) <= 0.0 {
+        if level.query(snapshot.hidden).verge(at) <= 0.0 {
             self.last_on_road = at;
         }
         let pedal = controls.throttle().max(controls.brake());
@@ -62,9 +62,9 @@ impl Recovery {
 /// Whether the player's car can be set down here, clear of scenery and pursuers.
 pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
     let room = level.player.car.body.length * 0.6;
-    let mut pursuers = snapshot.pursuers().iter().zip(&level.pursuers);
-    level.in_the_way(at, room, snapshot.hidden).next().is_none()
-        && pursuers.all(|(car, it)| car.bulk(&it.berth.car).distance(at) > room + PURSUER_GAP)
+    let mut pursuers = snapshot.pursuers();
+    level.query(snapshot.hidden).is_clear(at, room)
+        && pursuers.all(|car| car.bounding_box(level.car(car.id)).distance(at) > room + PURSUER_GAP)
 }
 
 /// The nearest spot of road that [`has_room`], and is on the same side of every wall as `near`.
@@ -73,15 +73,18 @@ pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Plac
     let roads = &level.roads;
     // A car can go round a post or a tree. One that a hot reload has built over must get out.
     let is_wall = |obstacle: &Obstacle| {
-        !obstacle.round && obstacle.distance(near) > 0.0 && level.stops_cars(obstacle)
+        !obstacle.round
+            && obstacle.distance(near) > 0.0
+            && level.query(snapshot.hidden).stops_cars(obstacle)
     };
     let is_open = |from: Place, to: Place| {
-        let mut between = level.obstacles.along(from, to, snapshot.hidden);
+        let mut between = level.query(snapshot.hidden).obstacles_along(from, to);
         !between.any(|obstacle| obstacle.crossing(from, to, 0.0).is_some() && is_wall(obstacle))
     };
     let first = roads.by_distance(near).take(NODES_TRIED).find(|id| is_open(near, roads[*id].at));
-    let onward =
-        |&id: &NodeId| roads[id].links().filter(move |link| is_open(roads[id].at, roads[*link].at));
+    let onward = |&id: &NodeId| {
+        roads[id].linked().filter(move |link| is_open(roads[id].at, roads[*link].at))
+    };
     bfs_reach(first.unwrap_or_else(|| roads.nearest(near)), onward)
         .map(|id| roads[id].at)
         .find(|at| has_room(level, snapshot, *at))

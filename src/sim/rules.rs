@@ -1,12 +1,10 @@
 //! How a run is won and lost, and what the level does on the way: triggers, checkpoints, weather.
 
 use bevy::math::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::{CarState, EventKind, Events, Mood, Outcome, Snapshot};
+use super::{AiState, Difficulty, EventData, EventLog, Outcome, Snapshot, VehicleState};
 use crate::{
-    level::{Level, spec::Weather},
+    level::{Level, VehicleId, spec::Weather},
     units::{Place, Tick, approach, place, world},
 };
 
@@ -20,41 +18,12 @@ const WEATHER_CHANGE: f32 = 8.0;
 /// Metres from the edge of the world at which the player is told of it.
 pub const EDGE_WARNING: f32 = 15.0;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Difficulty {
-    Easy,
-    #[default]
-    Normal,
-    Hard,
-}
-
-impl Difficulty {
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
-
-    pub fn name(self) -> &'static str {
-        ["easy", "normal", "hard"][self as usize]
-    }
-
-    /// Multiplies the harm of an attack.
-    pub(super) fn harm(self) -> f32 {
-        [0.55, 1.0, 1.4][self as usize]
-    }
-
-    /// Multiplies the time that the player is given: warnings, rests between attacks, being held.
-    pub(super) fn mercy(self) -> f32 {
-        [1.4, 1.0, 0.8][self as usize]
-    }
-}
-
 /// The force that slows a car as it nears the edge of the world, so that the edge does no harm.
-pub(super) fn edge_cushion(level: &Level, player: &CarState) -> Vec3 {
+pub(super) fn edge_cushion(level: &Level, player: &VehicleState) -> Vec3 {
     /// The outward speed allowed, in m/s, for each metre that is left.
     const EASING: f32 = 4.0;
     let (at, body) = (player.place(), &level.player.car.body);
-    let room = (level.ground.bounds.max - at.abs() - body.length / 2.0).max(Vec2::ZERO);
+    let room = (level.bounds().max - at.abs() - body.length / 2.0).max(Vec2::ZERO);
     let excess = (place(player.velocity) * at.signum() - room * EASING - 1.0).max(Vec2::ZERO);
     world(-excess * at.signum(), 0.0) * body.mass / Tick::SECONDS
 }
@@ -80,8 +49,8 @@ impl Rules {
         level: &Level,
         from: Place,
         snapshot: &mut Snapshot,
-        events: &mut Events,
-    ) -> Vec<usize> {
+        events: &mut EventLog,
+    ) -> Vec<VehicleId> {
         let (at, mut woken) = (snapshot.player().place(), Vec::new());
         for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
         {
@@ -101,7 +70,7 @@ impl Rules {
             self.forecast.rain = trigger.rain.unwrap_or(self.forecast.rain);
             snapshot.line =
                 trigger.say.as_ref().map(|_| (index as u16, snapshot.tick)).or(snapshot.line);
-            events.add(EventKind::Trigger, index);
+            events.add(EventData::Trigger { index });
         }
         let (weather, step) = (&mut snapshot.weather, Tick::SECONDS / WEATHER_CHANGE);
         weather.rain = approach(weather.rain, self.forecast.rain, step);
@@ -116,7 +85,7 @@ impl Rules {
         difficulty: Difficulty,
         from: Place,
         snapshot: &mut Snapshot,
-        events: &mut Events,
+        events: &mut EventLog,
     ) {
         let player = *snapshot.player();
         for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
@@ -126,23 +95,23 @@ impl Rules {
             {
                 self.passed[index] = true;
                 snapshot.damage = snapshot.damage.min(CHECKPOINT_DAMAGE);
-                events.add(EventKind::Checkpoint, index);
+                events.add(EventData::Checkpoint { index });
             }
         }
-        let at_edge = !level.ground.bounds.inflate(-EDGE_WARNING).contains(player.place());
+        let at_edge = !level.bounds().inflate(-EDGE_WARNING).contains(player.place());
         if at_edge && !self.at_edge {
-            events.add(EventKind::Edge, 0);
+            events.add(EventData::Edge);
         }
         self.at_edge = at_edge;
         let slow = player.speed() < HELD_SPEED;
 
-        let beside = |(car, it): (&CarState, &crate::level::Pursuer)| {
-            car.mood == Mood::Chasing
+        let beside = |car: &VehicleState| {
+            car.ai_state == AiState::Chasing
                 && (car.position.y - player.position.y).abs() < 3.0
-                && car.bulk(&it.berth.car).distance(player.place())
+                && car.bounding_box(level.car(car.id)).distance(player.place())
                     < HELD_REACH + level.player.car.body.length / 2.0
         };
-        let held = slow && snapshot.pursuers().iter().zip(&level.pursuers).any(beside);
+        let held = slow && snapshot.pursuers().any(beside);
         let rate = if held { 1.0 / (3.0 * difficulty.mercy()) } else { -0.7 };
         snapshot.held = (snapshot.held + rate * Tick::SECONDS).clamp(0.0, 1.0);
         snapshot.outcome = match () {

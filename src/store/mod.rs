@@ -1,60 +1,10 @@
-//! What the game keeps in the user's folders.
+//! Saves and loads the player's data. It knows nothing of what that data is about.
 
 mod edit;
-mod kept;
-mod progress;
-pub mod recordings;
-mod settings;
+mod persistent;
 
-use std::path::PathBuf;
-
-use bevy::prelude::Resource;
-
-pub use kept::Kept;
-pub use progress::Progress;
-pub use settings::Settings;
+pub use persistent::Persistent;
 
 /// What to do about a file that cannot be written.
-const UNWRITABLE: &str = "Free some space, or set REARVIEW_HOME to a folder that you can write to.";
-
-/// The user's folders: the platform's own, or `$REARVIEW_HOME` for all of them.
-#[derive(Resource, Clone, Debug)]
-pub struct Home {
-    config: PathBuf,
-    data: PathBuf,
-}
-
-impl Home {
-    pub fn find() -> Self {
-        match (
-            std::env::var_os("REARVIEW_HOME").filter(|it| !it.is_empty()),
-            directories::ProjectDirs::from("", "", "rearview"),
-        ) {
-            (None, Some(folders)) => {
-                Self { config: folders.config_dir().into(), data: folders.data_dir().into() }
-            }
-            (chosen, _) => Self::at(chosen.map_or(".rearview".into(), PathBuf::from)),
-        }
-    }
-
-    pub fn at(folder: PathBuf) -> Self {
-        Self { config: folder.clone(), data: folder }
-    }
-
-    pub fn settings(&self) -> Kept<Settings> {
-        Kept::open(self.config.join("settings.toml"))
-    }
-
-    pub fn progress(&self) -> Kept<Progress> {
-        Kept::open(self.data.join("progress.toml"))
-    }
-
-    pub fn recordings(&self) -> recordings::Recordings {
-        recordings::Recordings::new(self.data.join("replays"))
-    }
-
-    /// Where mods are dropped.
-    pub fn levels(&self) -> PathBuf {
-        self.data.join("levels")
-    }
-}
+pub(crate) const UNWRITABLE: &str =
+    "Free some space, or set REARVIEW_HOME to a folder that you can write to.";

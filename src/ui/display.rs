@@ -9,11 +9,12 @@ use bevy::{
 
 use super::{insets, menu::Menu, style};
 use crate::{
-    game::{Game, Gaze, Screen, Show},
+    files::printable,
+    game::{CameraController, Game, GameMode, Screen},
     input::Bindings,
-    level::files::printable,
-    store::{Kept, Settings},
-    view::{MainCamera, Options, Quality, Stage},
+    profile::Settings,
+    store::Persistent,
+    view::{MainCamera, Quality, RenderState, ViewOptions},
 };
 
 /// The quality that suits this machine.
@@ -25,8 +26,13 @@ pub struct Automatic(pub Quality);
 pub struct Enlarger(UVec2);
 
 pub fn apply(
-    (settings, game, gaze, automatic): (Res<Kept<Settings>>, Res<Game>, Res<Gaze>, Res<Automatic>),
-    (mut options, mut bindings, mut ui): (ResMut<Options>, ResMut<Bindings>, ResMut<UiScale>),
+    (settings, game, camera_controller, automatic): (
+        Res<Persistent<Settings>>,
+        Res<Game>,
+        Res<CameraController>,
+        Res<Automatic>,
+    ),
+    (mut options, mut bindings, mut ui): (ResMut<ViewOptions>, ResMut<Bindings>, ResMut<UiScale>),
     mut windows: Query<(&mut Window, &mut CursorOptions)>,
 ) {
     let mut view = settings.view(automatic.0);
@@ -38,12 +44,13 @@ pub fn apply(
     let scale = ((scale * 8.0).floor() / 8.0).max(0.5);
     let pixels = scale * windows.iter().next().map_or(1.0, |(window, _)| window.scale_factor());
     if game.screen() == Some(&Screen::Lab) {
-        view.mirrors = gaze.lab.mode;
-        view.shown_elsewhere = (!gaze.lab.inside).then_some((insets::IN_LAB * pixels) as u32);
-    } else if insets::enlarged(&settings, &game, &gaze) {
+        view.mirrors = camera_controller.lab.mode;
+        view.shown_elsewhere =
+            (!camera_controller.lab.inside).then_some((insets::IN_LAB * pixels) as u32);
+    } else if insets::enlarged(&settings, &game, &camera_controller) {
         view.shown_elsewhere = Some((insets::LARGE * pixels * settings.scale()) as u32);
     }
-    if gaze.free.is_some() && game.drive().is_some() {
+    if camera_controller.free.is_some() && game.drive().is_some() {
         // A modder wants to see the level, not the dark.
         view.brightness *= super::overlay::WORK_LIGHT;
     }
@@ -51,8 +58,9 @@ pub fn apply(
     bindings.set_if_neq(settings.bindings());
     ui.reborrow().map_unchanged(|ui| &mut ui.0).set_if_neq(scale);
     for (mut window, cursor) in &mut windows {
-        let driving =
-            game.screen().is_none() && gaze.free.is_none() && matches!(game.show, Show::Drive(_));
+        let driving = game.screen().is_none()
+            && camera_controller.free.is_none()
+            && matches!(game.mode, GameMode::Drive(_));
         cursor.map_unchanged(|cursor| &mut cursor.visible).set_if_neq(!driving);
         if settings.is_changed() {
             window.mode = if settings.full_screen {
@@ -67,13 +75,18 @@ pub fn apply(
 }
 
 /// Names the screen in the window's title, for task bars and screen readers.
-pub fn entitle(game: Res<Game>, menu: Res<Menu>, stage: Res<Stage>, window: Single<&mut Window>) {
-    let level = printable(&stage.level().file.name);
-    let title = match (&menu.page, &game.show) {
+pub fn entitle(
+    game: Res<Game>,
+    menu: Res<Menu>,
+    render_state: Res<RenderState>,
+    window: Single<&mut Window>,
+) {
+    let level = printable(&render_state.level().file.name);
+    let title = match (&menu.page, &game.mode) {
         _ if menu.rebinding.is_some() => "Press a key".into(),
         _ if game.screen() == Some(&Screen::Title) => "Title".into(),
         (Some(page), _) => page.title.clone(),
-        (None, Show::Watch(_)) => format!("Replay of {level}"),
+        (None, GameMode::Watch(_)) => format!("Replay of {level}"),
         (None, _) => level,
     };
     window
@@ -84,7 +97,7 @@ pub fn entitle(game: Res<Game>, menu: Res<Menu>, stage: Res<Stage>, window: Sing
 
 pub fn scale(
     mut commands: Commands,
-    settings: Res<Kept<Settings>>,
+    settings: Res<Persistent<Settings>>,
     window: Single<&Window>,
     mut camera: Single<(&mut RenderTarget, &mut Projection), With<MainCamera>>,
     enlarger: Query<(Entity, &Enlarger)>,

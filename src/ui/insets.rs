@@ -9,12 +9,13 @@ use super::{
     style::{DARK, Fonts, PAPER, text},
 };
 use crate::{
-    game::{Game, Gaze, Screen},
+    game::{CameraController, Game, Screen},
     mirror::{Mirror, Picture},
-    store::{Kept, Settings},
+    profile::Settings,
+    store::Persistent,
     view::{
-        CarMirror, Stage,
-        night::{Copies, Look, Triangles},
+        CarMirror, RenderState,
+        night::{Copies, NightMaterial, Triangles},
     },
 };
 
@@ -30,31 +31,41 @@ pub struct Strip(bool, Vec<AssetId<Image>>);
 #[derive(Component)]
 pub struct Inset(Entity);
 
-pub fn enlarged(settings: &Settings, game: &Game, gaze: &Gaze) -> bool {
-    settings.large_mirrors && game.screen().is_none() && gaze.free.is_none()
+pub fn enlarged(settings: &Settings, game: &Game, camera_controller: &CameraController) -> bool {
+    settings.large_mirrors && game.screen().is_none() && camera_controller.free.is_none()
 }
 
 pub fn show(
     mut commands: Commands,
-    (game, stage, settings, fonts, time): (
+    (game, render_state, settings, fonts, time): (
         Res<Game>,
-        Res<Stage>,
-        Res<Kept<Settings>>,
+        Res<RenderState>,
+        Res<Persistent<Settings>>,
         Res<Fonts>,
         Res<Time<Real>>,
     ),
-    mirrors: Query<(Entity, &CarMirror, &Mirror, &Picture, &Look, &Transform, &Visibility)>,
+    mirrors: Query<(
+        Entity,
+        &CarMirror,
+        &Mirror,
+        &Picture,
+        &NightMaterial,
+        &Transform,
+        &Visibility,
+    )>,
     (seen, triangles): (Query<&VisibleEntities>, Query<(&Triangles, Option<&Copies>)>),
     strip: Query<(Entity, &Strip)>,
     mut insets: Query<(&Inset, AnyOf<(&mut ImageNode, &mut Text)>)>,
-    gaze: Res<Gaze>,
+    camera_controller: Res<CameraController>,
     mut frame: Local<f32>,
 ) {
     let in_lab = game.screen() == Some(&Screen::Lab);
     *frame = frame.lerp(time.delta_secs() * 1000.0, (time.delta_secs() * 2.0).min(1.0));
     let mut shown: Vec<_> = mirrors
         .iter()
-        .filter(|it| it.6 != Visibility::Hidden && (in_lab || enlarged(&settings, &game, &gaze)))
+        .filter(|it| {
+            it.6 != Visibility::Hidden && (in_lab || enlarged(&settings, &game, &camera_controller))
+        })
         .collect();
     shown.sort_by(|a, b| a.5.translation.x.total_cmp(&b.5.translation.x));
     let (wanted, strip) =
@@ -138,7 +149,7 @@ pub fn show(
                             mesh.indices.len() / 3 * copies.map_or(1, |it| it.0.len())
                         })
                         .sum();
-                    let name = stage
+                    let name = render_state
                         .level()
                         .player
                         .car

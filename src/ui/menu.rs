@@ -12,13 +12,14 @@ use bevy::{
 use super::{
     Automatic,
     page::{Effect, Page},
-    pages::{Facts, LARGEST_SEED},
+    pages::{LARGEST_SEED, MenuContext},
 };
 use crate::{
-    game::{Game, Gaze, Order, Screen},
-    input::{Action, Binding, Intent, Nav},
-    store::{Home, Kept, Progress, Settings},
-    view::Stage,
+    game::{CameraController, Game, GameCommand, Screen},
+    input::{Action, Binding, Nav, PlayerInput},
+    profile::{Progress, Settings, UserDirs},
+    store::Persistent,
+    view::RenderState,
 };
 
 /// Seconds for which a result ignores presses, since the player's hands are still driving.
@@ -92,21 +93,21 @@ impl Menu {
 }
 
 pub fn steer(
-    (mut menu, mut intent, mut gaze, mut settings): (
+    (mut menu, mut input, mut camera_controller, mut settings): (
         ResMut<Menu>,
-        ResMut<Intent>,
-        ResMut<Gaze>,
-        ResMut<Kept<Settings>>,
+        ResMut<PlayerInput>,
+        ResMut<CameraController>,
+        ResMut<Persistent<Settings>>,
     ),
-    (game, stage, time): (Res<Game>, Res<Stage>, Res<Time<Real>>),
-    (progress, home, automatic): (Res<Kept<Progress>>, Res<Home>, Res<Automatic>),
+    (game, render_state, time): (Res<Game>, Res<RenderState>, Res<Time<Real>>),
+    (progress, home, automatic): (Res<Persistent<Progress>>, Res<UserDirs>, Res<Automatic>),
     (mut moves, mut clicks, mut wheel): (
         MessageReader<CursorMoved>,
         MessageReader<MouseButtonInput>,
         MessageReader<MouseWheel>,
     ),
     hotspots: Query<(&Hotspot, &RelativeCursorPosition)>,
-    mut orders: MessageWriter<Order>,
+    mut orders: MessageWriter<GameCommand>,
 ) {
     let (moved, scrolled) =
         (moves.read().count() > 0, wheel.read().map(|turn| turn.y).sum::<f32>());
@@ -116,13 +117,13 @@ pub fn steer(
         .map(|click| click.button)
         .collect();
     menu.follow(&game.screens, time.delta_secs());
-    menu.touched = game.screen().is_some() && (menu.touched || !intent.presses.is_empty());
+    menu.touched = game.screen().is_some() && (menu.touched || !input.presses.is_empty());
     let Some(screen) = game.screen() else {
         menu.page = None;
         return;
     };
     if let Some((action, left)) = menu.rebinding.take() {
-        match intent.presses.first() {
+        match input.presses.first() {
             Some(Binding::Key(KeyCode::Escape)) if action != Action::Pause => {}
             Some(press) => settings.controls.bind(action, *press),
             None => {
@@ -130,29 +131,29 @@ pub fn steer(
                     .filter(|_| left > 0.0 && clicked.is_empty())
             }
         }
-        return intent.spend();
+        return input.spend();
     }
     if !menu.touched {
-        intent.navs.clear();
+        input.navs.clear();
     }
     if *screen == Screen::Endless {
-        menu.type_seed(&intent.presses);
+        menu.type_seed(&input.presses);
     }
-    let make = |settings: &Settings, gaze: &Gaze, seed| {
-        Facts {
+    let make = |settings: &Settings, camera_controller: &CameraController, seed| {
+        MenuContext {
             game: &game,
             settings,
             progress: &progress,
             home: &home,
-            car: &stage.level().player.car,
+            car: &render_state.level().player.car,
             automatic: automatic.0,
-            lab: gaze.lab,
+            lab: camera_controller.lab,
             seed,
         }
         .page(screen)
     };
     let (mut page, mut focus, mut navs) =
-        (make(&settings, &gaze, menu.seed), menu.focus(), intent.navs.clone());
+        (make(&settings, &camera_controller, menu.seed), menu.focus(), input.navs.clone());
     let over = hotspots
         .iter()
         .filter(|(_, cursor)| cursor.cursor_over)
@@ -180,24 +181,24 @@ pub fn steer(
             Nav::Left => side(0),
             Nav::Right => side(1),
             Nav::Accept => row.accept.clone(),
-            Nav::Back => Effect::Order(Order::Back),
+            Nav::Back => Effect::GameCommand(GameCommand::Back),
         };
-        intent.spend();
+        input.spend();
         match effect {
             Effect::Nothing => {}
             Effect::Settings(changed) => **settings = *changed,
             Effect::Rebind(action) => menu.rebinding = Some((action, PATIENCE)),
             Effect::Seed(seed) => menu.seed = seed,
-            Effect::Lab(lab) => gaze.lab = lab,
-            Effect::Order(order) => {
+            Effect::Lab(lab) => camera_controller.lab = lab,
+            Effect::GameCommand(order) => {
                 orders.write(order);
                 break;
             }
         }
-        page = make(&settings, &gaze, menu.seed);
+        page = make(&settings, &camera_controller, menu.seed);
     }
     focus = focus.min(page.rows.len().saturating_sub(1));
-    gaze.aiming = page.rows.get(focus).and_then(|row| row.mirror);
+    camera_controller.aiming = page.rows.get(focus).and_then(|row| row.mirror);
     menu.focus.last_mut().into_iter().for_each(|(_, row)| *row = focus);
     menu.page = Some(page);
 }

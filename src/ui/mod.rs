@@ -2,13 +2,13 @@
 //! it orders, and decide nothing.
 
 mod display;
-mod hints;
+mod hud;
 mod insets;
 mod menu;
+mod menu_panel;
 mod overlay;
 mod page;
 mod pages;
-mod sheet;
 mod style;
 mod timeline;
 
@@ -21,22 +21,22 @@ use crate::{game::GameSystems, view::ViewSystems};
 pub fn plugin(app: &mut App) {
     app.init_resource::<style::Fonts>()
         .init_resource::<menu::Menu>()
-        .add_systems(Startup, (hints::build, timeline::build))
+        .add_systems(Startup, (hud::build, timeline::build))
         .add_systems(Update, (menu::steer, timeline::steer).chain().in_set(GameSystems::Menus))
         .add_systems(
             Update,
-            (display::apply, display::scale).after(GameSystems::Play).before(ViewSystems::Strike),
+            (display::apply, display::scale).after(GameSystems::Play).before(ViewSystems::Despawn),
         )
         .add_systems(
             Update,
             (
-                sheet::show,
-                hints::show,
+                menu_panel::show,
+                hud::show,
                 timeline::show,
                 insets::show,
                 overlay::draw,
                 display::entitle,
             )
-                .in_set(GameSystems::Show),
+                .in_set(GameSystems::Display),
         );
 }

@@ -3,15 +3,15 @@
 use bevy::prelude::*;
 
 use crate::{
-    game::{Drive, Game, Gaze, Screen},
+    game::{CameraController, Drive, Game, Screen},
     level::Level,
     mirror::{Mirror, NoTwin},
     sim::{hearing_range, sight_range},
     units::{Place, world},
     view::{
-        CarMirror, Options, Stage,
-        night::Kind,
-        sculpt::{Channel, Finish, Sculpt, circle},
+        CarMirror, RenderState, ViewOptions,
+        mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle, circle},
+        night::ShaderKind,
         seated,
     },
 };
@@ -33,11 +33,11 @@ pub fn mirror_color(index: usize) -> Vec3 {
     LinearRgba::from(Hsva::hsv(HUES[index % HUES.len()], 0.65, 1.0)).to_vec3()
 }
 
-fn glowing(color: Vec3) -> Finish {
-    Finish::lamp(color, 1.0, Channel::Always)
+fn glowing(color: Vec3) -> SurfaceStyle {
+    SurfaceStyle::lamp(color, 1.0, GlowChannel::Always)
 }
 
-fn optics(lines: &mut Sculpt, eye: Vec3, index: usize, mirror: &Mirror, pose: Transform) {
+fn optics(lines: &mut MeshBuilder, eye: Vec3, index: usize, mirror: &Mirror, pose: Transform) {
     let Some(lens) = mirror.glass.lens(pose.compute_affine().inverse().transform_point3(eye))
     else {
         return;
@@ -63,7 +63,7 @@ fn optics(lines: &mut Sculpt, eye: Vec3, index: usize, mirror: &Mirror, pose: Tr
     lines.rod([eye, pose.translation], [0.008; 2], 3, glowing(Vec3::ONE));
 }
 
-fn drape(lines: &mut Sculpt, level: &Level, eye: Vec3, places: &[Place], color: Vec3) {
+fn drape(lines: &mut MeshBuilder, level: &Level, eye: Vec3, places: &[Place], color: Vec3) {
     let lifted = |at: Place| world(at, level.ground.height(at) + 0.8);
     for pair in places.windows(2) {
         let steps = (pair[0].distance(pair[1]) / DRAPE).ceil().min(2000.0);
@@ -82,7 +82,7 @@ fn drape(lines: &mut Sculpt, level: &Level, eye: Vec3, places: &[Place], color: 
     }
 }
 
-fn workings(lines: &mut Sculpt, drive: &Drive, eye: Vec3) {
+fn workings(lines: &mut MeshBuilder, drive: &Drive, eye: Vec3) {
     let (level, snapshot) = (drive.live.sim.level(), drive.live.sim.snapshot());
     let ring = |at: Place, radius: f32| {
         circle(48).cycle().take(49).map(|way| at + way * 2.0 * radius).collect::<Vec<_>>()
@@ -91,7 +91,8 @@ fn workings(lines: &mut Sculpt, drive: &Drive, eye: Vec3) {
         |places: &[Place]| places.iter().chain(places.first()).copied().collect::<Vec<_>>();
     let mut draw = |places: Vec<Place>, color: Vec3| drape(lines, level, eye, &places, color);
     drive.live.sim.routes().for_each(|route| draw(route, vec3(1.0, 0.35, 0.03)));
-    for (pursuer, state) in level.pursuers.iter().zip(snapshot.pursuers()) {
+    for state in snapshot.pursuers() {
+        let pursuer = level.pursuer(state.id);
         draw(closed(&pursuer.patrol), vec3(0.5, 0.2, 0.03));
         draw(ring(state.place(), sight_range(&pursuer.kind, snapshot)), vec3(1.0, 0.04, 0.04));
         draw(
@@ -117,17 +118,24 @@ fn workings(lines: &mut Sculpt, drive: &Drive, eye: Vec3) {
 
 pub fn draw(
     mut commands: Commands,
-    (game, gaze, stage, options): (Res<Game>, Res<Gaze>, Res<Stage>, Res<Options>),
+    (game, camera_controller, render_state, options): (
+        Res<Game>,
+        Res<CameraController>,
+        Res<RenderState>,
+        Res<ViewOptions>,
+    ),
     mirrors: Query<(&CarMirror, &Mirror, &Transform, &Visibility)>,
     old: Query<Entity, With<Overlay>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let (mut lines, mut pose) = (Sculpt::default(), Transform::IDENTITY);
+    let (mut lines, mut pose) = (MeshBuilder::default(), Transform::IDENTITY);
     if game.screen() == Some(&Screen::Lab) {
-        let (eye, player) =
-            (seated(&stage.level().player.car, &options).body.eye, stage.snapshot.player());
-        if !gaze.lab.inside {
+        let (eye, player) = (
+            seated(&render_state.level().player.car, &options).body.eye,
+            render_state.snapshot.player(),
+        );
+        if !camera_controller.lab.inside {
             lines.ball(
                 Transform::from_translation(eye - Vec3::Z * 0.03).with_scale(Vec3::splat(0.11)),
                 8,
@@ -138,10 +146,10 @@ pub fn draw(
             );
         }
         pose = Transform::from_translation(player.position).with_rotation(player.rotation);
-    } else if let Some((drive, camera)) = game.drive().zip(gaze.free) {
+    } else if let Some((drive, camera)) = game.drive().zip(camera_controller.free) {
         workings(&mut lines, drive, camera.translation);
     }
     if !lines.is_empty() {
-        commands.spawn((Overlay, lines.drawn(&mut meshes, Kind::Solid), pose, NoTwin));
+        commands.spawn((Overlay, lines.drawn(&mut meshes, ShaderKind::Solid), pose, NoTwin));
     }
 }

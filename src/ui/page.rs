@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{game::Order, input::Action, store::Settings};
+use crate::{game::GameCommand, input::Action, profile::Settings};
 
 /// What a press on a row leads to. Whatever changes a value holds the value as it would be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Nothing,
-    Order(Order),
+    GameCommand(GameCommand),
     Settings(Box<Settings>),
     /// Waits for the key or button to bind.
     Rebind(Action),
@@ -53,12 +53,12 @@ impl Row {
         }
     }
 
-    pub fn order(label: impl Into<String>, order: Order) -> Self {
-        Self::new(label, Effect::Order(order))
+    pub fn order(label: impl Into<String>, order: GameCommand) -> Self {
+        Self::new(label, Effect::GameCommand(order))
     }
 
     pub fn back() -> Self {
-        Self::order("Back", Order::Back)
+        Self::order("Back", GameCommand::Back)
     }
 
     /// Goes round `choices`, of which `make` gives the effect.

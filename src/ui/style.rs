@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{font, level::files::printable};
+use crate::{files::printable, font};
 
 /// The screens are laid out for this many pixels from top to bottom, and scaled to the window.
 pub const HEIGHT: f32 = 720.0;

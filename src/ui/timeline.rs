@@ -4,8 +4,8 @@ use bevy::{prelude::*, ui::RelativeCursorPosition};
 
 use super::style::{DARK, Fonts, MIST, PAPER, TAIL, TUNGSTEN, clock, text};
 use crate::{
-    game::{Game, Order, ReelCamera, Show},
-    input::{Action, Bindings, Device, Intent, Nav},
+    game::{Game, GameCommand, GameMode, ReplayCamera},
+    input::{Action, Bindings, Device, Nav, PlayerInput},
     sim::{Event, EventKind},
     units::Tick,
 };
@@ -83,46 +83,46 @@ pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
 
 pub fn steer(
     mut game: ResMut<Game>,
-    intent: Res<Intent>,
+    input: Res<PlayerInput>,
     mouse: Res<ButtonInput<MouseButton>>,
     track: Query<&RelativeCursorPosition, With<Piece>>,
-    mut orders: MessageWriter<Order>,
+    mut orders: MessageWriter<GameCommand>,
 ) {
-    let Game { show: Show::Watch(reel), screens, .. } = &mut *game else { return };
+    let Game { mode: GameMode::Watch(replay_player), screens, .. } = &mut *game else { return };
     if !screens.is_empty() {
         return;
     }
     // The free camera flies on W A S D and the stick, which otherwise do as the arrows do.
-    let flying = reel.camera == ReelCamera::Free;
-    for nav in &intent.navs {
-        let ticks = if reel.playing { SKIP } else { 1 };
+    let flying = replay_player.camera == ReplayCamera::Free;
+    for nav in &input.navs {
+        let ticks = if replay_player.playing { SKIP } else { 1 };
         match nav {
-            Nav::Back => drop(orders.write(Order::Back)),
-            Nav::Accept if !(flying && intent.tapped(Action::Handbrake)) => reel.toggle(),
-            _ if flying && !intent.by_arrow => {}
-            Nav::Left => reel.skip(-ticks),
-            Nav::Right => reel.skip(ticks),
-            Nav::Up => reel.change_speed(1),
-            Nav::Down => reel.change_speed(-1),
+            Nav::Back => drop(orders.write(GameCommand::Back)),
+            Nav::Accept if !(flying && input.tapped(Action::Handbrake)) => replay_player.toggle(),
+            _ if flying && !input.by_arrow => {}
+            Nav::Left => replay_player.skip(-ticks),
+            Nav::Right => replay_player.skip(ticks),
+            Nav::Up => replay_player.change_speed(1),
+            Nav::Down => replay_player.change_speed(-1),
             Nav::Accept => {}
         }
     }
     let on_track = track.iter().any(|cursor| cursor.cursor_over);
     if mouse.just_pressed(MouseButton::Left) && !on_track {
-        reel.toggle();
+        replay_player.toggle();
     }
     if mouse.just_pressed(MouseButton::Right) && !flying {
-        orders.write(Order::Back);
+        orders.write(GameCommand::Back);
     }
-    if intent.tapped(Action::Camera) {
-        reel.camera =
-            [ReelCamera::Chase, ReelCamera::Free, ReelCamera::Driver][reel.camera as usize];
+    if input.tapped(Action::Camera) {
+        replay_player.camera = [ReplayCamera::Chase, ReplayCamera::Free, ReplayCamera::Driver]
+            [replay_player.camera as usize];
     }
     let held = mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left);
     if let Some(at) =
         track.iter().find(|cursor| cursor.cursor_over && held).and_then(|cursor| cursor.normalized)
     {
-        reel.seek(Tick(((at.x + 0.5) * reel.end().0 as f32) as u32));
+        replay_player.seek(Tick(((at.x + 0.5) * replay_player.end().0 as f32) as u32));
     }
 }
 
@@ -137,32 +137,38 @@ fn mark(kind: EventKind) -> Color {
 
 pub fn show(
     mut commands: Commands,
-    (game, bindings, intent): (Res<Game>, Res<Bindings>, Res<Intent>),
+    (game, bindings, input): (Res<Game>, Res<Bindings>, Res<PlayerInput>),
     mut pieces: Query<(Entity, &mut Piece, &mut Node, Option<&mut Text>)>,
 ) {
-    let reel =
-        if let (Show::Watch(reel), None) = (&game.show, game.screen()) { Some(reel) } else { None };
+    let replay_player = if let (GameMode::Watch(replay_player), None) = (&game.mode, game.screen())
+    {
+        Some(replay_player)
+    } else {
+        None
+    };
     for (entity, mut piece, mut node, text) in &mut pieces {
         if matches!(*piece, Piece::Panel) {
-            node.reborrow().map_unchanged(|node| &mut node.display).set_if_neq(if reel.is_some() {
-                Display::Flex
-            } else {
-                Display::None
-            });
+            node.reborrow()
+                .map_unchanged(|node| &mut node.display)
+                .set_if_neq(if replay_player.is_some() { Display::Flex } else { Display::None });
         }
-        let Some(reel) = reel else { continue };
-        let along = |tick: Tick| percent(tick.0 as f32 / reel.end().0.max(1) as f32 * 100.0);
+        let Some(replay_player) = replay_player else { continue };
+        let along =
+            |tick: Tick| percent(tick.0 as f32 / replay_player.end().0.max(1) as f32 * 100.0);
         let words = match &mut *piece {
             Piece::Panel => continue,
             Piece::Played => {
-                node.width = along(reel.now());
+                node.width = along(replay_player.now());
                 continue;
             }
             Piece::Track(marked) => {
-                if *marked != reel.events {
-                    marked.clone_from(&reel.events);
+                if *marked != replay_player.events {
+                    marked.clone_from(&replay_player.events);
                     commands.entity(entity).despawn_children().with_children(|track| {
-                        for event in reel.events.iter().step_by(reel.events.len() / MOST_MARKS + 1)
+                        for event in replay_player
+                            .events
+                            .iter()
+                            .step_by(replay_player.events.len() / MOST_MARKS + 1)
                         {
                             track.spawn((
                                 Node {
@@ -173,7 +179,7 @@ pub fn show(
                                     height: px(14),
                                     ..default()
                                 },
-                                BackgroundColor(mark(event.kind)),
+                                BackgroundColor(mark(event.kind())),
                             ));
                         }
                     });
@@ -181,42 +187,42 @@ pub fn show(
                 continue;
             }
             Piece::Status => {
-                let recent = reel
+                let recent = replay_player
                     .events
                     .iter()
-                    .rfind(|event| event.tick <= reel.now())
-                    .filter(|event| reel.now().seconds_since(event.tick) < 1.5);
-                let state = if reel.playing {
-                    format!("{}×", reel.speed())
+                    .rfind(|event| event.tick <= replay_player.now())
+                    .filter(|event| replay_player.now().seconds_since(event.tick) < 1.5);
+                let state = if replay_player.playing {
+                    format!("{}×", replay_player.speed())
                 } else {
-                    format!("paused at tick {}", reel.now().0)
+                    format!("paused at tick {}", replay_player.now().0)
                 };
                 format!(
                     "{} / {}    {state}    {}",
-                    clock(reel.now().seconds()),
-                    clock(reel.end().seconds()),
-                    recent.map(|event| event.kind.name().replace('_', " ")).unwrap_or_default()
+                    clock(replay_player.now().seconds()),
+                    clock(replay_player.end().seconds()),
+                    recent.map(|event| event.kind().name().replace('_', " ")).unwrap_or_default()
                 )
             }
             Piece::Keys => {
-                let (pause, back) = if intent.device == Device::Gamepad {
+                let (pause, back) = if input.device == Device::Gamepad {
                     ("[A]", "[B]")
                 } else {
                     ("[Enter]", "[Esc]")
                 };
-                let moving = match reel.camera {
-                    ReelCamera::Free => {
+                let moving = match replay_player.camera {
+                    ReplayCamera::Free => {
                         "{throttle} {left} {brake} {right} fly    {look_left} {look_right} turn"
                     }
-                    _ if reel.playing => "[←→] skip    [↑↓] speed",
+                    _ if replay_player.playing => "[←→] skip    [↑↓] speed",
                     _ => "[←→] step    [↑↓] speed",
                 };
                 bindings.spell(
                     &format!(
                         "{pause} {}    {moving}    {{camera}} camera    {back} back",
-                        if reel.playing { "pause" } else { "play" }
+                        if replay_player.playing { "pause" } else { "play" }
                     ),
-                    intent.device,
+                    input.device,
                 )
             }
         };

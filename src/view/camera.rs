@@ -8,8 +8,8 @@ use bevy::{
 };
 
 use super::{
-    Built, MirrorMode, OUTSIDE_LAYER, Options, Quality, Stage, ViewSystems, cars::seated,
-    night::Role,
+    Built, MirrorMode, OUTSIDE_LAYER, Quality, RenderState, ViewOptions, ViewSystems, cars::seated,
+    night::CameraRole,
 };
 use crate::{
     mirror::{DIRECT_LAYER, MirrorCamera, SURFACE_LAYER, Viewer},
@@ -66,7 +66,7 @@ pub fn plugin(app: &mut App) {
     let camera = (
         MainCamera,
         Viewer,
-        Role::Screen,
+        CameraRole::Screen,
         Camera3d::default(),
         Tonemapping::None,
         DebandDither::Disabled,
@@ -76,8 +76,10 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (equip.in_set(ViewSystems::Build), aim.in_set(ViewSystems::Pose)))
         .add_systems(PostUpdate, fit_bloom.after(CameraUpdateSystems))
         .add_observer(
-            |added: On<Add, MirrorCamera>, options: Res<Options>, mut commands: Commands| {
-                commands.entity(added.entity).insert((Role::Reflection, samples(options.quality)));
+            |added: On<Add, MirrorCamera>, options: Res<ViewOptions>, mut commands: Commands| {
+                commands
+                    .entity(added.entity)
+                    .insert((CameraRole::Reflection, samples(options.quality)));
             },
         );
 }
@@ -119,17 +121,17 @@ fn fit_bloom(camera: Single<(&Camera, &mut Bloom), With<MainCamera>>) {
 
 /// The head in the car's own space. A dumb mirror is right for one point only, so with those the
 /// sway only turns the head about it; with live ones it shifts the head as well.
-fn head(stage: &Stage, options: &Options, glance: Glance) -> Transform {
-    let player = stage.snapshot.player();
+fn head(render_state: &RenderState, options: &ViewOptions, glance: Glance) -> Transform {
+    let player = render_state.snapshot.player();
     let (mut at, mut turn, mut roll) = (
-        seated(&stage.level().player.car, options).body.eye,
+        seated(&render_state.level().player.car, options).body.eye,
         glance.turn + Vec2::Y * REST_PITCH,
         0.0,
     );
     at.x += glance.lean * FULL_LEAN;
     if options.sway {
         let cornering = (player.turning * player.onward_speed() / GRAVITY).clamp(-1.0, 1.0);
-        let loose = stage.level().surface(player.surface).spec.loose;
+        let loose = render_state.level().surface(player.surface).spec.loose;
         let shake = ((player.rolled * 1.9).sin() + (player.rolled * 0.83).sin())
             * (0.025 + 0.09 * loose)
             * (player.speed() / 15.0).min(1.0);
@@ -149,13 +151,13 @@ fn head(stage: &Stage, options: &Options, glance: Glance) -> Transform {
 }
 
 pub(super) fn aim(
-    stage: Res<Stage>,
-    options: Res<Options>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
     viewpoint: Res<Viewpoint>,
     camera: Single<(&Camera, &mut Transform, &mut Projection, &mut RenderLayers), With<MainCamera>>,
 ) {
     let (camera, mut pose, mut projection, mut layers) = camera.into_inner();
-    let player = stage.snapshot.player();
+    let player = render_state.snapshot.player();
     let mut across = (options.field_of_view.to_radians() / 2.0).tan();
     let mut seen = RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER, OUTSIDE_LAYER]);
     *pose = match *viewpoint {
@@ -163,11 +165,12 @@ pub(super) fn aim(
             across *= 1.0 - 0.55 * glance.focus;
             seen = seen.without(OUTSIDE_LAYER);
             Transform::from_translation(player.position).with_rotation(player.rotation)
-                * head(&stage, &options, glance)
+                * head(&render_state, &options, glance)
         }
         Viewpoint::Chase => {
             let behind = player.position + player.heading().rotation() * vec3(0.0, 3.0, 6.5);
-            let at = behind.with_y(behind.y.max(stage.level().ground.height(place(behind)) + 1.2));
+            let at = behind
+                .with_y(behind.y.max(render_state.level().ground.height(place(behind)) + 1.2));
             Transform::from_translation(at)
                 .looking_at(player.position + player.forward() * 5.0 + Vec3::Y * 0.6, Vec3::Y)
         }
@@ -179,7 +182,7 @@ pub(super) fn aim(
     *projection = PerspectiveProjection {
         fov,
         near: 0.05,
-        far: super::world::furthest(&stage, &options),
+        far: super::world::furthest(&render_state, &options),
         aspect_ratio: size.x / size.y,
         ..default()
     }

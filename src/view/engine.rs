@@ -17,7 +17,7 @@ use bevy::{
 
 use super::{
     Quality,
-    night::{OffscreenPass, Role, ScreenPass},
+    night::{CameraRole, OffscreenPass, ScreenPass},
 };
 
 /// The graphics adapter that Bevy will pick.
@@ -85,14 +85,16 @@ pub fn windowless(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
 
 /// The view, shaded with the night material.
 pub fn night_view(app: &mut App) {
-    app.add_observer(|added: On<Insert, Role>, roles: Query<&Role>, mut commands: Commands| {
-        let on_screen = roles.get(added.entity) == Ok(&Role::Screen);
-        commands.entity(added.entity).insert(if on_screen {
-            CameraRenderGraph::new(ScreenPass)
-        } else {
-            CameraRenderGraph::new(OffscreenPass)
-        });
-    })
+    app.add_observer(
+        |added: On<Insert, CameraRole>, roles: Query<&CameraRole>, mut commands: Commands| {
+            let on_screen = roles.get(added.entity) == Ok(&CameraRole::Screen);
+            commands.entity(added.entity).insert(if on_screen {
+                CameraRenderGraph::new(ScreenPass)
+            } else {
+                CameraRenderGraph::new(OffscreenPass)
+            });
+        },
+    )
     .add_plugins((super::night::plugin, super::plugin));
 }
 

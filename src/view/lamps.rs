@@ -10,15 +10,15 @@ use bevy::{
 };
 
 use super::{
-    Built, MainCamera, Options, SHADOW_LAYER, Scenery, Stage, ViewSystems,
+    Built, MainCamera, RenderState, SHADOW_LAYER, Scenery, ViewOptions, ViewSystems,
     cars::seated,
-    night::{Kind, Lamp, Look, Night, Role, Scene},
-    sculpt::{Drawn, Finish, Sculpt},
+    mesh_builder::{MeshBuilder, MeshBundle, SurfaceStyle},
+    night::{CameraRole, Lamp, Night, NightMaterial, Scene, ShaderKind},
     world::furthest,
 };
 use crate::{
     level::spec::{Beams, CarSpec},
-    sim::{CarState, Ignition, Snapshot, rear_view::glare},
+    sim::{Snapshot, VehicleState, rear_view::glare},
 };
 
 /// The light of a pair of dipped lamps, a street lamp and a pair of tail lamps.
@@ -42,13 +42,13 @@ struct ShadowCamera(usize);
 
 /// The one quad that every glow is drawn with.
 #[derive(Resource)]
-pub struct GlowQuad(Drawn);
+pub struct GlowQuad(MeshBundle);
 
 impl FromWorld for GlowQuad {
     fn from_world(world: &mut World) -> Self {
-        let mut quad = Sculpt::default();
-        quad.panel(Transform::IDENTITY, Vec2::splat(2.0), Finish::default());
-        Self(quad.drawn(&mut world.resource_mut(), Kind::Glow))
+        let mut quad = MeshBuilder::default();
+        quad.panel(Transform::IDENTITY, Vec2::splat(2.0), SurfaceStyle::default());
+        Self(quad.drawn(&mut world.resource_mut(), ShaderKind::Glow))
     }
 }
 
@@ -62,15 +62,15 @@ impl GlowQuad {
         above_ground: f32,
         reach: f32,
     ) -> impl Bundle + use<> {
-        let look = Look {
+        let look = NightMaterial {
             tint: light.extend(radius),
             knobs: vec4(narrow, above_ground, reach, 0.07),
-            ..Kind::Glow.into()
+            ..ShaderKind::Glow.into()
         };
         self.with(look, reach * 3.0)
     }
 
-    pub fn with(&self, look: Look, reach: f32) -> impl Bundle + use<> {
+    pub fn with(&self, look: NightMaterial, reach: f32) -> impl Bundle + use<> {
         let bounds =
             bevy::camera::primitives::Aabb::from_min_max(Vec3::splat(-reach), Vec3::splat(reach));
         (self.0.mesh.clone(), look, bounds, NoAutoAabb)
@@ -113,7 +113,7 @@ fn mount(
         commands.spawn((
             Scenery,
             ShadowCamera(slot),
-            Role::Shadow,
+            CameraRole::Shadow,
             camera,
             RenderLayers::layer(SHADOW_LAYER),
         ));
@@ -122,7 +122,7 @@ fn mount(
 }
 
 /// A pair of lamps shines as one, from between them.
-fn headlamps(car: &CarSpec, state: &CarState, beams: Beams) -> Lamp {
+fn headlamps(car: &CarSpec, state: &VehicleState, beams: Beams) -> Lamp {
     let (power, narrow, droop, over_cut_off) = match beams {
         Beams::Dark => (0.0, vec2(1.0, 1.0), 0.0, 0.0),
         Beams::Dipped => (1.0, vec2(11.0, 42.0), 0.04, 0.07),
@@ -142,9 +142,9 @@ fn headlamps(car: &CarSpec, state: &CarState, beams: Beams) -> Lamp {
     }
 }
 
-fn tail_lamps(car: &CarSpec, state: &CarState) -> Lamp {
+fn tail_lamps(car: &CarSpec, state: &VehicleState) -> Lamp {
     let red = f32::from(state.beams != Beams::Dark) + 2.5 * f32::from(state.braking);
-    let white = 3.0 * f32::from(state.gear < 0 && state.ignition == Ignition::Running);
+    let white = 3.0 * f32::from(state.is_reversing());
     Lamp {
         at: state.to_world(car.tail_lamps()[0].with_x(0.0) + Vec3::Z * 0.05).extend(1.0),
         way: (-state.forward()).extend(1.5),
@@ -154,7 +154,7 @@ fn tail_lamps(car: &CarSpec, state: &CarState) -> Lamp {
 }
 
 /// The beams to draw: with less glare, a flashing pursuer holds its lamps steady.
-pub fn shown_beams(state: &CarState, options: &Options) -> Beams {
+pub fn shown_beams(state: &VehicleState, options: &ViewOptions) -> Beams {
     if options.less_glare && state.signal == Some(crate::sim::Signal::Flash) {
         Beams::Main
     } else {
@@ -164,26 +164,31 @@ pub fn shown_beams(state: &CarState, options: &Options) -> Beams {
 
 /// Fills the slots: the player's beams, the pursuer's that matter most, and then the brightest.
 fn choose(
-    stage: &Stage,
-    options: &Options,
+    render_state: &RenderState,
+    options: &ViewOptions,
     street: impl Iterator<Item = Lamp>,
     eye: Vec3,
     slots: &mut [Lamp],
 ) {
-    let cars = || stage.level().berths().zip(&stage.snapshot.cars);
+    let cars = || {
+        render_state
+            .snapshot
+            .vehicles
+            .iter()
+            .map(|state| (render_state.level().car(state.id), state))
+    };
     let weight = |lamp: &Lamp| {
         lamp.color.truncate().element_sum().sqrt()
             / (400.0 + lamp.at.truncate().distance_squared(eye))
     };
     let by_weight = |lamps: &mut Vec<Lamp>| lamps.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-    let mut beams: Vec<_> = cars()
-        .map(|(berth, state)| headlamps(&berth.car, state, shown_beams(state, options)))
-        .collect();
+    let mut beams: Vec<_> =
+        cars().map(|(car, state)| headlamps(car, state, shown_beams(state, options))).collect();
     slots[0] = beams.remove(0);
     by_weight(&mut beams);
     let mut rest = beams.split_off(beams.len().min(1));
     slots[1] = beams.pop().unwrap_or_default();
-    rest.extend(cars().map(|(berth, state)| tail_lamps(&berth.car, state)).take(1).chain(street));
+    rest.extend(cars().map(|(car, state)| tail_lamps(car, state)).take(1).chain(street));
     by_weight(&mut rest);
     // Each fades out as the first lamp without a slot catches up with it, so none pops.
     let rival = rest.get(slots.len() - 2).map_or(0.0, weight);
@@ -194,28 +199,30 @@ fn choose(
 }
 
 /// The pursuer whose beams come through the rear window, in the car's own space, and their light.
-fn intruder(stage: &Stage, options: &Options, car: &CarSpec) -> (Vec3, Vec3) {
-    let Snapshot { hidden, weather, .. } = stage.snapshot;
-    let player = stage.snapshot.player();
+fn intruder(render_state: &RenderState, options: &ViewOptions, car: &CarSpec) -> (Vec3, Vec3) {
+    let Snapshot { hidden, weather, .. } = render_state.snapshot;
+    let player = render_state.snapshot.player();
     let window = player.to_world(car.rear_window()[1].with_x(0.0));
-    let each =
-        stage.snapshot.pursuers().iter().zip(&stage.level().pursuers).map(|(state, pursuer)| {
-            let state = CarState { beams: shown_beams(state, options), ..*state };
-            let lamp = headlamps(&pursuer.berth.car, &state, state.beams).at.truncate();
-            let local = player.to_local(lamp);
-            let strength = glare(&pursuer.berth.car, &state, window)
-                * ((local.z - car.body.length / 2.0) / 1.5).clamp(0.0, 1.0);
-            (
-                strength * (-3.0 * local.length() / weather.visibility).exp2(),
-                lamp,
-                local,
-                pursuer.berth.car.lamps.color.0,
-            )
-        });
+    let each = render_state.snapshot.pursuers().map(|state| {
+        let pursuer = render_state.level().pursuer(state.id);
+        let state = VehicleState { beams: shown_beams(state, options), ..*state };
+        let lamp = headlamps(&pursuer.spawn.car, &state, state.beams).at.truncate();
+        let local = player.to_local(lamp);
+        let strength = glare(&pursuer.spawn.car, &state, window)
+            * ((local.z - car.body.length / 2.0) / 1.5).clamp(0.0, 1.0);
+        (
+            strength * (-3.0 * local.length() / weather.visibility).exp2(),
+            lamp,
+            local,
+            pursuer.spawn.car.lamps.color.0,
+        )
+    });
     let brightest = each
-        .filter(|it| it.0 > 0.002 && stage.level().ground.is_clear(window, it.1))
+        .filter(|it| it.0 > 0.002 && render_state.level().query(hidden).is_above_land(window, it.1))
         .max_by(|a, b| a.0.total_cmp(&b.0));
-    let cover = |lamp: Vec3| if stage.level().is_clear(window, lamp, hidden) { 1.0 } else { 0.5 };
+    let cover = |lamp: Vec3| {
+        if render_state.level().query(hidden).has_line_of_sight(window, lamp) { 1.0 } else { 0.5 }
+    };
     // True lamps are too low to light anything below the window's sill, so they are raised a little.
     brightest.map_or((vec3(0.0, 1.0, 50.0), Vec3::ZERO), |(strength, lamp, local, color)| {
         (
@@ -227,15 +234,16 @@ fn intruder(stage: &Stage, options: &Options, car: &CarSpec) -> (Vec3, Vec3) {
 }
 
 fn light(
-    stage: Res<Stage>,
-    options: Res<Options>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
     mut night: ResMut<Night>,
     camera: Single<&Transform, (With<MainCamera>, Without<ShadowCamera>)>,
     street: Query<(&StreetLamp, &Visibility)>,
     mut shadows: Query<(&ShadowCamera, &mut Transform, &mut Camera)>,
 ) {
-    let (snapshot, car) = (&stage.snapshot, seated(&stage.level().player.car, &options));
-    let (player, far) = (snapshot.player(), furthest(&stage, &options));
+    let (snapshot, car) =
+        (&render_state.snapshot, seated(&render_state.level().player.car, &options));
+    let (player, far) = (snapshot.player(), furthest(&render_state, &options));
     let lit =
         || street.iter().filter(|(_, shown)| *shown != Visibility::Hidden).map(|(lamp, _)| lamp);
     let shining = lit().map(|lamp| Lamp {
@@ -247,10 +255,10 @@ fn light(
     let overhead: Vec3 = lit()
         .map(|lamp| lamp.light * 22.0 / (20.0 + lamp.at.distance_squared(player.position)))
         .sum();
-    let (intruder, intruder_color) = intruder(&stage, &options, &car);
+    let (intruder, intruder_color) = intruder(&render_state, &options, &car);
     let dipping = car.mirror.iter().find(|mirror| mirror.dips);
     let mut scene = Scene {
-        air: vec4(snapshot.weather.visibility, far, snapshot.weather.rain, stage.seconds),
+        air: vec4(snapshot.weather.visibility, far, snapshot.weather.rain, render_state.seconds),
         motion: player.velocity.extend(options.brightness),
         intruder: intruder.extend(if dipping.is_none() {
             0.0
@@ -272,7 +280,7 @@ fn light(
         ..default()
     };
     choose(
-        &stage,
+        &render_state,
         &options,
         shining,
         camera.translation,

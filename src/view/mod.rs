@@ -1,17 +1,17 @@
 //! Draws snapshots: world, cabin, weather and light. It never writes to the simulation, so playing,
-//! watching a replay and taking a picture are one code path: set the [`Stage`].
+//! watching a replay and taking a picture are one code path: set the [`RenderState`].
 
 mod camera;
 mod cars;
 pub mod engine;
+mod headless;
 mod lamps;
 mod lettering;
+pub mod mesh_builder;
 pub mod night;
 mod options;
 mod readback;
 pub mod render_errors;
-pub mod sculpt;
-mod studio;
 mod world;
 
 use std::sync::Arc;
@@ -23,14 +23,14 @@ use bevy::{
 
 pub use camera::{Glance, MainCamera, Viewpoint};
 pub use cars::{CarMirror, seated};
-pub use options::{MirrorMode, Options, Quality};
+pub use headless::{Geometry, HeadlessRenderer};
+pub use options::{MirrorMode, Quality, ViewOptions};
 pub use render_errors::RenderFailure;
-pub use studio::{Darkroom, Geometry, Studio};
 
 use crate::{
     level::{Level, spec::Seen},
     mirror::{MirrorPlugin, Reflect},
-    sim::{Arena, Snapshot},
+    sim::{PreparedLevel, Snapshot},
 };
 
 /// What only a camera outside the player's car sees, such as its driver.
@@ -40,29 +40,34 @@ const SHADOW_LAYER: Layer = 4;
 
 /// The moment that is being drawn.
 #[derive(Resource, Clone)]
-pub struct Stage {
-    pub arena: Arc<Arena>,
+pub struct RenderState {
+    pub prepared: Arc<PreparedLevel>,
     pub snapshot: Snapshot,
     /// The run's time, which may lie between ticks.
     pub seconds: f32,
 }
 
-impl Stage {
-    pub fn new(arena: Arc<Arena>, snapshot: Snapshot) -> Self {
-        Self { arena, seconds: snapshot.tick.seconds(), snapshot }
+impl RenderState {
+    pub fn new(prepared: Arc<PreparedLevel>, snapshot: Snapshot) -> Self {
+        Self { prepared, seconds: snapshot.tick.seconds(), snapshot }
     }
 
     /// The moment this share of the way from one tick to the next.
-    pub fn between(arena: Arc<Arena>, from: &Snapshot, to: &Snapshot, share: f32) -> Self {
+    pub fn between(
+        prepared: Arc<PreparedLevel>,
+        from: &Snapshot,
+        to: &Snapshot,
+        share: f32,
+    ) -> Self {
         Self {
-            arena,
+            prepared,
             snapshot: from.blend(to, share),
             seconds: from.tick.seconds().lerp(to.tick.seconds(), share),
         }
     }
 
     pub fn level(&self) -> &Level {
-        &self.arena.level
+        &self.prepared.level
     }
 }
 
@@ -70,7 +75,7 @@ impl Stage {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ViewSystems {
     /// Clears the scene away if the level or an option that shapes it has changed.
-    Strike,
+    Despawn,
     Build,
     /// Moves the cars and the camera to the snapshot.
     Pose,
@@ -87,7 +92,7 @@ struct Scenery;
 /// What the scene was built for. It is replaced, and so counts as changed, when that changes.
 #[derive(Resource)]
 struct Built {
-    arena: Arc<Arena>,
+    prepared: Arc<PreparedLevel>,
     shape: Shape,
 }
 
@@ -99,18 +104,20 @@ struct Shape {
     mph: bool,
 }
 
-fn strike(
+fn despawn_if_stale(
     mut commands: Commands,
-    stage: Res<Stage>,
-    options: Res<Options>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
     built: Option<Res<Built>>,
     scenery: Query<Entity, With<Scenery>>,
 ) {
-    let Options { quality, right_hand_drive, mph, .. } = *options;
+    let ViewOptions { quality, right_hand_drive, mph, .. } = *options;
     let shape = Shape { quality, right_hand_drive, mph };
-    if !built.is_some_and(|built| Arc::ptr_eq(&built.arena, &stage.arena) && built.shape == shape) {
+    if !built.is_some_and(|built| {
+        Arc::ptr_eq(&built.prepared, &render_state.prepared) && built.shape == shape
+    }) {
         scenery.iter().for_each(|root| commands.entity(root).despawn());
-        commands.insert_resource(Built { arena: stage.arena.clone(), shape });
+        commands.insert_resource(Built { prepared: render_state.prepared.clone(), shape });
     }
 }
 
@@ -126,14 +133,14 @@ fn layers(seen: Seen) -> RenderLayers {
 /// Everything but the shading, which is [`night::plugin`]'s.
 pub fn plugin(app: &mut App) {
     use ViewSystems::*;
-    app.init_resource::<Options>()
+    app.init_resource::<ViewOptions>()
         .init_resource::<night::Night>()
         .configure_sets(
             Update,
-            (Strike, Build.run_if(resource_exists_and_changed::<Built>), Pose, Stream, Light)
+            (Despawn, Build.run_if(resource_exists_and_changed::<Built>), Pose, Stream, Light)
                 .chain()
-                .run_if(resource_exists::<Stage>),
+                .run_if(resource_exists::<RenderState>),
         )
-        .add_systems(Update, strike.in_set(Strike))
+        .add_systems(Update, despawn_if_stale.in_set(Despawn))
         .add_plugins((MirrorPlugin, camera::plugin, world::plugin, cars::plugin, lamps::plugin));
 }

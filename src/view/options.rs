@@ -3,23 +3,12 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    ValueEnum,
-    Serialize,
-    Deserialize,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
+#[cfg_attr(feature = "desktop", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// For machines with no GPU
@@ -62,7 +51,8 @@ impl Quality {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "desktop", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum MirrorMode {
     /// Right for the seat's fixed eye point
@@ -73,13 +63,13 @@ pub enum MirrorMode {
     /// Black glass
     Off,
     /// Each draws everything at the window's size: the baseline, for the mirror lab and the benchmark.
-    #[value(skip)]
+    #[cfg_attr(feature = "desktop", value(skip))]
     #[serde(skip)]
     WindowSized,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq)]
-pub struct Options {
+pub struct ViewOptions {
     pub quality: Quality,
     pub mirrors: MirrorMode,
     /// Degrees across a 16:9 screen. A narrower screen keeps this width, a wider one this height.
@@ -98,7 +88,7 @@ pub struct Options {
     pub shown_elsewhere: Option<u32>,
 }
 
-impl Default for Options {
+impl Default for ViewOptions {
     fn default() -> Self {
         Self {
             quality: Quality::Low,

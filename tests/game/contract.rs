@@ -1,10 +1,11 @@
 //! The names and exit statuses that users' scripts rely on.
 
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 #[test]
 fn a_trace_starts_with_the_promised_columns_and_has_a_row_a_tick() {
-    let trace = Desk::new().ok(&["trace", &project("tests/scenarios/straight.scenario.toml")]).out;
+    let trace =
+        CliFixture::new().ok(&["trace", &project("tests/scenarios/straight.scenario.toml")]).out;
     let promised =
         "tick,seconds,east,north,height,heading,pitch,roll,speed_kmh,nearest_pursuer_m,outcome,";
     assert!(trace.starts_with(promised), "{}", &trace[..200]);
@@ -13,9 +14,9 @@ fn a_trace_starts_with_the_promised_columns_and_has_a_row_a_tick() {
 
 #[test]
 fn a_bad_file_exits_with_1_and_wrong_usage_with_2() {
-    let desk = Desk::new();
-    desk.write("bad.toml", "format = 1\nname = \"x\"\n  sead = 3\n");
-    let said = desk.fails(&["check", "bad.toml"]);
+    let cli = CliFixture::new();
+    cli.write("bad.toml", "format = 1\nname = \"x\"\n  sead = 3\n");
+    let said = cli.fails(&["check", "bad.toml"]);
     assert!(said.contains("bad.toml:3:3") && said.contains("did you mean `seed`"), "{said}");
-    assert_eq!(desk.run(&["trace"]).status, Some(2));
+    assert_eq!(cli.run(&["trace"]).status, Some(2));
 }

@@ -2,10 +2,9 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
-mod apart;
 mod architecture;
+mod cli_fixture;
 mod contract;
-mod desk;
 mod drawn;
 mod driving;
 mod film;
@@ -22,6 +21,7 @@ mod scenarios;
 mod settings;
 mod shell;
 mod sound;
+mod subprocess;
 mod suite;
+mod test_level;
 mod track;
-mod yard;

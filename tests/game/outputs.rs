@@ -3,8 +3,8 @@
 use std::fs;
 
 use crate::{
-    desk::{Desk, noted},
-    yard::{SWERVE, YARD, recorded},
+    cli_fixture::{CliFixture, noted},
+    test_level::{SWERVE, TEST_LEVEL, recorded},
 };
 
 fn words(command: &str) -> Vec<&str> {
@@ -12,31 +12,31 @@ fn words(command: &str) -> Vec<&str> {
 }
 
 /// A level on a heightmap that is grey but saved in colour, as a map or a screenshot is.
-fn moor() -> Desk {
-    let desk = Desk::new();
+fn moor() -> CliFixture {
+    let cli = CliFixture::new();
     image::RgbImage::from_fn(9, 9, |x, _| image::Rgb([x as u8 * 20; 3]))
-        .save(desk.path("moor.png"))
+        .save(cli.path("moor.png"))
         .unwrap();
-    desk.write("moor.toml", YARD.replace("relief = 0", "relief = 5, heightmap = 'moor.png'"));
-    desk.write("moor.scenario.toml", "format = 1\nlevel = 'moor.toml'\nseconds = 0.1\n");
-    desk
+    cli.write("moor.toml", TEST_LEVEL.replace("relief = 0", "relief = 5, heightmap = 'moor.png'"));
+    cli.write("moor.scenario.toml", "format = 1\nlevel = 'moor.toml'\nseconds = 0.1\n");
+    cli
 }
 
 #[track_caller]
-fn assert_refused(desk: &Desk, command: &str, file: &str, reason: &str) {
-    let before = fs::read(desk.path(file)).unwrap();
-    let said = desk.fails(&words(command));
+fn assert_refused(cli: &CliFixture, command: &str, file: &str, reason: &str) {
+    let before = fs::read(cli.path(file)).unwrap();
+    let said = cli.fails(&words(command));
     assert!(said.contains(reason), "{command}\n{said}");
-    assert!(fs::read(desk.path(file)).unwrap() == before, "{command}");
+    assert!(fs::read(cli.path(file)).unwrap() == before, "{command}");
 }
 
 #[test]
 fn no_command_writes_over_a_file_that_it_read_even_with_force() {
-    let desk = moor();
-    desk.write("hand.replay", recorded());
-    desk.scenario("replayed", "", 3.0, "controls = 'hand.replay'");
+    let cli = moor();
+    cli.write("hand.replay", recorded());
+    cli.scenario("replayed", "", 3.0, "controls = 'hand.replay'");
     let track = r#"{"type": "LineString", "coordinates": [[10, 50], [10, 50.01]]}"#;
-    desk.write("track.json", track);
+    cli.write("track.json", track);
     for (command, file) in [
         ("map moor.toml --out moor.png", "moor.png"),
         ("map chase --run moor.scenario.toml --out moor.png", "moor.png"),
@@ -48,42 +48,42 @@ fn no_command_writes_over_a_file_that_it_read_even_with_force() {
         ("record hand.replay --out hand.replay", "hand.replay"),
         ("import track.json --out track.json", "track.json"),
     ] {
-        assert_refused(&desk, &format!("{command} --force"), file, "that this command reads");
+        assert_refused(&cli, &format!("{command} --force"), file, "that this command reads");
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn an_input_is_known_by_any_path() {
-    let desk = moor();
-    fs::create_dir(desk.path("maps")).unwrap();
-    std::os::unix::fs::symlink("moor.png", desk.path("link.png")).unwrap();
-    std::os::unix::fs::symlink(".", desk.path("here")).unwrap();
-    fs::hard_link(desk.path("moor.png"), desk.path("twin.png")).unwrap();
-    let absolute = desk.path("moor.png").display().to_string();
+    let cli = moor();
+    fs::create_dir(cli.path("maps")).unwrap();
+    std::os::unix::fs::symlink("moor.png", cli.path("link.png")).unwrap();
+    std::os::unix::fs::symlink(".", cli.path("here")).unwrap();
+    fs::hard_link(cli.path("moor.png"), cli.path("twin.png")).unwrap();
+    let absolute = cli.path("moor.png").display().to_string();
     for out in
         ["maps/../moor.png", "new/../moor.png", "link.png", "here/moor.png", "twin.png", &absolute]
     {
         let command = format!("map moor.toml --out {out}");
-        assert_refused(&desk, &command, "moor.png", "that this command reads");
+        assert_refused(&cli, &command, "moor.png", "that this command reads");
     }
 }
 
 #[test]
 fn numbered_frames_neither_replace_nor_remove_an_input() {
-    let desk = moor();
-    let level = desk.read("moor.toml");
+    let cli = moor();
+    let level = cli.read("moor.toml");
     for frame in ["frame-00000.png", "frame-00002.png"] {
-        fs::copy(desk.path("moor.png"), desk.path(frame)).unwrap();
-        desk.write("moor.toml", level.replace("moor.png", frame));
-        assert_refused(&desk, "film moor.scenario.toml --out .", frame, "that this command reads");
+        fs::copy(cli.path("moor.png"), cli.path(frame)).unwrap();
+        cli.write("moor.toml", level.replace("moor.png", frame));
+        assert_refused(&cli, "film moor.scenario.toml --out .", frame, "that this command reads");
     }
 }
 
 #[test]
 fn a_file_of_another_kind_is_replaced_only_with_force_and_one_of_the_same_kind_always() {
-    let desk = Desk::new();
-    desk.scenario("a", "", 0.1, "");
+    let cli = CliFixture::new();
+    cli.scenario("a", "", 0.1, "");
     for (command, file) in [
         ("map a.toml --out", "map.svg"),
         ("map a.toml --out", "map.png"),
@@ -94,30 +94,30 @@ fn a_file_of_another_kind_is_replaced_only_with_force_and_one_of_the_same_kind_a
         ("test a.scenario.toml --junit", "report.xml"),
     ] {
         let command = format!("{command} {file}");
-        desk.write(file, "my notes");
-        assert_refused(&desk, &command, file, "add --force");
-        desk.ok(&words(&format!("{command} --force")));
-        assert!(fs::read(desk.path(file)).unwrap() != b"my notes");
-        desk.ok(&words(&command));
+        cli.write(file, "my notes");
+        assert_refused(&cli, &command, file, "add --force");
+        cli.ok(&words(&format!("{command} --force")));
+        assert!(fs::read(cli.path(file)).unwrap() != b"my notes");
+        cli.ok(&words(&command));
     }
-    image::GrayImage::new(9, 9).save(desk.path("hills.png")).unwrap();
-    assert_refused(&desk, "map a.toml --out hills.png", "hills.png", "not a colour PNG");
+    image::GrayImage::new(9, 9).save(cli.path("hills.png")).unwrap();
+    assert_refused(&cli, "map a.toml --out hills.png", "hills.png", "not a colour PNG");
 }
 
 #[test]
 fn record_keeps_a_copy_of_the_recording_that_it_replaces_or_else_leaves_it() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let old = recorded();
-    desk.write("run.replay", &old);
-    desk.scenario("short", "", 1.0, SWERVE);
+    cli.write("run.replay", &old);
+    cli.scenario("short", "", 1.0, SWERVE);
     let record = "record short.scenario.toml --out run.replay";
-    desk.write("blocked", "a file, not a folder");
-    assert_refused(&desk, &format!("{record} --failures blocked"), "run.replay", "no copy");
+    cli.write("blocked", "a file, not a folder");
+    assert_refused(&cli, &format!("{record} --failures blocked"), "run.replay", "no copy");
 
-    let said = desk.ok(&words(record)).err;
-    assert!(desk.read(noted(&said, "the old recording")) == old);
-    assert!(desk.read("run.replay").len() < old.len());
-    assert!(!desk.ok(&words(record)).err.contains("the old recording"), "nothing has changed");
+    let said = cli.ok(&words(record)).err;
+    assert!(cli.read(noted(&said, "the old recording")) == old);
+    assert!(cli.read("run.replay").len() < old.len());
+    assert!(!cli.ok(&words(record)).err.contains("the old recording"), "nothing has changed");
 }
 
 #[test]
@@ -125,20 +125,20 @@ fn record_keeps_a_copy_of_the_recording_that_it_replaces_or_else_leaves_it() {
 fn ctrl_c_leaves_no_temporary_file() {
     use std::process::{Command, Stdio};
 
-    let desk = Desk::new();
-    desk.scenario("long", "", 600.0, "");
+    let cli = CliFixture::new();
+    cli.scenario("long", "", 600.0, "");
     for (out, folder) in [("clips/clip.png", "clips"), ("frames", "frames")] {
         let mut command =
-            desk.command(&["film", "long.scenario.toml", "--size", "32x18", "--out", out]);
-        let mut film = crate::apart::Process::of(command.stderr(Stdio::null()));
+            cli.command(&["film", "long.scenario.toml", "--size", "32x18", "--out", out]);
+        let mut film = crate::subprocess::Process::of(command.stderr(Stdio::null()));
         let names = || {
-            let entries = fs::read_dir(desk.path(folder)).into_iter().flatten().flatten();
+            let entries = fs::read_dir(cli.path(folder)).into_iter().flatten().flatten();
             entries.map(|entry| entry.file_name().into_string().unwrap()).collect::<Vec<_>>()
         };
         // Frames are interrupted just as one is being written.
         let is_writing = || match folder {
             "frames" => names().iter().any(|name| name.starts_with('.')),
-            _ => desk.path(folder).exists(),
+            _ => cli.path(folder).exists(),
         };
         while !is_writing() {
             assert!(film.is_running());

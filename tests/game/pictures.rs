@@ -3,33 +3,34 @@
 use bevy::math::{IRect, Vec3, uvec2, vec2};
 use rearview::{
     replay::{Run, Scenario},
+    tools::suite::FreshRenderer,
     units::Tick,
-    view::{Darkroom, Options, Stage, Studio},
+    view::{HeadlessRenderer, RenderState, ViewOptions},
 };
 
 use crate::{
-    desk::{Desk, noted},
-    yard::PURSUER,
+    cli_fixture::{CliFixture, noted},
+    test_level::PURSUER,
 };
 
 #[test]
 fn a_reference_picture_passes_until_the_view_changes() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let expect = "[[expect]]\nat = 1\npicture = 'view.png'\n";
-    desk.scenario("a", PURSUER, 1.0, &format!("{expect}tolerance = 0\n"));
-    desk.ok(&["shot", "a.scenario.toml", "--at", "1", "--size", "320x180", "--out", "view.png"]);
-    desk.ok(&["test", "."]);
+    cli.scenario("a", PURSUER, 1.0, &format!("{expect}tolerance = 0\n"));
+    cli.ok(&["shot", "a.scenario.toml", "--at", "1", "--size", "320x180", "--out", "view.png"]);
+    cli.ok(&["test", "."]);
 
-    let reference = image::open(desk.path("view.png")).unwrap();
-    desk.scenario("a", PURSUER, 1.0, &format!("{expect}[[input]]\nat = 0\nlights = false\n"));
-    let said = desk.fails(&["test", ".", "--bless"]);
+    let reference = image::open(cli.path("view.png")).unwrap();
+    cli.scenario("a", PURSUER, 1.0, &format!("{expect}[[input]]\nat = 0\nlights = false\n"));
+    let said = cli.fails(&["test", ".", "--bless"]);
     assert!(said.contains("of the picture to differ from `view.png`"), "{said}");
-    let picture = |path: &str| image::open(desk.path(path)).unwrap();
+    let picture = |path: &str| image::open(cli.path(path)).unwrap();
     assert!(picture("view.png") == reference, "blessing leaves a reference alone");
     assert!(picture(noted(&said, "difference picture")).to_rgb8().pixels().any(|it| it[0] > 200));
 
     let shot = shlex::split(noted(&said, "see it")).unwrap();
-    desk.ok(&shot[1..].iter().map(String::as_str).collect::<Vec<_>>());
+    cli.ok(&shot[1..].iter().map(String::as_str).collect::<Vec<_>>());
     assert!(picture(&shot[6]) == picture(noted(&said, "actual picture")));
 }
 
@@ -37,15 +38,17 @@ fn a_reference_picture_passes_until_the_view_changes() {
 fn a_mirror_is_said_to_show_lamps_just_when_they_are_drawn_in_it() {
     const BARN: &str = "[[prop]]\nkind = 'barn'\nat = [0, -320]\n";
     let size = uvec2(960, 540);
-    let (desk, mut studio) = (Desk::new(), Studio::new(size, Options::default()).unwrap());
+    let (cli, mut renderer) =
+        (CliFixture::new(), HeadlessRenderer::new(size, ViewOptions::default()).unwrap());
     let mut verdicts = Vec::new();
     for (at, more) in
         [("0, -340", ""), ("-7, -322", ""), ("7, -322", ""), ("-40, -310", ""), ("0, -340", BARN)]
     {
         let level = format!("[[pursuer]]\nat = [{at}]\nheading = 0\n{more}");
-        let run = Run::open(&desk.scenario("a", &level, 0.0, ""), None).unwrap();
-        let picture = studio.shoot(Stage::new(run.arena.clone(), run.at(Tick(0)))).unwrap();
-        let geometry = studio.geometry().unwrap();
+        let run = Run::open(&cli.scenario("a", &level, 0.0, ""), None).unwrap();
+        let picture =
+            renderer.screenshot(RenderState::new(run.prepared.clone(), run.at(Tick(0)))).unwrap();
+        let geometry = renderer.geometry().unwrap();
         let pixel = |point: Vec3| {
             let seen = geometry.clip_from_world.project_point3(point);
             (vec2(1.0 + seen.x, 1.0 - seen.y) / 2.0 * size.as_vec2()).as_ivec2()
@@ -57,8 +60,8 @@ fn a_mirror_is_said_to_show_lamps_just_when_they_are_drawn_in_it() {
                 .map(|(_, _, colour)| colour[1])
                 .max();
             let expect = format!("[[expect]]\nmirror = '{}'\nshows = 1\n", mirror.name);
-            let scenario = Scenario::open(&desk.scenario("a", &level, 0.0, &expect)).unwrap();
-            let said = scenario.test(&run, &Darkroom::default()).0.is_empty();
+            let scenario = Scenario::open(&cli.scenario("a", &level, 0.0, &expect)).unwrap();
+            let said = scenario.test(&run, &FreshRenderer::default()).0.is_empty();
             verdicts.push((
                 said,
                 brightest.unwrap(),

@@ -9,31 +9,34 @@ use std::{
 };
 
 use rearview::{
+    profile::recordings::{
+        MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin, RecordingWriter, Recordings, Shelf,
+    },
     replay::Recording,
     sim::{Controls, Difficulty, Outcome, Sim},
-    store::recordings::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin, Recordings, Shelf, Tape},
     units::Tick,
 };
 
-use crate::{desk::Desk, yard};
+use crate::{cli_fixture::CliFixture, test_level};
 
-fn drive(store: &Recordings, ticks: u32) -> (Tape, Sim) {
+fn drive(store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
     drive_from(Origin::NewRun, store, ticks)
 }
 
-fn drive_from(origin: Origin, store: &Recordings, ticks: u32) -> (Tape, Sim) {
-    let mut sim = Sim::new(yard::run("", 1.0, "").arena, Difficulty::Hard);
-    let (mut tape, controls) = (store.begin(&sim, origin), Controls::default().with_throttle(1.0));
+fn drive_from(origin: Origin, store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
+    let mut sim = Sim::new(test_level::run("", 1.0, "").prepared, Difficulty::Hard);
+    let (mut writer, controls) =
+        (store.begin(&sim, origin), Controls::default().with_throttle(1.0));
     for _ in 0..ticks {
         sim.step(controls);
-        tape.note(&sim, controls);
+        writer.note(&sim, controls);
     }
-    (tape, sim)
+    (writer, sim)
 }
 
 fn finished(store: &Recordings, ticks: u32) -> Option<PathBuf> {
-    let (tape, sim) = drive(store, ticks);
-    tape.finish(&sim)
+    let (writer, sim) = drive(store, ticks);
+    writer.finish(&sim)
 }
 
 /// Waits for the writer's thread.
@@ -46,9 +49,9 @@ fn soon<T>(mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 /// A recording of the yard in `replays/`, which is this large and was made this long ago.
-fn aged(desk: &Desk, name: &str, bytes: u64, seconds: usize) -> PathBuf {
-    static HEADER: LazyLock<String> = LazyLock::new(|| yard::run("", 0.0, "").record().0);
-    let path = desk.write(&format!("replays/{name}"), &*HEADER);
+fn aged(cli: &CliFixture, name: &str, bytes: u64, seconds: usize) -> PathBuf {
+    static HEADER: LazyLock<String> = LazyLock::new(|| test_level::run("", 0.0, "").record().0);
+    let path = cli.write(&format!("replays/{name}"), &*HEADER);
     let file = File::options().write(true).open(&path).unwrap();
     file.set_len(bytes).unwrap();
     file.set_modified(SystemTime::now() - Duration::from_secs(seconds as u64)).unwrap();
@@ -58,9 +61,9 @@ fn aged(desk: &Desk, name: &str, bytes: u64, seconds: usize) -> PathBuf {
 const SMALL: u64 = 20_000;
 
 /// Automatic recordings, newest first, from `seconds` ago.
-fn earlier_runs(desk: &Desk, count: usize, bytes: u64, seconds: usize) -> Vec<PathBuf> {
+fn earlier_runs(cli: &CliFixture, count: usize, bytes: u64, seconds: usize) -> Vec<PathBuf> {
     let name = |age: usize| format!("automatic/2026-01-02-030405-yard-{}.replay", age + 2);
-    (seconds..seconds + count).map(|age| aged(desk, &name(age), bytes, age)).collect()
+    (seconds..seconds + count).map(|age| aged(cli, &name(age), bytes, age)).collect()
 }
 
 fn left(paths: &[PathBuf]) -> Vec<bool> {
@@ -69,11 +72,11 @@ fn left(paths: &[PathBuf]) -> Vec<bool> {
 
 #[test]
 fn each_run_gets_a_file_of_its_own_that_verifies_and_is_listed() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
     let [first, second] = [90, 30].map(|ticks| finished(&store, ticks).unwrap());
     File::options().write(true).open(&first).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    assert!(desk.ok(&["test", "replays"]).out.contains("2 passed"));
+    assert!(cli.ok(&["test", "replays"]).out.contains("2 passed"));
     let list = store.list();
     let listed: Vec<_> = list.iter().map(|it| (&it.path, it.seconds)).collect();
     assert_eq!(listed, [(&second, 0.5), (&first, 1.5)]);
@@ -83,8 +86,8 @@ fn each_run_gets_a_file_of_its_own_that_verifies_and_is_listed() {
 
 #[test]
 fn steps_after_the_end_of_a_run_are_not_recorded() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
     let recording = Recording::open(&finished(&store, 3600).unwrap()).unwrap();
     assert_eq!((recording.outcome(), recording.verify()), (Outcome::Escaped, Ok(())));
     assert_eq!(store.list()[0].outcome, Outcome::Escaped);
@@ -92,8 +95,8 @@ fn steps_after_the_end_of_a_run_are_not_recorded() {
 
 #[test]
 fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
     let (_still_open, _) = drive(&store, 200);
     let saved = soon(|| store.list().pop().filter(|it| it.seconds > 140.0 / 60.0));
     let recording = Recording::open(&saved.path).unwrap();
@@ -102,30 +105,33 @@ fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
 
 #[test]
 fn a_run_with_no_ticks_leaves_no_file() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
     assert_eq!(finished(&store, 0), None);
-    assert!(!desk.path("replays").exists());
+    assert!(!cli.path("replays").exists());
 }
 
 #[test]
 fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
-    let desk = Desk::new();
-    let (mut tape, mut sim) = drive(&Recordings::new(desk.write("replays", "a file")), 30);
-    let trouble = soon(|| tape.trouble());
-    assert!(trouble.contains("not being recorded") && trouble.contains("replays"), "{trouble}");
+    let cli = CliFixture::new();
+    let (mut writer, mut sim) = drive(&Recordings::new(cli.write("replays", "a file")), 30);
+    let take_error = soon(|| writer.take_error());
+    assert!(
+        take_error.contains("not being recorded") && take_error.contains("replays"),
+        "{take_error}"
+    );
     for _ in 0..30 {
         sim.step(Controls::default());
-        tape.note(&sim, Controls::default());
+        writer.note(&sim, Controls::default());
     }
-    assert_eq!((tape.trouble(), tape.finish(&sim)), (None, None));
+    assert_eq!((writer.take_error(), writer.finish(&sim)), (None, None));
 }
 
 #[test]
 fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_named() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
-    let old = earlier_runs(&desk, MOST_AUTOMATIC + 5, SMALL, 100);
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
+    let old = earlier_runs(&cli, MOST_AUTOMATIC + 5, SMALL, 100);
     let safe = [
         "kept/2026-01-02-030405-yard.replay",
         "best/2026-01-02-030405-yard.replay",
@@ -135,7 +141,7 @@ fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_name
         "automatic/2026-01-02-030405-yard copy.replay",
         "automatic/2026-01-02-030405-yard-2-best.replay",
     ]
-    .map(|name| aged(&desk, name, MOST_AUTOMATIC_BYTES, 99_999));
+    .map(|name| aged(&cli, name, MOST_AUTOMATIC_BYTES, 99_999));
     assert!(finished(&store, 20).unwrap().exists());
     assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age + 1 < MOST_AUTOMATIC)));
     assert_eq!(left(&safe), [true; 7]);
@@ -143,10 +149,10 @@ fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_name
 
 #[test]
 fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
-    let small = earlier_runs(&desk, 50, SMALL, 200);
-    let large = earlier_runs(&desk, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
+    let small = earlier_runs(&cli, 50, SMALL, 200);
+    let large = earlier_runs(&cli, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
     finished(&store, 20).unwrap();
     assert_eq!(left(&large), [true, true, false, false]);
     assert_eq!(left(&small), [true; 50]);
@@ -154,13 +160,13 @@ fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
 
 #[test]
 fn a_string_of_reloads_counts_as_one_run_and_gives_way_first_when_space_is_short() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
-    let old = earlier_runs(&desk, MOST_AUTOMATIC - 1, SMALL, 200);
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
+    let old = earlier_runs(&cli, MOST_AUTOMATIC - 1, SMALL, 200);
     finished(&store, 20).unwrap();
     let reload = || {
-        let (tape, sim) = drive_from(Origin::Reload, &store, 20);
-        tape.finish(&sim).unwrap()
+        let (writer, sim) = drive_from(Origin::Reload, &store, 20);
+        writer.finish(&sim).unwrap()
     };
     let reloads: Vec<_> = (0..20).map(|_| reload()).collect();
     assert_eq!(left(&old), [true; MOST_AUTOMATIC - 1]);
@@ -182,8 +188,8 @@ fn a_string_of_reloads_counts_as_one_run_and_gives_way_first_when_space_is_short
 
 #[test]
 fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing() {
-    let desk = Desk::new();
-    let store = Recordings::new(desk.path("replays"));
+    let cli = CliFixture::new();
+    let store = Recordings::new(cli.path("replays"));
     let [slow, quick] = [120, 60].map(|ticks| finished(&store, ticks).unwrap());
     let best = store.mark_best(&slow, "yard/hard").unwrap();
     store.mark_best(&slow, "../yard hard").unwrap();

@@ -6,27 +6,27 @@ use std::fs;
 
 use bevy::prelude::*;
 use rearview::{
-    game::Choice,
+    game::LevelId,
     input::{Action, PadInput},
+    profile::UserDirs,
     replay::{Recording, Run},
     sim::{Difficulty, EventKind, Outcome},
-    store::Home,
     units::Tick,
     view::{MirrorMode, Quality},
 };
 
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 fn path(name: &str) -> String {
     project(&format!("tests/released/{name}"))
 }
 
 /// The released settings and progress, in a home of their own.
-fn home(desk: &Desk) -> Home {
+fn home(cli: &CliFixture) -> UserDirs {
     for name in ["settings.toml", "progress.toml"] {
-        desk.write(name, fs::read(path(name)).unwrap());
+        cli.write(name, fs::read(path(name)).unwrap());
     }
-    Home::at(desk.path(""))
+    UserDirs::at(cli.path(""))
 }
 
 /// What the released game said of a recording.
@@ -73,47 +73,38 @@ fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends(
     for known in RECORDINGS {
         let file = path(known.file);
         let recording = Recording::open(file.as_ref()).unwrap();
-        assert_eq!(recording.arena.level.file.name, known.level);
-        assert_eq!(recording.outset.difficulty, known.difficulty);
+        assert_eq!(recording.prepared.level.file.name, known.level);
+        assert_eq!(recording.config.difficulty, known.difficulty);
         assert_eq!((recording.end(), recording.cut_short), (known.end, false));
         assert_eq!(recording.events.len(), known.events);
 
         let mut playback = Run::open(file.as_ref(), None).unwrap().play();
         let mut blows = 0;
         while playback.advance() {
-            blows += playback.events().iter().filter(|it| it.kind == EventKind::Struck).count();
+            blows += playback.events().iter().filter(|it| it.kind() == EventKind::Struck).count();
         }
         let last = playback.snapshot();
         assert_eq!((last.tick, last.outcome, blows), (known.end, known.outcome, known.blows));
         // Snapshots are stored to the centimetre, and damage to the hundredth.
         assert!(last.player().place().distance(known.place) < 0.01, "{}", last.player().place());
         assert!((last.damage - known.damage).abs() <= 0.005, "{}", last.damage);
-        assert_eq!(last.pursuers().len(), 2);
+        assert_eq!(last.pursuers().count(), 2);
     }
 }
 
 #[test]
 fn a_recorded_mod_is_drawn_from_the_files_inside_it() {
-    let desk = Desk::new();
-    desk.ok(&[
-        "shot",
-        &path("last-fare.jsonl"),
-        "--at",
-        "20",
-        "--size",
-        "160x90",
-        "--out",
-        "a.png",
-    ]);
-    let picture = image::open(desk.path("a.png")).unwrap().into_luma8();
+    let cli = CliFixture::new();
+    cli.ok(&["shot", &path("last-fare.jsonl"), "--at", "20", "--size", "160x90", "--out", "a.png"]);
+    let picture = image::open(cli.path("a.png")).unwrap().into_luma8();
     assert!(picture.pixels().filter(|pixel| pixel.0[0] > 40).count() > 500);
 }
 
 #[test]
 fn settings_open_with_every_value_and_rebound_key() {
-    let desk = Desk::new();
-    let mut settings = home(&desk).settings();
-    assert_eq!(settings.trouble(), None);
+    let cli = CliFixture::new();
+    let mut settings = home(&cli).settings();
+    assert_eq!(settings.take_error(), None);
     assert_eq!(settings.difficulty, Difficulty::Hard);
     assert_eq!((settings.quality, settings.mirrors), (Some(Quality::Medium), MirrorMode::Live));
     assert_eq!(
@@ -134,21 +125,21 @@ fn settings_open_with_every_value_and_rebound_key() {
     assert_eq!(controls.pad(Action::Throttle), Some(PadInput::Plus(GamepadAxis::LeftStickY)));
     assert_eq!(controls.pad(Action::Brake), Some(PadInput::Minus(GamepadAxis::LeftStickY)));
     assert_eq!(controls.pad(Action::Horn), Some(PadInput::Button(GamepadButton::DPadLeft)));
-    assert_eq!(desk.read("settings.toml"), fs::read_to_string(path("settings.toml")).unwrap());
+    assert_eq!(cli.read("settings.toml"), fs::read_to_string(path("settings.toml")).unwrap());
 }
 
 #[test]
 fn progress_opens_with_every_time_under_the_level_that_it_was_set_on() {
-    let desk = Desk::new();
-    let mut progress = home(&desk).progress();
-    assert_eq!((progress.trouble(), progress.endless, progress.best.len()), (None, 3, 3));
-    let best = |choice: Choice, fingerprint: &str, difficulty| {
+    let cli = CliFixture::new();
+    let mut progress = home(&cli).progress();
+    assert_eq!((progress.take_error(), progress.endless, progress.best.len()), (None, 3, 3));
+    let best = |choice: LevelId, fingerprint: &str, difficulty| {
         progress.best[&choice.record_key(fingerprint, difficulty).unwrap()]
     };
-    assert_eq!(best(Choice::BuiltIn("night-1".into()), "", Difficulty::Normal), 189.75);
-    assert_eq!(best(Choice::BuiltIn("night-2".into()), "", Difficulty::Easy), 259.18332);
+    assert_eq!(best(LevelId::BuiltIn("night-1".into()), "", Difficulty::Normal), 189.75);
+    assert_eq!(best(LevelId::BuiltIn("night-2".into()), "", Difficulty::Easy), 259.18332);
     let recording = Recording::open(path("last-fare.jsonl").as_ref()).unwrap();
-    let fingerprint = recording.arena.level.bundle.fingerprint();
-    assert_eq!(best(Choice::File("last-fare.toml".into()), &fingerprint, Difficulty::Hard), 61.5);
-    assert_eq!(Choice::tonight(&progress).unwrap().1, Choice::BuiltIn("night-3".into()));
+    let fingerprint = recording.prepared.level.bundle.fingerprint();
+    assert_eq!(best(LevelId::File("last-fare.toml".into()), &fingerprint, Difficulty::Hard), 61.5);
+    assert_eq!(LevelId::tonight(&progress).unwrap().1, LevelId::BuiltIn("night-3".into()));
 }

@@ -13,8 +13,8 @@ use rearview::{
 use serde_json::{Value, json};
 
 use crate::{
-    desk::{Desk, project},
-    yard::{self, PURSUER, SWERVE, edited, recorded, with_one_control_changed},
+    cli_fixture::{CliFixture, project},
+    test_level::{self, PURSUER, SWERVE, edited, recorded, with_one_control_changed},
 };
 
 fn parse(text: &str) -> Recording {
@@ -26,7 +26,7 @@ fn refusal(text: &str) -> String {
 }
 
 fn record_by_hand(run: &Run, controls: impl IntoIterator<Item = Controls>) -> (String, Sim) {
-    let mut sim = Sim::new(run.arena.clone(), Difficulty::Normal);
+    let mut sim = Sim::new(run.prepared.clone(), Difficulty::Normal);
     let (mut recorder, mut text) = Recorder::start(&sim);
     for controls in controls {
         sim.step(controls);
@@ -37,66 +37,66 @@ fn record_by_hand(run: &Run, controls: impl IntoIterator<Item = Controls>) -> (S
 
 #[test]
 fn the_same_controls_give_the_same_hashes_after_a_restart_and_in_another_process() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let text = "format = 1\nlevel = \"chase\"\nseconds = 20\ndriver = \"bot\"\n";
-    let run = Run::open(&desk.write("chase.scenario.toml", text), None).unwrap();
+    let run = Run::open(&cli.write("chase.scenario.toml", text), None).unwrap();
     let first = run.record().0;
     assert!(first.matches("\"hash\"").count() > 40);
     assert!(first == run.record().0, "a restart differs");
-    desk.ok(&["record", "chase.scenario.toml", "--out", "chase.replay"]);
-    assert!(first == desk.read("chase.replay"), "another process differs");
-    desk.ok(&["test", "chase.replay"]);
+    cli.ok(&["record", "chase.scenario.toml", "--out", "chase.replay"]);
+    assert!(first == cli.read("chase.replay"), "another process differs");
+    cli.ok(&["test", "chase.replay"]);
     assert!(
-        desk.ok(&["trace", "chase.replay"]).out == desk.ok(&["trace", "chase.scenario.toml"]).out
+        cli.ok(&["trace", "chase.replay"]).out == cli.ok(&["trace", "chase.scenario.toml"]).out
     );
 }
 
 #[test]
 fn a_recording_outlives_its_level() {
-    let desk = Desk::new();
-    desk.scenario("a", PURSUER, 2.0, SWERVE);
-    desk.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
-    std::fs::remove_file(desk.path("a.toml")).unwrap();
-    desk.ok(&["test", "a.replay"]);
+    let cli = CliFixture::new();
+    cli.scenario("a", PURSUER, 2.0, SWERVE);
+    cli.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
+    std::fs::remove_file(cli.path("a.toml")).unwrap();
+    cli.ok(&["test", "a.replay"]);
 }
 
 #[test]
 fn one_changed_control_is_caught_at_the_next_checkpoint() {
-    let parting = parse(&with_one_control_changed(&recorded())).verify().unwrap_err();
-    assert_eq!((parting.agreed, parting.tick, parting.line), (Tick(120), Tick(135), 10));
-    assert!(parting.to_string().contains("at 2.25 s (tick 135), having agreed at 2.00 s"));
-    assert!(parting.to_string().contains("the simulation version is the same"));
+    let divergence = parse(&with_one_control_changed(&recorded())).verify().unwrap_err();
+    assert_eq!((divergence.agreed, divergence.tick, divergence.line), (Tick(120), Tick(135), 10));
+    assert!(divergence.to_string().contains("at 2.25 s (tick 135), having agreed at 2.00 s"));
+    assert!(divergence.to_string().contains("the simulation version is the same"));
 }
 
 #[test]
 fn one_changed_tyre_constant_is_caught_when_the_tyres_first_meet_it() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let ice = "format = 1\ngrip = 0.25\nwet_grip = 0.2\ndrag = 0.01\ncolor = \"#ffffff\"\n";
-    desk.write("surfaces/ice.toml", ice);
-    desk.scenario("a", "", 12.0, "[[input]]\nat = 0\nthrottle = 1\n");
+    cli.write("surfaces/ice.toml", ice);
+    cli.scenario("a", "", 12.0, "[[input]]\nat = 0\nthrottle = 1\n");
     let roads = "[[0, -420], [0, -260]] }, { points = [[0, -260], [0, 420]], surface = \"ice\"";
-    desk.write("a.toml", yard::YARD.replace("[[0, -420], [0, 420]], width = 8", roads));
-    let run = Run::open(&desk.path("a.scenario.toml"), None).unwrap();
+    cli.write("a.toml", test_level::TEST_LEVEL.replace("[[0, -420], [0, 420]], width = 8", roads));
+    let run = Run::open(&cli.path("a.scenario.toml"), None).unwrap();
     let text = run.record().0;
     assert_eq!(text.matches("grip = 0.25").count(), 1);
-    let parting = parse(&text.replace("grip = 0.25", "grip = 0.26")).verify().unwrap_err();
+    let divergence = parse(&text.replace("grip = 0.25", "grip = 0.26")).verify().unwrap_err();
     // The ice begins at -260; the front wheels and the road's rounded end meet a little sooner.
     let north = |tick| run.at(tick).player().place().y;
-    assert!(north(parting.agreed) < -258.0 && north(parting.tick) > -268.0, "{parting}");
+    assert!(north(divergence.agreed) < -258.0 && north(divergence.tick) > -268.0, "{divergence}");
 }
 
 #[test]
 fn a_parting_names_the_car_that_moved_and_how_far() {
     let moved = recorded().replace("at = [0, -380]", "at = [0, -383]");
-    let parting = parse(&moved).verify().unwrap_err();
-    assert_eq!((parting.tick, parting.car), (Tick(15), 1));
-    assert!((parting.metres - 3.0).abs() < 0.05, "{parting}");
-    assert!(parting.to_string().contains("pursuer 1 is"), "{parting}");
+    let divergence = parse(&moved).verify().unwrap_err();
+    assert_eq!((divergence.tick, divergence.car), (Tick(15), test_level::FIRST_PURSUER));
+    assert!((divergence.metres - 3.0).abs() < 0.05, "{divergence}");
+    assert!(divergence.to_string().contains("pursuer 1 is"), "{divergence}");
 }
 
 #[test]
 fn cut_at_any_byte_after_its_header_it_opens_up_to_the_cut() {
-    let text = yard::run("", 0.6, SWERVE).record().0;
+    let text = test_level::run("", 0.6, SWERVE).record().0;
     let header = text.find('\n').unwrap();
     for cut in header..text.len() - 1 {
         let whole_lines = text[header + 1..=cut.max(header)].matches('\n').count() as u32;
@@ -106,10 +106,10 @@ fn cut_at_any_byte_after_its_header_it_opens_up_to_the_cut() {
     assert!(!parse(&text).cut_short);
     assert!(refusal(&text[..header / 2]).contains("cut short inside its header"));
 
-    let desk = Desk::new();
-    desk.write("cut.replay", &text[..text.len() - 20]);
-    assert!(desk.ok(&["test", "cut.replay"]).out.contains("cut short at 0.50 s"));
-    let trace = desk.ok(&["trace", "cut.replay"]);
+    let cli = CliFixture::new();
+    cli.write("cut.replay", &text[..text.len() - 20]);
+    assert!(cli.ok(&["test", "cut.replay"]).out.contains("cut short at 0.50 s"));
+    let trace = cli.ok(&["trace", "cut.replay"]);
     assert!(trace.err.contains("cut short at 0.50 s") && trace.out.lines().count() == 32);
 }
 
@@ -139,8 +139,8 @@ fn damage_that_still_reads_is_not_blamed_on_the_physics() {
         |line| line["events"] = json!([{"tick": 70, "kind": "hit", "detail": 9}]),
     ];
     for edit in edits {
-        let parting = parse(&edited(&text, 75, edit)).verify().unwrap_err();
-        assert!(parting.line == 6 && parting.to_string().contains("damaged"), "{parting}");
+        let divergence = parse(&edited(&text, 75, edit)).verify().unwrap_err();
+        assert!(divergence.line == 6 && divergence.to_string().contains("damaged"), "{divergence}");
     }
 }
 
@@ -160,15 +160,15 @@ fn a_recording_that_windows_has_resaved_still_verifies() {
 fn the_kept_recording_of_format_1_opens_whole() {
     let recording = Recording::open(project("tests/released/straight.jsonl").as_ref()).unwrap();
     assert_eq!((recording.end(), recording.cut_short), (Tick(480), false));
-    assert_eq!(recording.snapshots().filter(|it| it.cars.len() == 2).count(), 33);
-    assert_eq!(recording.arena.level.file.name, "Straight");
+    assert_eq!(recording.snapshots().filter(|it| it.vehicles.iter().len() == 2).count(), 33);
+    assert_eq!(recording.prepared.level.file.name, "Straight");
     assert!(recording.controls.iter().all(|it| it.throttle() == 1.0 && it.lights && !it.horn));
 }
 
 #[test]
 fn one_made_with_other_physics_plays_from_its_snapshots_and_test_says_where_it_parts() {
-    let (desk, path) = (Desk::new(), project("tests/released/other-physics.jsonl"));
-    let said = desk.fails(&["test", &path]);
+    let (cli, path) = (CliFixture::new(), project("tests/released/other-physics.jsonl"));
+    let said = cli.fails(&["test", &path]);
     assert!(
         said.contains("parts from the recording at") && said.contains("version differs"),
         "{said}"
@@ -177,7 +177,7 @@ fn one_made_with_other_physics_plays_from_its_snapshots_and_test_says_where_it_p
     let text = std::fs::read_to_string(&path).unwrap();
     let last: Value = serde_json::from_str(text.lines().last().unwrap()).unwrap();
     let stored_north = -last["frame"]["cars"][0][2].as_f64().unwrap() as f32 / 100.0;
-    let trace = desk.ok(&["trace", &path]);
+    let trace = cli.ok(&["trace", &path]);
     let north = trace.out.lines().last().unwrap().split(',').nth(3).unwrap();
     assert!((north.parse::<f32>().unwrap() - stored_north).abs() < 0.01);
     assert!(trace.err.contains("playing from the stored snapshots"), "{}", trace.err);
@@ -195,9 +195,9 @@ fn ten_minutes_with_three_pursuers_and_analogue_controls_fit_in_two_megabytes() 
         terrain = { size = [2800, 4000], relief = 0, surface = \"asphalt\" }\n\
         player = { at = [-1000, -1500] }\ngoal = { at = [1200, 1900] }\n\
         road = [{ points = [[-1000, -1500], [1200, 1000], [1200, 1900]] }]\n";
-    let desk = Desk::new();
-    let scenario = desk.scenario("far", "", 600.0, "");
-    desk.write("far.toml", level.to_owned() + &patrols.concat());
+    let cli = CliFixture::new();
+    let scenario = cli.scenario("far", "", 600.0, "");
+    cli.write("far.toml", level.to_owned() + &patrols.concat());
     // A stick and a trigger that never rest: the worst case for runs of equal controls.
     let restless = (0..36_000).map(|tick| {
         let shake = (tick % 7) as f32 / 50.0;
@@ -215,7 +215,7 @@ fn seeded(cases: u32) -> Config {
 
 #[test]
 fn any_controls_are_read_back_as_they_were_applied() {
-    let run = yard::run(PURSUER, 1.0, "");
+    let run = test_level::run(PURSUER, 1.0, "");
     proptest!(seeded(40), |(held in prop::collection::vec((1..20_usize, any::<(u8, u8, i8, u8)>()), 0..20))| {
         let controls: Vec<_> =
             held.iter().flat_map(|(ticks, bytes)| vec![Controls::from(*bytes); *ticks]).collect();
@@ -227,7 +227,7 @@ fn any_controls_are_read_back_as_they_were_applied() {
 
 #[test]
 fn no_damage_makes_reading_or_playing_panic() {
-    let (desk, text) = (Desk::new(), yard::run(PURSUER, 2.0, SWERVE).record().0);
+    let (cli, text) = (CliFixture::new(), test_level::run(PURSUER, 2.0, SWERVE).record().0);
     let body = text.find('\n').unwrap();
     let byte = prop_oneof![any::<u8>(), b'0'..=b'9', prop::sample::select(b"-,[]{}\"\n".to_vec())];
     let harm = (any::<Index>(), 0..8, 0..3_usize, prop::collection::vec(byte, 0..3));
@@ -236,7 +236,7 @@ fn no_damage_makes_reading_or_playing_panic() {
         let at = from + place.index(text.len() - from - removed);
         let mut bytes = text.clone().into_bytes();
         bytes.splice(at..at + removed, added);
-        match Run::open(&desk.write("it.replay", bytes), None) {
+        match Run::open(&cli.write("it.replay", bytes), None) {
             Ok(run) => prop_assert!(run.at(run.end).player().position.is_finite()),
             Err(problems) => prop_assert!(problems.summary().contains("it.replay:")),
         }

@@ -3,26 +3,26 @@
 use image::{Rgb, RgbImage};
 use rearview::{
     level::spec::Beams,
-    replay::{Failure, Photographer, Run, Scenario},
+    replay::{Failure, Run, Scenario, Screenshots},
     sim::Snapshot,
     units::Tick,
 };
 
-use crate::{desk::Desk, yard::PURSUER};
+use crate::{cli_fixture::CliFixture, test_level::PURSUER};
 
 /// Draws black, with a white top row.
 struct Stripe;
 
-impl Photographer for Stripe {
-    fn shoot(&self, _: &Run, _: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String> {
+impl Screenshots for Stripe {
+    fn screenshot(&self, _: &Run, _: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String> {
         Ok(RgbImage::from_fn(size.0, size.1, |_, y| Rgb([if y == 0 { 255 } else { 0 }; 3])))
     }
 }
 
 /// Six seconds, in which the lights go off from 2 s to 4 s. The expectation begins at line 6.
-fn judged(desk: &Desk, more: &str, expect: &str) -> Vec<Failure> {
+fn judged(cli: &CliFixture, more: &str, expect: &str) -> Vec<Failure> {
     let inputs = "input = [{ at = 2, lights = false }, { at = 4, lights = true }]";
-    let path = desk.scenario("a", more, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
+    let path = cli.scenario("a", more, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
     let scenario = Scenario::open(&path).unwrap();
     scenario.test(&Run::of_scenario(&scenario, None).unwrap(), &Stripe).0
 }
@@ -31,7 +31,7 @@ fn judged(desk: &Desk, more: &str, expect: &str) -> Vec<Failure> {
 #[track_caller]
 fn check(more: &str, table: &[(&str, &str)]) {
     for (expect, wanted) in table {
-        let failures = judged(&Desk::new(), more, expect);
+        let failures = judged(&CliFixture::new(), more, expect);
         let said: Vec<_> = failures.iter().map(|it| it.problem.summary()).collect();
         let right = match &said[..] {
             [] => wanted.is_empty(),
@@ -113,10 +113,10 @@ fn a_mirror_shows_the_lamps_behind_and_not_those_ahead() {
 
 #[test]
 fn a_picture_may_differ_by_its_tolerance_and_no_more() {
-    let desk = Desk::new();
-    RgbImage::new(10, 10).save(desk.path("black.png")).unwrap();
-    assert!(judged(&desk, "", "at = 1\npicture = 'black.png'\ntolerance = 0.11").is_empty());
-    let failure = judged(&desk, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
+    let cli = CliFixture::new();
+    RgbImage::new(10, 10).save(cli.path("black.png")).unwrap();
+    assert!(judged(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.11").is_empty());
+    let failure = judged(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
     assert!(failure.problem.message.contains("but 10.00% did"), "{}", failure.problem);
     let [_, difference] = failure.pictures.unwrap();
     assert!(difference.enumerate_pixels().all(|(_, y, pixel)| (pixel[0] > 200) == (y == 0)));
@@ -135,8 +135,8 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
         ("mirror = 'center'\nshows = 1", "did you mean `centre`"),
         ("mirror = 'centre'\nhides = 1", "there is no pursuer 1"),
     ] {
-        let desk = Desk::new();
-        let path = desk.scenario("a", "", 1.0, &format!("[[expect]]\n{expect}"));
+        let cli = CliFixture::new();
+        let path = cli.scenario("a", "", 1.0, &format!("[[expect]]\n{expect}"));
         let said = Run::open(&path, None).err().expect(expect).to_string();
         assert!(said.contains(wanted), "{expect}\n{said}");
     }
@@ -144,31 +144,30 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
 
 #[test]
 fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_mended_one() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let played = "seed = 9\ndifficulty = 'hard'\n[[input]]\nat = 0\nthrottle = 1\n";
-    desk.scenario("played", "[[prop]]\nkind = 'house'\nat = [0, -270]\n", 7.0, played);
-    desk.ok(&["record", "played.scenario.toml", "--out", "bug.replay"]);
+    cli.scenario("played", "[[prop]]\nkind = 'house'\nat = [0, -270]\n", 7.0, played);
+    cli.ok(&["record", "played.scenario.toml", "--out", "bug.replay"]);
     let expect = "controls = 'bug.replay'\n[[expect]]\nevent = 'hit'\ncount = 0\n";
     let held = format!("format = 1\nlevel = 'bug.replay'\nseconds = 99\n{expect}");
-    let run = Run::open(&desk.write("held.scenario.toml", held), None).unwrap();
-    assert!(run.record().0 == desk.read("bug.replay"), "seed, difficulty and controls carry over");
-    assert!(desk.fails(&["test", "held.scenario.toml"]).contains("`hit` events to be 0"));
+    let run = Run::open(&cli.write("held.scenario.toml", held), None).unwrap();
+    assert!(run.record().0 == cli.read("bug.replay"), "seed, difficulty and controls carry over");
+    assert!(cli.fails(&["test", "held.scenario.toml"]).contains("`hit` events to be 0"));
 
-    desk.scenario("mended", "", 7.0, expect);
-    desk.ok(&["test", "mended.scenario.toml"]);
-    let dark =
-        desk.scenario("dark", "", 7.0, &format!("{expect}[[input]]\nat = 1\nlights = false"));
+    cli.scenario("mended", "", 7.0, expect);
+    cli.ok(&["test", "mended.scenario.toml"]);
+    let dark = cli.scenario("dark", "", 7.0, &format!("{expect}[[input]]\nat = 1\nlights = false"));
     let beams = |tick| Run::open(&dark, None).unwrap().at(Tick(tick)).player().beams;
     assert_eq!([beams(60), beams(61)], [Beams::Dipped, Beams::Dark]);
 }
 
 #[test]
 fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
-    let desk = Desk::new();
-    desk.scenario("a", "", 1.0, "");
-    desk.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
-    desk.scenario("both", "", 1.0, "controls = 'a.replay'\ndriver = 'bot'");
-    desk.scenario("gone", "", 1.0, "controls = 'gone.replay'");
+    let cli = CliFixture::new();
+    cli.scenario("a", "", 1.0, "");
+    cli.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
+    cli.scenario("both", "", 1.0, "controls = 'a.replay'\ndriver = 'bot'");
+    cli.scenario("gone", "", 1.0, "controls = 'gone.replay'");
     for (command, wanted) in [
         ("trace a.toml", "this is a level, not a scenario"),
         ("trace a.replay --seed 77", "only with its own seed"),
@@ -177,7 +176,7 @@ fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
         ("record a.replay --out ./a.replay", "a file that this command reads"),
         ("record a.scenario.toml --out a.toml", "name a recording *.replay"),
     ] {
-        let said = desk.fails(&command.split(' ').collect::<Vec<_>>());
+        let said = cli.fails(&command.split(' ').collect::<Vec<_>>());
         assert!(said.contains(wanted), "{command}\n{said}");
     }
 }

@@ -3,24 +3,24 @@
 use bevy::prelude::*;
 use rearview::{
     input::{Action, Binding, PadInput},
-    store::{Home, Settings},
+    profile::{Settings, UserDirs},
     view::Quality,
 };
 
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 /// The text of the file after a change, once that is known to read back as it was made.
 fn saved(text: &str, change: impl Fn(&mut Settings)) -> String {
-    let desk = Desk::new();
-    desk.write("settings.toml", text);
-    let home = Home::at(desk.path(""));
+    let cli = CliFixture::new();
+    cli.write("settings.toml", text);
+    let home = UserDirs::at(cli.path(""));
     let mut settings = home.settings();
     change(&mut settings);
     let wanted = settings.clone();
     settings.save();
-    assert_eq!(settings.trouble(), None);
-    assert_eq!(*home.settings(), wanted, "{}", desk.read("settings.toml"));
-    desk.read("settings.toml")
+    assert_eq!(settings.take_error(), None);
+    assert_eq!(*home.settings(), wanted, "{}", cli.read("settings.toml"));
+    cli.read("settings.toml")
 }
 
 #[test]

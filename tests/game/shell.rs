@@ -2,20 +2,20 @@
 
 use std::process::Stdio;
 
-use crate::desk::{Desk, Ran};
+use crate::cli_fixture::{CliFixture, CommandOutput};
 
 /// Runs a command whose output nobody reads.
-fn into_closed_pipe(desk: &Desk, args: &[&str]) -> Ran {
+fn into_closed_pipe(cli: &CliFixture, args: &[&str]) -> CommandOutput {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    Ran::of(desk.command(args).stdout(writer).stderr(Stdio::piped()))
+    CommandOutput::of(cli.command(args).stdout(writer).stderr(Stdio::piped()))
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
-    let desk = Desk::new();
-    desk.scenario("good", "", 5.0, "expect = [{ outcome = 'driving' }]");
-    desk.scenario("lost", "", 1.0, "expect = [{ outcome = 'escaped' }]");
+    let cli = CliFixture::new();
+    cli.scenario("good", "", 5.0, "expect = [{ outcome = 'driving' }]");
+    cli.scenario("lost", "", 1.0, "expect = [{ outcome = 'escaped' }]");
     for command in [
         "trace good.scenario.toml",
         "test good.scenario.toml",
@@ -24,12 +24,12 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
         "schema level",
         "completions bash",
     ] {
-        let ran = into_closed_pipe(&desk, &command.split(' ').collect::<Vec<_>>());
-        assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{command}");
+        let output = into_closed_pipe(&cli, &command.split(' ').collect::<Vec<_>>());
+        assert_eq!((output.status, output.err.as_str()), (Some(0), ""), "{command}");
     }
-    desk.write("worse.toml", "format = ");
+    cli.write("worse.toml", "format = ");
     for args in [&["test", "."][..], &["check", "good.toml", "worse.toml"]] {
-        assert_eq!(into_closed_pipe(&desk, args).status, Some(1), "{args:?}");
+        assert_eq!(into_closed_pipe(&cli, args).status, Some(1), "{args:?}");
     }
 }
 
@@ -37,17 +37,17 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
 #[cfg(unix)]
 fn a_shell_takes_the_names_in_printed_commands_as_text() {
     for name in ["my road", "$(touch oops)", "`touch oops`", "it's \"mine\"!", "a;b*", "-v"] {
-        let desk = Desk::new();
-        let said = desk.ok(&["new", "--", name]).err;
+        let cli = CliFixture::new();
+        let said = cli.ok(&["new", "--", name]).err;
         for (line, ending) in said.lines().zip([".toml", ".scenario.toml"]) {
             let command = line.rsplit_once("it: rearview ").unwrap().1;
             let mut shell = std::process::Command::new("sh");
-            shell.args(["-c", &format!("printf '%s\\n' {command}")]).current_dir(desk.path(""));
-            let out = Ran::of(&mut shell).out;
+            shell.args(["-c", &format!("printf '%s\\n' {command}")]).current_dir(cli.path(""));
+            let out = CommandOutput::of(&mut shell).out;
             let words: Vec<_> = out.lines().collect();
             assert_eq!(words.len(), 2, "{line}");
             assert_eq!(words[1].trim_start_matches("./"), format!("{name}{ending}"));
-            assert!(!words[1].starts_with('-') && !desk.path("oops").exists());
+            assert!(!words[1].starts_with('-') && !cli.path("oops").exists());
         }
     }
 }

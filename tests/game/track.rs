@@ -4,14 +4,15 @@ use std::f32::consts::TAU;
 
 use bevy::{audio::Decodable, math::Vec2};
 use rearview::{
-    audio::{SAMPLE_RATE, Speaker, Volumes, write_wav},
+    audio::{SAMPLE_RATE, Speaker, Volumes},
     disk::{Output, OutputFormat, Overwrite},
     replay::Run,
     sim::Snapshot,
+    tools::wav::write_wav,
     units::Tick,
 };
 
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 pub const RATE: f32 = SAMPLE_RATE as f32;
 
@@ -25,9 +26,9 @@ impl Track {
     }
 
     pub fn of(run: &Run) -> Self {
-        let desk = Desk::new();
-        write_wav(run, Tick(0), Tick(u32::MAX), &wav_output(&desk.path("a.wav")), drop).unwrap();
-        let mut wav = hound::WavReader::open(desk.path("a.wav")).unwrap();
+        let cli = CliFixture::new();
+        write_wav(run, Tick(0), Tick(u32::MAX), &wav_output(&cli.path("a.wav")), drop).unwrap();
+        let mut wav = hound::WavReader::open(cli.path("a.wav")).unwrap();
         assert_eq!((wav.spec().channels, wav.spec().sample_rate), (2, SAMPLE_RATE));
         Self::new(wav.samples::<i16>().map(|it| f32::from(it.unwrap()) / 32768.0))
     }

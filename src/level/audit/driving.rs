@@ -1,7 +1,8 @@
 //! Whether the roads lead to the goal, and can be driven.
 
+use crate::files::Problems;
 use crate::{
-    level::{Level, NODE_SPACING, Node, NodeId, Roads, files::Problems, open::Open},
+    level::{Level, NODE_SPACING, Node, NodeId, Roads, loaded_file::LoadedFile},
     units::{Heading, Place},
 };
 
@@ -24,7 +25,7 @@ fn gap(roads: &Roads, from: NodeId, to: NodeId) -> Option<[Place; 2]> {
         .min_by(|[a, b], [c, d]| a.distance(*b).total_cmp(&c.distance(*d)))
 }
 
-pub fn reach(level: &Level, file: &Open, problems: &mut Problems) {
+pub fn reach(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     const PATH: &str = "/goal/at";
     let (roads, goal) = (&level.roads, level.file.goal);
     let (start, end) = (roads.nearest(level.player.at), roads.nearest(goal.at));
@@ -58,7 +59,8 @@ pub fn reach(level: &Level, file: &Open, problems: &mut Problems) {
     }
     let rim =
         (0..8_u8).map(|step| goal.at + Heading(f32::from(step) * 45.0).direction() * goal.radius);
-    let mut solids = level.in_the_way(goal.at, 0.0, level.hidden).filter(|it| it.group.is_none());
+    let mut solids =
+        level.query(level.hidden).in_the_way(goal.at, 0.0).filter(|it| it.group.is_none());
     if solids.any(|solid| rim.clone().all(|at| solid.distance(at) <= 0.0)) {
         let message = "the goal cannot be reached: it is inside something solid";
         file.report(PATH, message, "move the goal or the prop", problems);
@@ -66,7 +68,7 @@ pub fn reach(level: &Level, file: &Open, problems: &mut Problems) {
 }
 
 /// Warns of each road's tightest bend and steepest slope, at the point nearest to it.
-pub fn bends_and_slopes(level: &Level, file: &Open, problems: &mut Problems) {
+pub fn bends_and_slopes(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     for (index, (road, entry)) in level.roads.roads.iter().zip(&level.file.road).enumerate() {
         let worst = |measure: &dyn Fn(&Node, &Node) -> f32| {
             let pairs = level.roads.nodes[road.nodes.clone()].windows(2);
@@ -105,13 +107,13 @@ pub fn bends_and_slopes(level: &Level, file: &Open, problems: &mut Problems) {
 }
 
 /// Warns of each road that runs along the middle of an earlier one, as a pasted copy does.
-pub fn stacked_roads(level: &Level, file: &Open, problems: &mut Problems) {
+pub fn stacked_roads(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     /// Metres between the two centre lines, and along them, that make one road lie on another.
     const APART: f32 = 1.0;
     const SHARED: f32 = 50.0;
     let roads = &level.roads;
     let is_on_earlier = |node: &&Node| {
-        node.links().any(|id| {
+        node.linked().any(|id| {
             roads[id].road < node.road && roads.verge(id, node.at) + roads[id].half_width < APART
         })
     };

@@ -10,13 +10,14 @@ use bevy::math::vec2;
 
 pub(super) use written::written;
 
-use super::{Berth, Level, Obstacle, files::Problems, open::Open, spec::Opening};
+use super::{Level, Obstacle, SpawnPoint, loaded_file::LoadedFile, spec::StartMode};
+use crate::files::Problems;
 
-fn footprint(berth: &Berth) -> Obstacle {
-    let half = vec2(berth.car.body.width, berth.car.body.length) / 2.0;
+fn footprint(spawn: &SpawnPoint) -> Obstacle {
+    let half = vec2(spawn.car.body.width, spawn.car.body.length) / 2.0;
     Obstacle {
-        at: berth.at,
-        facing: berth.heading.direction(),
+        at: spawn.at,
+        facing: spawn.heading.direction(),
         half,
         round: false,
         bottom: 0.0,
@@ -26,27 +27,27 @@ fn footprint(berth: &Berth) -> Obstacle {
 }
 
 /// Whether `obstacle` comes within half a car's width of the line down its middle.
-fn overlaps(berth: &Berth, obstacle: &Obstacle) -> bool {
-    let body = &berth.car.body;
-    let reach = berth.heading.direction() * (body.length - body.width) / 2.0;
-    obstacle.crossing(berth.at - reach, berth.at + reach, body.width / 2.0).is_some()
+fn overlaps(spawn: &SpawnPoint, obstacle: &Obstacle) -> bool {
+    let body = &spawn.car.body;
+    let reach = spawn.heading.direction() * (body.length - body.width) / 2.0;
+    obstacle.crossing(spawn.at - reach, spawn.at + reach, body.width / 2.0).is_some()
 }
 
-pub(super) fn built(level: &Level, file: &Open, problems: &mut Problems) {
-    let berths: Vec<_> = level.berths().collect();
+pub(super) fn built(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+    let spawns: Vec<_> = level.spawns().collect();
     let path =
         |car: usize| car.checked_sub(1).map_or("/player/at".into(), |i| format!("/pursuer/{i}/at"));
-    for (index, berth) in berths.iter().enumerate() {
-        let mut near = level.in_the_way(berth.at, berth.car.body.length, level.hidden);
+    for (index, spawn) in spawns.iter().enumerate() {
+        let mut near = level.query(level.hidden).in_the_way(spawn.at, spawn.car.body.length);
         let mut earlier = (0..index).filter(|other| !file.document.is_faulty(&path(*other)));
-        if near.any(|obstacle| overlaps(berth, obstacle)) {
+        if near.any(|obstacle| overlaps(spawn, obstacle)) {
             file.report(
                 &path(index),
                 "this car starts inside something solid",
                 "move the car or the prop",
                 problems,
             );
-        } else if earlier.any(|other| overlaps(berth, &footprint(berths[other]))) {
+        } else if earlier.any(|other| overlaps(spawn, &footprint(spawns[other]))) {
             file.report(
                 &path(index),
                 "this car starts inside another",
@@ -57,7 +58,7 @@ pub(super) fn built(level: &Level, file: &Open, problems: &mut Problems) {
     }
     for (i, pursuer) in level.pursuers.iter().enumerate() {
         let at = format!("/pursuer/{i}/start");
-        if pursuer.opening == Opening::Patrol && pursuer.patrol.is_empty() {
+        if pursuer.start_mode == StartMode::Patrol && pursuer.patrol.is_empty() {
             file.report(
                 &at,
                 "this pursuer has nowhere to patrol",
@@ -65,8 +66,8 @@ pub(super) fn built(level: &Level, file: &Open, problems: &mut Problems) {
                 problems,
             );
         }
-        let woken = || level.effects.iter().any(|effects| effects.wake.contains(&i));
-        if pursuer.opening == Opening::Sleep && !woken() {
+        let woken = || level.effects.iter().any(|effects| effects.wake.contains(&pursuer.spawn.id));
+        if pursuer.start_mode == StartMode::Sleep && !woken() {
             file.warn(
                 &at,
                 "nothing wakes this pursuer",

@@ -6,8 +6,9 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
+use crate::files::Problems;
 use crate::{
-    level::{Level, Obstacle, Placed, files::Problems, open::Open},
+    level::{Level, Obstacle, PlacedProp, loaded_file::LoadedFile},
     units::right_of,
 };
 
@@ -16,13 +17,13 @@ const SMALLEST_BUILDING: f32 = 3.0;
 /// Metres by which buildings may run into each other, as in a terrace.
 const SHARED_WALL: f32 = 1.0;
 
-pub fn check(level: &Level, file: &Open, problems: &mut Problems) {
+pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     unplaced(level, file, problems);
     never_shown(level, file, problems);
     overlapping_buildings(level, file, problems);
 }
 
-fn unplaced(level: &Level, file: &Open, problems: &mut Problems) {
+fn unplaced(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     // A prop that is faulty has been left out, and is not missing for want of room.
     let mut placed = vec![problems.has_errors(); level.file.prop.len()];
     level.scenery.iter().filter_map(|it| it.entry).for_each(|entry| placed[entry as usize] = true);
@@ -32,7 +33,7 @@ fn unplaced(level: &Level, file: &Open, problems: &mut Problems) {
     }
 }
 
-fn never_shown(level: &Level, file: &Open, problems: &mut Problems) {
+fn never_shown(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let mut still_hidden = level.hidden;
     for group in level.effects.iter().flat_map(|effects| &effects.show) {
         still_hidden.set(*group, false);
@@ -47,12 +48,12 @@ fn never_shown(level: &Level, file: &Open, problems: &mut Problems) {
 
 /// One building-sized box of a placed prop.
 struct Building<'a> {
-    placed: &'a Placed,
+    placed: &'a PlacedProp,
     walls: Obstacle,
 }
 
 /// Props that are hidden at the start are left out, since they often replace others.
-fn overlapping_buildings(level: &Level, file: &Open, problems: &mut Problems) {
+fn overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let is_building = |walls: &Obstacle| {
         let smallest_side = (walls.half.min_element() * 2.0).min(walls.top - walls.bottom);
         !walls.round && smallest_side >= SMALLEST_BUILDING

@@ -1,11 +1,11 @@
 //! Warns of a goal, checkpoint or trigger that a player on the road would miss, or reach at once.
 
 use super::driving::LONGEST_CROSSING;
+use crate::files::Problems;
 use crate::{
     level::{
         Level, Roads,
-        files::Problems,
-        open::Open,
+        loaded_file::LoadedFile,
         spec::{Area, Circle},
     },
     units::Place,
@@ -14,7 +14,7 @@ use crate::{
 /// Metres from the start to the goal's edge, under which there is hardly a drive.
 const SHORTEST_DRIVE: f32 = 25.0;
 
-pub fn check(level: &Level, file: &Open, problems: &mut Problems) {
+pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let goal = level.file.goal;
     let drive = goal.at.distance(level.player.at) - goal.radius;
     if drive <= 0.0 {
@@ -50,7 +50,7 @@ fn warn_if_narrow(
     circle: Circle,
     what: &str,
     path: &str,
-    file: &Open,
+    file: &LoadedFile,
     problems: &mut Problems,
 ) {
     let node = level.roads.nearest(circle.at);
@@ -66,7 +66,7 @@ fn warn_if_narrow(
     }
 }
 
-fn warn_of_no_road(what: &str, path: &str, file: &Open, problems: &mut Problems) {
+fn warn_of_no_road(what: &str, path: &str, file: &LoadedFile, problems: &mut Problems) {
     let message = format!("no road comes within {LONGEST_CROSSING} m of this {what}");
     file.warn(path, message, "move it, or lead a road to it", problems);
 }

@@ -1,15 +1,12 @@
 //! Warns of text that would not be drawn as it is written.
 
+use crate::files::{Problems, printable};
 use crate::{
     font,
-    level::{
-        files::{Problems, printable},
-        open::Open,
-        spec::LevelFile,
-    },
+    level::{loaded_file::LoadedFile, spec::LevelFile},
 };
 
-pub fn check(level: &LevelFile, file: &Open, problems: &mut Problems) {
+pub fn check(level: &LevelFile, file: &LoadedFile, problems: &mut Problems) {
     let lines = level.trigger.iter().enumerate().filter_map(|(index, trigger)| {
         Some((format!("/trigger/{index}/say"), trigger.say.as_ref()?))
     });
@@ -34,7 +31,13 @@ pub fn check(level: &LevelFile, file: &Open, problems: &mut Problems) {
 const PICTURE_INSTEAD: &str =
     "use Latin, Greek or Cyrillic letters; a sign can also be a picture on a model";
 
-fn warn_of_missing(font: &[u8], text: &str, path: &str, file: &Open, problems: &mut Problems) {
+fn warn_of_missing(
+    font: &[u8],
+    text: &str,
+    path: &str,
+    file: &LoadedFile,
+    problems: &mut Problems,
+) {
     if let Some(letter) = font::first_missing(font, text) {
         let code = u32::from(letter);
         let message =

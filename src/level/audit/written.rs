@@ -2,10 +2,10 @@
 
 use bevy::math::Rect;
 
+use crate::files::{Problems, nearest};
 use crate::{
     level::{
-        files::{Problems, nearest},
-        open::Open,
+        loaded_file::LoadedFile,
         roads::knots,
         spec::{ACTIONS, Area, LevelFile},
     },
@@ -13,7 +13,12 @@ use crate::{
 };
 
 /// Returns whether the roads can be laid.
-pub fn written(level: &LevelFile, bounds: Rect, file: &Open, problems: &mut Problems) -> bool {
+pub fn written(
+    level: &LevelFile,
+    bounds: Rect,
+    file: &LoadedFile,
+    problems: &mut Problems,
+) -> bool {
     let mut can_be_laid = places(level, bounds, file, problems);
     for (i, _) in level.road.iter().enumerate().filter(|(_, road)| knots(road).0.len() == 1) {
         can_be_laid = false;
@@ -52,7 +57,7 @@ pub fn written(level: &LevelFile, bounds: Rect, file: &Open, problems: &mut Prob
 }
 
 /// Checks that all which must be on the map is. Returns whether the roads are.
-fn places(level: &LevelFile, bounds: Rect, file: &Open, problems: &mut Problems) -> bool {
+fn places(level: &LevelFile, bounds: Rect, file: &LoadedFile, problems: &mut Problems) -> bool {
     let mut on_map = |at: Place, what: &str, margin: f32, path: &dyn Fn() -> String| {
         let inside = bounds.inflate(-margin).contains(at);
         if !inside && problems.wants_errors() {

@@ -1,6 +1,6 @@
 //! A glTF model as plain data: textured triangles, each vertex bound to the nodes that move it.
 
-mod channel;
+mod animation;
 mod data;
 mod piece;
 mod texture;
@@ -13,7 +13,7 @@ use bevy::{
 };
 use gltf::{Document, Gltf, mesh::Mode};
 
-use channel::Channel;
+use animation::AnimationChannel;
 use data::{Beside, fetch, parse};
 pub use piece::Piece;
 pub use texture::Texture;
@@ -34,15 +34,15 @@ pub struct Model {
     rest: Vec<Transform>,
     /// Each node of the scene after its parent.
     order: Vec<(usize, Option<usize>)>,
-    channels: Vec<Channel>,
+    channels: Vec<AnimationChannel>,
     duration: f32,
 }
 
 /// The memory that a level's models have taken. A small file can unpack to a great deal.
 #[derive(Default)]
-pub struct Allowance(usize);
+pub struct MemoryBudget(usize);
 
-impl Allowance {
+impl MemoryBudget {
     const MEGABYTES: usize = 512;
 
     fn take(&mut self, bytes: usize) -> Result<(), String> {
@@ -57,9 +57,9 @@ impl Model {
     pub(super) fn load(
         bytes: &[u8],
         beside: Beside,
-        allowance: &mut Allowance,
+        budget: &mut MemoryBudget,
     ) -> Result<Self, String> {
-        allowance.take(0)?;
+        budget.take(0)?;
         let Gltf { document, blob } = parse(bytes)?;
         if document.nodes().len() > MOST_NODES || document.images().len() > MOST_TEXTURES {
             return Err(format!("it has over {MOST_NODES} nodes or {MOST_TEXTURES} images"));
@@ -84,13 +84,13 @@ impl Model {
             };
             let texture =
                 Texture::new(bytes).map_err(|error| format!("an image is unusable: {error}"))?;
-            allowance.take(texture.size.element_product() as usize * 4)?;
+            budget.take(texture.size.element_product() as usize * 4)?;
             model.textures.push(texture);
         }
-        model.read_scene(&document, &buffers, allowance)?;
+        model.read_scene(&document, &buffers, budget)?;
         for channel in document.animations().take(1).flat_map(|it| it.channels()) {
-            let Some(channel) = Channel::read(&channel, &buffers)? else { continue };
-            allowance.take(size_of_val(&channel.keys[..]))?;
+            let Some(channel) = AnimationChannel::read(&channel, &buffers)? else { continue };
+            budget.take(size_of_val(&channel.keys[..]))?;
             model.duration = channel.keys.iter().fold(model.duration, |end, key| key.0.max(end));
             model.channels.push(channel);
         }
@@ -112,7 +112,7 @@ impl Model {
         &mut self,
         document: &Document,
         buffers: &[Arc<[u8]>],
-        allowance: &mut Allowance,
+        budget: &mut MemoryBudget,
     ) -> Result<(), String> {
         self.rest = (document.nodes().map(|node| node.transform().decomposed()))
             .map(|(at, turn, scale)| Transform {
@@ -134,7 +134,7 @@ impl Model {
             let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
             for primitive in primitives.filter(|it| it.mode() == Mode::Triangles) {
                 let piece = Piece::read(&node, &primitive, buffers)?;
-                allowance.take(piece.bytes())?;
+                budget.take(piece.bytes())?;
                 vertices += piece.positions.len().max(piece.indices.len() / 3);
                 if vertices > MOST_VERTICES || self.pieces.len() == MOST_PIECES {
                     return Err(format!(

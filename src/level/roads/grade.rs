@@ -4,7 +4,7 @@ use bevy::math::FloatExt;
 use rayon::prelude::*;
 
 use super::{NODE_SPACING, Node, NodeId, Road, Roads};
-use crate::units::{Place, ease};
+use crate::units::{Place, smoothstep};
 
 /// The steepest that a road climbs, where cutting and banking can achieve it.
 const EASY_GRADE: f32 = 0.1;
@@ -25,7 +25,7 @@ fn ramps(road: &Road, nodes: &[Node], mut known: Vec<(f32, f32)>) -> Vec<f32> {
         let gap = sides[0].zip(sides[1]).map_or(f32::MAX, |(before, after)| after.0 - before.0);
         let share = |(along, lift): (f32, f32)| {
             let length = (lift.abs() * RAMP).max(SHORTEST_RAMP).min(gap);
-            lift * ease(length, 0.0, (node.along - along).abs())
+            lift * smoothstep(length, 0.0, (node.along - along).abs())
         };
         sides.into_iter().flatten().map(share).sum()
     };

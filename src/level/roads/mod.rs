@@ -27,10 +27,30 @@ pub const NODE_SPACING: f32 = 4.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);
 
+/// What carries a stretch of road. Level files can give only roads on the ground so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LinkKind {
+    #[default]
+    Ground,
+    Bridge,
+    Tunnel,
+    Portal,
+}
+
+/// A way from one node to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub to: NodeId,
+    pub kind: LinkKind,
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub at: Place,
+    /// Of the road's surface, which need not be that of the ground.
     pub height: f32,
+    /// The kind of the links to its own road's next and previous nodes.
+    kind: LinkKind,
     pub direction: Vec2,
     pub half_width: f32,
     /// Metres from its road's start.
@@ -52,8 +72,15 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn links(&self) -> impl Iterator<Item = NodeId> {
-        self.next.into_iter().chain(self.previous).chain(self.joins.iter().copied())
+    /// Every way on from here: along its own road, and onto others that it touches.
+    pub fn links(&self) -> impl Iterator<Item = Link> {
+        let own = self.next.into_iter().chain(self.previous).map(|to| Link { to, kind: self.kind });
+        own.chain(self.joins.iter().map(|&to| Link { to, kind: LinkKind::Ground }))
+    }
+
+    /// The nodes that its [`Self::links`] lead to.
+    pub fn linked(&self) -> impl Iterator<Item = NodeId> {
+        self.links().map(|link| link.to)
     }
 
     /// The place this many metres to the right of the centre line.
@@ -105,6 +132,7 @@ impl Roads {
                 nodes.push(Node {
                     at,
                     height: 0.0,
+                    kind: LinkKind::Ground,
                     direction: (points[next.unwrap_or(i)].0 - points[previous.unwrap_or(i)].0)
                         .normalize_or(Vec2::Y),
                     half_width: entry.width / 2.0,
@@ -218,7 +246,7 @@ impl Roads {
         let centimetres = |metres: f32| (metres * 100.0) as u32;
         let onward = |&id: &NodeId| {
             let toll = &toll;
-            self[id].links().map(move |link| {
+            self[id].linked().map(move |link| {
                 (link, centimetres(self[id].at.distance(self[link].at) + toll(link)) + 1)
             })
         };
@@ -228,7 +256,7 @@ impl Roads {
 
     /// Every node that can be driven to, nearest first.
     pub fn reachable(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
-        bfs_reach(from, |id| self[*id].links())
+        bfs_reach(from, |id| self[*id].linked())
     }
 
     /// The direction in which the road at `from` leads to `to`.

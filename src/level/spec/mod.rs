@@ -24,7 +24,7 @@ pub use prop::*;
 pub use pursuer::*;
 pub use staging::*;
 
-use super::files::Format;
+use crate::files::Format;
 
 type Pair = [f32; 2];
 type Triple = [f32; 3];

@@ -27,7 +27,7 @@ pub const ACTIONS: [&str; 14] = [
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Opening {
+pub enum StartMode {
     /// Knows where the player starts, and goes there.
     #[default]
     Hunt,
@@ -52,7 +52,7 @@ pub struct PursuerEntry {
     /// Left out, it faces along the road to the player.
     pub heading: Option<Heading>,
     /// Left out, "patrol" if it has one, and otherwise "hunt".
-    pub start: Option<Opening>,
+    pub start: Option<StartMode>,
     /// Places that it drives round, in order.
     #[serde(default)]
     #[schemars(with = "Vec<Pair>", length(max = 256))]

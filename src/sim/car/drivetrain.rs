@@ -6,7 +6,7 @@ use bevy::math::FloatExt;
 
 use crate::{
     level::spec::{CarSpec, Engine},
-    sim::{CarState, Controls, Ignition},
+    sim::{Controls, Ignition, VehicleState},
     units::{Tick, approach},
 };
 
@@ -46,7 +46,7 @@ fn torque(engine: &Engine, rpm: f32) -> f32 {
 }
 
 impl Drivetrain {
-    pub fn step(&mut self, car: &CarSpec, controls: Controls, state: &mut CarState) -> Output {
+    pub fn step(&mut self, car: &CarSpec, controls: Controls, state: &mut VehicleState) -> Output {
         self.ignite(&car.engine, controls.engine, state);
         let (speed, running) = (state.onward_speed(), state.ignition == Ignition::Running);
         let wants_back =
@@ -94,7 +94,7 @@ impl Drivetrain {
         }
     }
 
-    fn ignite(&mut self, engine: &Engine, key: bool, state: &mut CarState) {
+    fn ignite(&mut self, engine: &Engine, key: bool, state: &mut VehicleState) {
         self.cranked = if key { self.cranked + Tick::SECONDS } else { 0.0 };
         state.ignition = match state.ignition {
             _ if !key => Ignition::Off,
@@ -105,7 +105,13 @@ impl Drivetrain {
         };
     }
 
-    fn shift(&mut self, car: &CarSpec, throttle: f32, rpm_for_ratio: f32, state: &mut CarState) {
+    fn shift(
+        &mut self,
+        car: &CarSpec,
+        throttle: f32,
+        rpm_for_ratio: f32,
+        state: &mut VehicleState,
+    ) {
         self.shifting = (self.shifting - Tick::SECONDS).max(0.0);
         let Ok(gear) = usize::try_from(state.gear - 1) else { return };
         let ratios = &car.gearbox.ratios;

@@ -7,13 +7,13 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::math::{FloatExt, Vec2, Vec3, ops, vec2};
 
-use super::{CarState, Controls};
+use super::{Controls, VehicleState};
 use crate::{
     level::{
-        Level, SurfaceId,
+        Level, SpatialQuery, SurfaceId, WheelContact,
         spec::{Beams, CarSpec},
     },
-    units::{GRAVITY, Tick, approach, ease, place},
+    units::{GRAVITY, Tick, approach, place, smoothstep},
 };
 use drivetrain::Drivetrain;
 use tyre::{Demand, Tyre};
@@ -89,9 +89,10 @@ impl Car {
     pub fn drive(
         &mut self,
         controls: Controls,
-        state: &mut CarState,
+        state: &mut VehicleState,
         spin: Vec3,
         level: &Level,
+        query: SpatialQuery,
         rain: f32,
     ) -> Wrench {
         self.steer(controls.steer(), state);
@@ -114,7 +115,7 @@ impl Car {
         let (starts, length) = wheel_rays(car);
         let hits = starts.map(|start| {
             let start = state.to_world(start);
-            let (distance, normal) = level.ground.cast(start, -up, length)?;
+            let WheelContact { distance, normal } = query.cast_wheel(start, -up, length)?;
             Some((length - distance, start - up * distance, normal))
                 .filter(|hit| hit.0 > -resting / stiffness)
         });
@@ -137,7 +138,7 @@ impl Car {
                 .clamp(0.0, resting * HARDEST_PUSH);
 
             if self.footings[wheel].1.distance_squared(point) > FOOTING * FOOTING {
-                self.footings[wheel] = (level.ground.surface(&level.roads, place(point)), point);
+                self.footings[wheel] = (query.surface(place(point)), point);
             }
             state.surface = self.footings[wheel].0;
             let friction = car.tyres.grip[axle] * surface_grip(level, state.surface, rain);
@@ -169,21 +170,21 @@ impl Car {
         wrench
     }
 
-    fn steer(&mut self, wanted: f32, state: &mut CarState) {
+    fn steer(&mut self, wanted: f32, state: &mut VehicleState) {
         let steering = &self.spec.steering;
         self.steering = approach(self.steering, wanted, Tick::SECONDS / steering.response);
         let (onward, rightward) =
             (state.onward_speed(), state.velocity.dot(state.rotation * Vec3::X));
         // Ordinary cornering has a few degrees of drift, which the castor must leave alone.
         let drift = rightward / onward.max(5.0);
-        let slide = (drift - drift.clamp(-0.06, 0.06)) * ease(3.0, 8.0, onward);
+        let slide = (drift - drift.clamp(-0.06, 0.06)) * smoothstep(3.0, 8.0, onward);
         let lock = steering.lock.to_radians();
         state.steer = (self.steering * steering_lock(&self.spec, onward) + slide * steering.castor)
             .clamp(-lock, lock);
     }
 
     /// The torque that rocks an overturned car back onto its wheels.
-    fn righting(&mut self, state: &CarState, spin: Vec3) -> Vec3 {
+    fn righting(&mut self, state: &VehicleState, spin: Vec3) -> Vec3 {
         let (up, body) = (state.rotation * Vec3::Y, &self.spec.body);
         let under_way = self.overturned > RIGHTING_DELAY;
         let lying = if under_way { up.y < 0.85 } else { up.y < 0.6 && state.speed() < 2.0 };

@@ -3,7 +3,7 @@
 
 use bevy::math::{Vec2, vec2};
 
-use crate::units::{Tick, ease};
+use crate::units::{Tick, smoothstep};
 
 /// Below this speed, in m/s, slip is measured as if the wheel rolled at it. The true slip angle of
 /// a crawling wheel swings too fast to be stepped at 60 Hz.
@@ -44,7 +44,7 @@ impl Tyre {
         let force = if share < 1.0 {
             share * (2.0 - share)
         } else {
-            1.0 - (1.0 - self.slide) * ease(1.0, 5.0, share)
+            1.0 - (1.0 - self.slide) * smoothstep(1.0, 5.0, share)
         };
         force.copysign(slip)
     }
@@ -55,12 +55,15 @@ impl Tyre {
         let speed = velocity.length();
         let brake = if demand.locked { self.grip } else { demand.brake.min(self.grip * USABLE) };
         let stiffness = TREAD_STIFFNESS * self.mass;
-        let most =
-            vec2(brake, self.grip) / stiffness * ease(STICKS_BELOW, STICKS_BELOW / 2.0, speed);
+        let most = vec2(brake, self.grip) / stiffness
+            * smoothstep(STICKS_BELOW, STICKS_BELOW / 2.0, speed);
         *tread = (*tread + velocity * Tick::SECONDS).min(most).max(-most);
         let holding = *tread * stiffness + velocity * TREAD_DAMPING * self.mass;
         if demand.locked {
-            return (-holding.clamp_length_max(self.grip * self.slide), ease(1.0, 8.0, speed));
+            return (
+                -holding.clamp_length_max(self.grip * self.slide),
+                smoothstep(1.0, 8.0, speed),
+            );
         }
         let slip = velocity.y / velocity.x.abs().max(SLOWEST_ROLL);
         let drive = demand.drive.clamp(-self.grip * USABLE, self.grip * USABLE);
@@ -68,13 +71,13 @@ impl Tyre {
             drive - holding.x.clamp(-brake, brake),
             -self.curve(slip) * self.grip - tread.y * stiffness,
         );
-        let overdriven = (demand.drive.abs().max(demand.brake * ease(1.0, 8.0, speed))
+        let overdriven = (demand.drive.abs().max(demand.brake * smoothstep(1.0, 8.0, speed))
             / self.grip.max(1.0)
             - 1.0)
             .clamp(0.0, 0.6);
         (
             wanted.clamp_length_max(self.grip),
-            ease(0.8, 2.5, slip.abs() / self.peak_slip).max(overdriven),
+            smoothstep(0.8, 2.5, slip.abs() / self.peak_slip).max(overdriven),
         )
     }
 }

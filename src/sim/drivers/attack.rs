@@ -3,11 +3,11 @@
 
 use rand::RngExt;
 
-use super::{pilot::closing_speed, spacing::Spacing};
+use super::{path_follower::closing_speed, spacing::Spacing};
 use crate::{
     level::spec::{Move, PursuerSpec},
     sim::Signal,
-    units::{Dice, Tick, approach},
+    units::{Rng, Tick, approach},
 };
 
 /// The slowest player, in m/s, who is worth attacking rather than boxing in.
@@ -24,7 +24,7 @@ const OVERSHOOT: f32 = 8.0;
 
 /// The player, as seen along the pursuer's course.
 #[derive(Clone, Copy, Debug)]
-pub struct Quarry {
+pub struct ChaseTarget {
     /// Metres ahead, middle to middle.
     pub ahead: f32,
     pub lane: f32,
@@ -41,7 +41,7 @@ pub struct Quarry {
     pub spacing: Spacing,
 }
 
-impl Quarry {
+impl ChaseTarget {
     /// The side of the player on which to keep clear: its own, if the road has room there.
     pub fn free_side(&self) -> f32 {
         let own = (self.own_lane - self.lane).signum();
@@ -139,52 +139,53 @@ impl Attack {
     pub fn advance(
         &mut self,
         kind: &PursuerSpec,
-        quarry: &Quarry,
+        chase_target: &ChaseTarget,
         now: Tick,
         may_begin: bool,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<News> {
         let (due, gap, apart) = (
             now >= self.until,
-            quarry.ahead - quarry.spacing.length,
-            (quarry.lane - quarry.own_lane).abs(),
+            chase_target.ahead - chase_target.spacing.length,
+            (chase_target.lane - chase_target.own_lane).abs(),
         );
         let ram = self.signal == Signal::Flash;
-        let blocked = !ram && gap > 0.0 && (quarry.lane - self.lane).abs() < quarry.spacing.width;
+        let blocked =
+            !ram && gap > 0.0 && (chase_target.lane - self.lane).abs() < chase_target.spacing.width;
         let failed = match self.phase {
             Phase::Stalk => {
                 let placed = (kind.gap * 0.6..kind.gap + 3.0).contains(&gap)
-                    && quarry.lane.abs() < quarry.leeway + 2.0
+                    && chase_target.lane.abs() < chase_target.leeway + 2.0
                     && apart < 1.2;
                 if !(due
                     && may_begin
                     && placed
-                    && (quarry.calm || quarry.speed < DAWDLING)
-                    && (SLOWEST_QUARRY..quarry.limit - 2.0).contains(&quarry.speed))
+                    && (chase_target.calm || chase_target.speed < DAWDLING)
+                    && (SLOWEST_QUARRY..chase_target.limit - 2.0).contains(&chase_target.speed))
                 {
                     return None;
                 }
-                let side = if quarry.lane.abs() > 0.6 {
-                    -quarry.lane.signum()
-                } else if dice.random() {
+                let side = if chase_target.lane.abs() > 0.6 {
+                    -chase_target.lane.signum()
+                } else if rng.random() {
                     1.0
                 } else {
                     -1.0
                 };
                 (self.signal, self.lane) = match kind.attack.moves
-                    [dice.random_range(0..kind.attack.moves.len() as u32) as usize]
+                    [rng.random_range(0..kind.attack.moves.len() as u32) as usize]
                 {
-                    Move::Swipe if quarry.leeway > quarry.spacing.width => (
+                    Move::Swipe if chase_target.leeway > chase_target.spacing.width => (
                         if side > 0.0 { Signal::Right } else { Signal::Left },
-                        quarry.lane + side * quarry.spacing.passing(),
+                        chase_target.lane + side * chase_target.spacing.passing(),
                     ),
                     // Among trees there is no room to draw level.
-                    Move::Ram | Move::Swipe => (Signal::Flash, quarry.lane),
+                    Move::Ram | Move::Swipe => (Signal::Flash, chase_target.lane),
                 };
-                self.pace = quarry.speed;
+                self.pace = chase_target.speed;
                 let [least, most] = kind.attack.rest;
                 self.rested = now.after(
-                    USUAL_ATTACK + (least + (most - least) * dice.random::<f32>()) * self.mercy,
+                    USUAL_ATTACK + (least + (most - least) * rng.random::<f32>()) * self.mercy,
                 );
                 self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
                 return Some(News::Signalled);
@@ -196,17 +197,17 @@ impl Attack {
                 false
             }
             Phase::Strike if ram => {
-                self.lane = approach(self.lane, quarry.lane, kind.attack.aim * Tick::SECONDS);
-                due || (gap < 0.0 && apart > quarry.spacing.width)
+                self.lane = approach(self.lane, chase_target.lane, kind.attack.aim * Tick::SECONDS);
+                due || (gap < 0.0 && apart > chase_target.spacing.width)
             }
             Phase::Strike => {
-                let level = quarry.ahead < quarry.spacing.length * 0.6;
+                let level = chase_target.ahead < chase_target.spacing.length * 0.6;
                 if level {
                     self.enter(Phase::TurnIn, now, 1.6);
                 }
-                due || blocked || (level && quarry.own_speed > quarry.speed + OVERSHOOT)
+                due || blocked || (level && chase_target.own_speed > chase_target.speed + OVERSHOOT)
             }
-            Phase::TurnIn => due || quarry.ahead < -quarry.spacing.length * 0.4,
+            Phase::TurnIn => due || chase_target.ahead < -chase_target.spacing.length * 0.4,
             Phase::Retreat => {
                 if due || gap > kind.gap * 0.6 {
                     self.enter(Phase::Stalk, now, 1.0);
@@ -215,7 +216,7 @@ impl Attack {
             }
         };
         failed.then(|| {
-            self.lane = quarry.own_lane;
+            self.lane = chase_target.own_lane;
             self.retreat(now);
             News::Foiled
         })
@@ -225,35 +226,42 @@ impl Attack {
     pub fn line(
         &self,
         kind: &PursuerSpec,
-        quarry: &Quarry,
+        chase_target: &ChaseTarget,
         (offset, gap): (f32, f32),
     ) -> (f32, f32) {
         let at_gap = |gap: f32| {
-            closing_speed(quarry.speed.max(0.0), quarry.ahead - quarry.spacing.length - gap)
+            closing_speed(
+                chase_target.speed.max(0.0),
+                chase_target.ahead - chase_target.spacing.length - gap,
+            )
         };
-        let alongside = quarry.ahead < quarry.spacing.length + 0.5;
-        let clear_of = quarry.lane + (quarry.spacing.passing() + 0.3) * quarry.free_side();
+        let alongside = chase_target.ahead < chase_target.spacing.length + 0.5;
+        let clear_of =
+            chase_target.lane + (chase_target.spacing.passing() + 0.3) * chase_target.free_side();
         match self.phase {
             // One that is in front makes way, and lets the player by.
-            Phase::Stalk | Phase::Retreat if quarry.ahead < -quarry.spacing.length => {
-                (quarry.leeway * quarry.free_side(), (quarry.speed * 0.4).max(0.0))
-            }
+            Phase::Stalk | Phase::Retreat if chase_target.ahead < -chase_target.spacing.length => (
+                chase_target.leeway * chase_target.free_side(),
+                (chase_target.speed * 0.4).max(0.0),
+            ),
             Phase::Stalk | Phase::Retreat
                 if alongside
-                    && (quarry.ahead < 0.0 || (quarry.own_lane - quarry.lane).abs() > 1.0) =>
+                    && (chase_target.ahead < 0.0
+                        || (chase_target.own_lane - chase_target.lane).abs() > 1.0) =>
             {
-                (clear_of, at_gap(gap).max(quarry.speed - 5.0))
+                (clear_of, at_gap(gap).max(chase_target.speed - 5.0))
             }
-            Phase::Stalk => (quarry.lane + offset, at_gap(gap).max(quarry.speed - 5.0)),
-            Phase::Retreat => (quarry.lane, at_gap(gap).max(quarry.speed - 4.0)),
+            Phase::Stalk => (chase_target.lane + offset, at_gap(gap).max(chase_target.speed - 5.0)),
+            Phase::Retreat => (chase_target.lane, at_gap(gap).max(chase_target.speed - 4.0)),
             Phase::Warn => (self.lane, at_gap(kind.gap - 1.0)),
-            Phase::Strike if self.signal == Signal::Flash => (self.lane, quarry.speed + 8.0),
+            Phase::Strike if self.signal == Signal::Flash => (self.lane, chase_target.speed + 8.0),
             // It keeps its foot down, so a player who brakes hard sees it sail past.
-            Phase::Strike if alongside => (self.lane, quarry.speed.max(self.pace) + 3.5),
-            Phase::Strike => (self.lane, quarry.speed.max(self.pace) + 5.0),
-            Phase::TurnIn => {
-                (quarry.lane - (self.lane - quarry.lane).signum() * 0.6, quarry.speed + 0.5)
-            }
+            Phase::Strike if alongside => (self.lane, chase_target.speed.max(self.pace) + 3.5),
+            Phase::Strike => (self.lane, chase_target.speed.max(self.pace) + 5.0),
+            Phase::TurnIn => (
+                chase_target.lane - (self.lane - chase_target.lane).signum() * 0.6,
+                chase_target.speed + 0.5,
+            ),
         }
     }
 }

@@ -3,12 +3,12 @@
 
 use super::{
     hideout,
-    pilot::{Pilot, Wish},
-    route::Errand,
+    path_follower::{DriveTarget, PathFollower},
+    route::RouteRequest,
     spacing::Spacing,
 };
 use crate::{
-    level::{Hidden, Level, spec::Beams},
+    level::{HiddenGroups, Level, VehicleId, spec::Beams},
     sim::{
         Controls, Signal, Snapshot,
         rear_view::{BLINDING, Eyes, RearView},
@@ -27,7 +27,7 @@ const DIP_HOLD: f32 = 4.0;
 const MEMORY: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Temper {
+pub enum BotMode {
     /// Watches the mirrors, dips them against glare, and answers attacks.
     Watchful,
     /// Drives just the same, with no rear view.
@@ -51,11 +51,11 @@ struct Answer {
 }
 
 pub struct Bot {
-    temper: Temper,
+    bot_mode: BotMode,
     reflexes: Reflexes,
-    pilot: Pilot,
+    follower: PathFollower,
     lane: f32,
-    planned: Option<(Tick, Hidden)>,
+    planned: Option<(Tick, HiddenGroups)>,
     hideout: Option<Place>,
     answer: Option<Answer>,
     dipped_until: Tick,
@@ -63,15 +63,15 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(temper: Temper) -> Self {
-        Self::with_reflexes(temper, Reflexes { glance: 0.1, reaction: 0.35 })
+    pub fn new(bot_mode: BotMode) -> Self {
+        Self::with_reflexes(bot_mode, Reflexes { glance: 0.1, reaction: 0.35 })
     }
 
-    pub fn with_reflexes(temper: Temper, reflexes: Reflexes) -> Self {
+    pub fn with_reflexes(bot_mode: BotMode, reflexes: Reflexes) -> Self {
         Self {
-            temper,
+            bot_mode,
             reflexes,
-            pilot: Pilot::default(),
+            follower: PathFollower::default(),
             lane: 0.0,
             planned: None,
             hideout: None,
@@ -87,7 +87,7 @@ impl Bot {
             let stopped = snapshot.player().speed() < 1.0;
             return Controls { handbrake: true, engine: !stopped, ..Controls::default() };
         }
-        if self.temper == Temper::Watchful
+        if self.bot_mode == BotMode::Watchful
             && now.0.is_multiple_of(Tick::nearest(self.reflexes.glance).0.max(1))
             && snapshot.nearest_pursuer().is_some_and(|metres| metres < 60.0)
         {
@@ -99,15 +99,20 @@ impl Bot {
         self.lane = approach(self.lane, lane, SIDESTEP * Tick::SECONDS);
         // It keeps clear of cars that it can see through the windscreen.
         let player = snapshot.player();
-        let behind = |car: &usize| {
-            (snapshot.cars[*car].position - player.position).dot(player.forward()) < 1.0
+        let behind = |car: &VehicleId| {
+            (snapshot.vehicles[*car].position - player.position).dot(player.forward()) < 1.0
         };
-        let mut controls = self.pilot.drive(
+        let mut controls = self.follower.drive(
             level,
             snapshot,
-            0,
+            VehicleId::PLAYER,
             &level.player.car,
-            Wish { lane: self.lane, speed: CRUISE, urgent: self.answer.is_some(), ignore: &behind },
+            DriveTarget {
+                lane: self.lane,
+                speed: CRUISE,
+                urgent: self.answer.is_some(),
+                ignore: &behind,
+            },
         );
         (controls.dip, controls.recover) =
             (now < self.dipped_until, snapshot.stuck && now.0.is_multiple_of(8 * Tick::PER_SECOND));
@@ -117,20 +122,21 @@ impl Bot {
     /// Keeps a course to the goal, or to a hideout. Returns whether it has come to the hideout.
     fn navigate(&mut self, level: &Level, snapshot: &Snapshot) -> bool {
         let (now, player, before) = (snapshot.tick, snapshot.player(), self.hideout);
-        let find = || hideout::find(level, snapshot, &self.pilot.course, &self.pilot.fix);
+        let find = || hideout::find(level, snapshot, &self.follower.course, &self.follower.fix);
         let hiding = player.beams == Beams::Dark && self.planned.is_some();
         self.hideout = hiding.then(|| before.or_else(find)).flatten();
         if self.hideout.is_some_and(|at| at.distance(player.place()) < 3.0) {
             return true;
         }
-        let astray = self.pilot.is_lost() || self.pilot.remaining() < 1.0;
+        let astray = self.follower.is_lost() || self.follower.remaining() < 1.0;
         let stale = self.planned.is_none_or(|(when, hidden)| {
             hidden != snapshot.hidden || (astray && now.seconds_since(when) > 1.0)
         });
         if stale || self.hideout != before {
             let to = self.hideout.unwrap_or(level.file.goal.at);
-            let errand = Errand { to, stop: self.hideout.is_some(), daring: DARING, shun: &[] };
-            self.pilot.plan(level, snapshot, &level.player.car, player, &errand);
+            let request =
+                RouteRequest { to, stop: self.hideout.is_some(), daring: DARING, shun: &[] };
+            self.follower.plan(level, snapshot, &level.player.car, player, &request);
             self.planned = Some((now, snapshot.hidden));
         }
         false
@@ -144,15 +150,17 @@ impl Bot {
         if dazzle > if snapshot.dip { BLINDING / 8.0 } else { BLINDING * 0.9 } {
             self.dipped_until = now.after(DIP_HOLD);
         }
-        for (index, pursuer) in snapshot.pursuers().iter().enumerate() {
+        for pursuer in snapshot.pursuers() {
             let Some(signal) =
-                pursuer.signal.filter(|_| !self.eyes.are_blinded() && view.makes_out(index))
+                pursuer.signal.filter(|_| !self.eyes.are_blinded() && view.makes_out(pursuer.id))
             else {
                 continue;
             };
-            let (own, theirs) =
-                (self.pilot.fix.lane, self.pilot.course.fix(pursuer.place(), &self.pilot.fix).lane);
-            let passing = Spacing::between(&level.player.car, level.car(index + 1)).passing();
+            let (own, theirs) = (
+                self.follower.fix.lane,
+                self.follower.course.fix(pursuer.place(), &self.follower.fix).lane,
+            );
+            let passing = Spacing::between(&level.player.car, level.car(pursuer.id)).passing();
             let lane = match signal {
                 Signal::Flash => {
                     own + (passing + 0.4).copysign(if own.abs() > 0.8 {

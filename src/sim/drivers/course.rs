@@ -2,10 +2,10 @@
 
 use bevy::math::{FloatExt, Vec2};
 
-use super::route::{self, Errand, Waypoint};
+use super::route::{self, RouteRequest, Waypoint};
 use crate::{
     level::{Level, NodeId, spec::CarSpec},
-    sim::{CarState, Snapshot, car::surface_grip},
+    sim::{Snapshot, VehicleState, car::surface_grip},
     units::{GRAVITY, Place, right_of},
 };
 
@@ -32,7 +32,7 @@ struct Mark {
 
 /// Where something is in relation to a course.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Fix {
+pub struct PathProjection {
     index: usize,
     pub along: f32,
     /// Metres to the right of the line.
@@ -55,13 +55,13 @@ impl Course {
         level: &Level,
         snapshot: &Snapshot,
         car: &CarSpec,
-        state: &CarState,
-        errand: &Errand,
+        state: &VehicleState,
+        request: &RouteRequest,
     ) -> Self {
-        let (line, mut nodes) = route::find(level, snapshot, state, errand);
+        let (line, mut nodes) = route::find(level, snapshot, state, request);
         let goes_on = line.last().is_some_and(|last| last.leeway > 0.0)
-            && nodes.last().is_none_or(|id| level.roads[*id].links().count() > 1);
-        let end_speed = if errand.stop {
+            && nodes.last().is_none_or(|id| level.roads[*id].linked().count() > 1);
+        let end_speed = if request.stop {
             0.0
         } else if goes_on {
             THROUGH_SPEED
@@ -70,14 +70,23 @@ impl Course {
         };
         nodes.sort_unstable();
         let mut course = Self { marks: smooth(line), nodes };
-        course.pace(level, snapshot.weather.rain, car, errand.daring, end_speed);
+        course.pace(level, snapshot, car, request.daring, end_speed);
         course
     }
 
     /// Sets each mark's speed from its bend and crest, then works back so that it can be braked for.
-    fn pace(&mut self, level: &Level, rain: f32, car: &CarSpec, daring: f32, end_speed: f32) {
+    fn pace(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        car: &CarSpec,
+        daring: f32,
+        end_speed: f32,
+    ) {
+        let query = level.query(snapshot.hidden);
+        let rain = snapshot.weather.rain;
         let last = self.marks.len() - 1;
-        let heights: Vec<_> = self.marks.iter().map(|mark| level.ground.height(mark.at)).collect();
+        let heights: Vec<_> = self.marks.iter().map(|mark| query.floor_height(mark.at)).collect();
         let mut next_limit = end_speed;
         for index in (0..=last).rev() {
             let around = [index.saturating_sub(2), index, (index + 2).min(last)];
@@ -95,9 +104,8 @@ impl Course {
             };
             let crest =
                 if inner { (grade(0, arriving) - grade(1, leaving)).max(0.0) / span } else { 0.0 };
-            let friction = car.tyres.grip[0]
-                * surface_grip(level, level.ground.surface(&level.roads, here.at), rain)
-                * daring;
+            let friction =
+                car.tyres.grip[0] * surface_grip(level, query.surface(here.at), rain) * daring;
             // A crest takes weight off the tyres just as a bend uses their grip.
             let mut limit = (friction * GRAVITY / (bend + crest * friction * 1.3).max(1e-4)).sqrt();
             limit = limit.min(match here.clear {
@@ -128,7 +136,7 @@ impl Course {
 
     /// Finds a place on the course by walking from an earlier fix, so that a hairpin's other leg
     /// is never mistaken for this one.
-    pub fn fix(&self, at: Place, from: &Fix) -> Fix {
+    pub fn fix(&self, at: Place, from: &PathProjection) -> PathProjection {
         let last = self.marks.len() - 2;
         let mut index = from.index.min(last);
         let past = |index: usize| {
@@ -143,7 +151,7 @@ impl Course {
         let (mark, next) = (self.marks[index], self.marks[index + 1]);
         let direction = (next.at - mark.at) / (next.along - mark.along);
         let offset = at - mark.at;
-        Fix {
+        PathProjection {
             index,
             along: mark.along + offset.dot(direction),
             lane: offset.dot(right_of(direction)),
@@ -154,14 +162,14 @@ impl Course {
     }
 
     /// One over the radius of the sharpest turn in this many metres on from a fix.
-    pub fn sharpest(&self, from: &Fix, metres: f32) -> f32 {
+    pub fn sharpest(&self, from: &PathProjection, metres: f32) -> f32 {
         let coming =
             self.marks[from.index..].iter().take_while(|mark| mark.along < from.along + metres);
         coming.map(|mark| mark.bend).fold(0.0, f32::max)
     }
 
     /// The place in `lane` this many metres on from a fix, and the speed limit there.
-    pub fn ahead(&self, from: &Fix, metres: f32, lane: f32) -> (Place, f32) {
+    pub fn ahead(&self, from: &PathProjection, metres: f32, lane: f32) -> (Place, f32) {
         let along = from.along + metres;
         let index = from.index
             + self.marks[from.index + 1..self.marks.len() - 1]

@@ -4,7 +4,7 @@ use bevy::math::{IVec2, ivec2};
 use pathfinding::prelude::astar;
 
 use crate::{
-    level::{Hidden, Level},
+    level::{HiddenGroups, Level},
     units::Place,
 };
 
@@ -16,16 +16,9 @@ const COMFORTABLE: f32 = 2.3;
 /// The search gives up after looking round this many points, and heads for the best so far.
 const MOST_TRIES: usize = 2500;
 
-pub fn is_open(level: &Level, from: Place, to: Place, margin: f32, hidden: Hidden) -> bool {
-    !level
-        .obstacles
-        .along(from, to, hidden)
-        .any(|it| it.crossing(from, to, margin).is_some() && level.stops_cars(it))
-}
-
 /// Places from just after `from` up to `to`, a few metres apart.
-pub fn way(level: &Level, from: Place, to: Place, hidden: Hidden) -> Vec<Place> {
-    if is_open(level, from, to, 1.5, hidden) {
+pub fn way(level: &Level, from: Place, to: Place, hidden: HiddenGroups) -> Vec<Place> {
+    if level.query(hidden).is_passable(from, to, 1.5) {
         let steps = (from.distance(to) / (1.5 * GRID)).ceil().max(1.0) as u32;
         return (1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).collect();
     }
@@ -37,11 +30,12 @@ pub fn way(level: &Level, from: Place, to: Place, hidden: Hidden) -> Vec<Place> 
         steps.filter_map(move |step| {
             let next = at(cell + step);
             let room = level
-                .in_the_way(next, COMFORTABLE, hidden)
+                .query(hidden)
+                .in_the_way(next, COMFORTABLE)
                 .map(|it| it.distance(next))
                 .fold(COMFORTABLE, f32::min);
             let cost = step.as_vec2().length() * GRID + (COMFORTABLE - room) * 5.0;
-            (room > NEEDED && level.ground.bounds.contains(next))
+            (room > NEEDED && level.bounds().contains(next))
                 .then_some((cell + step, (cost * 10.0) as u32))
         })
     };

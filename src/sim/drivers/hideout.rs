@@ -1,9 +1,6 @@
 //! Picks a place off the road in which a car can hide.
 
-use super::{
-    course::{Course, Fix},
-    cross_country::is_open,
-};
+use super::course::{Course, PathProjection};
 use crate::{level::Level, sim::Snapshot, units::Place};
 
 /// Metres from the course at which a dark car is out of passing beams.
@@ -13,7 +10,12 @@ const ROOM: f32 = 3.0;
 
 /// A clear spot that the player's car can stop for: the furthest from any road, and if possible one
 /// that it can drive straight into.
-pub fn find(level: &Level, snapshot: &Snapshot, course: &Course, fix: &Fix) -> Option<Place> {
+pub fn find(
+    level: &Level,
+    snapshot: &Snapshot,
+    course: &Course,
+    fix: &PathProjection,
+) -> Option<Place> {
     let speed = snapshot.player().speed();
     let spots = (0..8_u8).flat_map(|step| {
         let metres = 25.0 + speed * speed / 8.0 + f32::from(step) * 6.0;
@@ -23,13 +25,11 @@ pub fn find(level: &Level, snapshot: &Snapshot, course: &Course, fix: &Fix) -> O
         DEPTHS.map(|depth| (turn_off, level_with + right * depth, metres))
     });
     let appeal = |&(turn_off, at, metres): &(Place, Place, f32)| {
-        let straight = is_open(level, turn_off, at, 1.8, snapshot.hidden);
-        level.ground.verge(&level.roads, at).min(14.0) + f32::from(straight) * 8.0 - metres * 0.05
+        let straight = level.query(snapshot.hidden).is_passable(turn_off, at, 1.8);
+        level.query(snapshot.hidden).verge(at).min(14.0) + f32::from(straight) * 8.0 - metres * 0.05
     };
-    let clear = |at: Place| {
-        level.ground.bounds.contains(at)
-            && level.in_the_way(at, ROOM, snapshot.hidden).next().is_none()
-    };
+    let clear =
+        |at: Place| level.bounds().contains(at) && level.query(snapshot.hidden).is_clear(at, ROOM);
     spots
         .filter(|spot| clear(spot.1))
         .max_by(|a, b| appeal(a).total_cmp(&appeal(b)))

@@ -1,20 +1,20 @@
 //! Everyone who drives but the player: pursuers and the bot. They all give `Controls`.
 
 mod attack;
+mod avoidance;
 mod bot;
 mod course;
 mod cross_country;
+mod formation;
 mod hideout;
-mod intent;
 mod pack;
-mod pilot;
+mod path_follower;
 mod pursuer;
+mod pursuit;
 mod route;
 mod senses;
 mod spacing;
-mod station;
-mod traffic;
 
-pub use bot::{Bot, Reflexes, Temper};
+pub use bot::{Bot, BotMode, Reflexes};
 pub(super) use pack::Pack;
 pub use senses::{hearing_range, sight_range};

@@ -2,14 +2,14 @@
 
 use super::{
     attack::News,
-    intent::Sighting,
-    pursuer::{Mind, Orders},
+    formation::Standing,
+    pursuer::{Orders, PursuerAi},
+    pursuit::Sighting,
     senses,
-    station::Standing,
 };
 use crate::{
-    level::{Level, spec::Beams},
-    sim::{Controls, Difficulty, EventKind, Events, Ignition, Mood, Snapshot},
+    level::{Level, VehicleId, spec::Beams},
+    sim::{AiState, Controls, Difficulty, EventData, EventLog, Ignition, Snapshot, VehicleState},
     units::{Place, Tick},
 };
 
@@ -24,13 +24,14 @@ const LOST_AFTER: f32 = 4.0;
 const TURN_TAKEN: f32 = 45.0;
 
 pub struct Pack {
-    minds: Vec<Mind>,
-    controls: Vec<Controls>,
+    /// One for each pursuer that is in the run, in order of id.
+    ais: Vec<PursuerAi>,
+    /// Where each of `ais` is making for.
     bound_for: Vec<Place>,
     /// When any of them last saw or heard the player, unless they have lost them since.
     contact: Option<Tick>,
     /// The last to attack.
-    attacker: Option<usize>,
+    attacker: Option<VehicleId>,
     /// The last to plan a course. One plans in a tick, in turn, so that no tick is slow.
     planner: usize,
     /// Multiplies the harm of their blows.
@@ -39,16 +40,11 @@ pub struct Pack {
 
 impl Pack {
     pub fn new(level: &Level, difficulty: Difficulty) -> Self {
-        let minds: Vec<_> = (0..level.pursuers.len())
-            .map(|index| Mind::new(level, index, difficulty.mercy()))
-            .collect();
-        let (controls, bound_for) = (
-            vec![Controls::default(); minds.len()],
-            minds.iter().map(|mind| mind.bound_for).collect(),
-        );
+        let ids = level.pursuers.iter().map(|pursuer| pursuer.spawn.id);
+        let ais: Vec<_> = ids.map(|id| PursuerAi::new(level, id, difficulty.mercy())).collect();
+        let bound_for = ais.iter().map(|ai| ai.bound_for).collect();
         Self {
-            minds,
-            controls,
+            ais,
             bound_for,
             contact: None,
             attacker: None,
@@ -57,70 +53,90 @@ impl Pack {
         }
     }
 
-    /// Sets the lamps and engines that they start with.
-    pub(in crate::sim) fn open(&self, level: &Level, snapshot: &mut Snapshot) {
-        for (mind, pursuer) in self.minds.iter().zip(&level.pursuers) {
-            let state = &mut snapshot.cars[mind.car];
-            (state.mood, state.beams) = (mind.mood, pursuer.kind.beams);
-            if mind.mood == Mood::Idle {
-                (state.beams, state.ignition, state.rpm) = (Beams::Dark, Ignition::Off, 0.0);
-            }
+    fn position(&self, id: VehicleId) -> Option<usize> {
+        self.ais.binary_search_by_key(&id, |ai| ai.id).ok()
+    }
+
+    /// Gives a driver to a pursuer that has entered the run.
+    pub fn add(&mut self, level: &Level, id: VehicleId, difficulty: Difficulty) {
+        let index = self.ais.partition_point(|ai| ai.id < id);
+        let ai = PursuerAi::new(level, id, difficulty.mercy());
+        self.bound_for.insert(index, ai.bound_for);
+        self.ais.insert(index, ai);
+    }
+
+    pub fn remove(&mut self, id: VehicleId) {
+        if let Some(index) = self.position(id) {
+            self.ais.remove(index);
+            self.bound_for.remove(index);
+        }
+    }
+
+    /// Sets the lamps and engine that a pursuer starts with.
+    pub(in crate::sim) fn set_initial_state(&self, level: &Level, state: &mut VehicleState) {
+        let Some(index) = self.position(state.id) else { return };
+        state.ai_state = self.ais[index].ai_state;
+        state.beams = level.pursuer(state.id).kind.beams;
+        if state.ai_state == AiState::Idle {
+            state.beams = Beams::Dark;
+            state.ignition = Ignition::Off;
+            state.rpm = 0.0;
         }
     }
 
     pub fn routes(&self) -> impl Iterator<Item = Vec<Place>> {
-        self.minds
+        self.ais
             .iter()
-            .filter(|mind| mind.mood != Mood::Idle)
-            .map(|mind| mind.pilot.course.places())
+            .filter(|ai| ai.ai_state != AiState::Idle)
+            .map(|ai| ai.follower.course.places())
     }
 
-    pub fn wake(&mut self, pursuer: usize, snapshot: &Snapshot) {
-        self.minds[pursuer].learn(Sighting::of(snapshot));
+    pub fn wake(&mut self, id: VehicleId, snapshot: &Snapshot) {
+        if let Some(index) = self.position(id) {
+            self.ais[index].learn(Sighting::of(snapshot));
+        }
     }
 
-    fn sense(&mut self, level: &Level, snapshot: &Snapshot, events: &mut Events) {
+    fn sense(&mut self, level: &Level, snapshot: &Snapshot, events: &mut EventLog) {
         let now = snapshot.tick;
-        for index in (now.index() % GLANCE..self.minds.len()).step_by(GLANCE) {
-            let (mind, state) = (&self.minds[index], &snapshot.pursuers()[index]);
+        for index in (now.index() % GLANCE..self.ais.len()).step_by(GLANCE) {
+            let ai = &self.ais[index];
+            let state = &snapshot.vehicles[ai.id];
             // One that has just been told where the player is has no need to look.
-            let told = mind.lead.is_some_and(|lead| now.0 - lead.tick.0 < GLANCE as u32)
+            let told = ai.lead.is_some_and(|lead| now.0 - lead.tick.0 < GLANCE as u32)
                 && self.contact.is_some();
-            if mind.asleep
-                || told
-                || !senses::notices(level, &level.pursuers[index], state, snapshot)
-            {
+            if ai.asleep || told || !senses::notices(level, level.pursuer(ai.id), state, snapshot) {
                 continue;
             }
-            for other in self.minds.iter_mut().filter(|other| !other.asleep) {
+            for other in self.ais.iter_mut().filter(|other| !other.asleep) {
                 if other.lead.is_some()
-                    || snapshot.cars[other.car].position.distance(state.position) < CALL_RANGE
+                    || snapshot.vehicles[other.id].position.distance(state.position) < CALL_RANGE
                 {
                     other.learn(Sighting::of(snapshot));
                 }
             }
             if self.contact.replace(now).is_none() {
-                events.add(EventKind::Spotted, index + 1);
+                events.add(EventData::Spotted { by: state.id });
             }
         }
         if self.contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some() {
-            events.add(EventKind::Lost, 0);
+            events.add(EventData::Lost);
         }
     }
 
     /// Those that are chasing, in the order in which they get at the player, each with its distance.
     fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
-        let mut queue: Vec<_> = (self.minds.iter().enumerate())
-            .filter(|(_, mind)| mind.mood == Mood::Chasing)
-            .filter_map(|(index, mind)| {
-                Some((index, snapshot.cars[mind.car].place().distance(mind.lead?.at)))
+        let mut queue: Vec<_> = (self.ais.iter().enumerate())
+            .filter(|(_, ai)| ai.ai_state == AiState::Chasing)
+            .filter_map(|(index, ai)| {
+                Some((index, snapshot.vehicles[ai.id].place().distance(ai.lead?.at)))
             })
             .collect();
-        let turn = |&(index, metres): &(usize, f32)| match self.minds[index].attack.is_under_way() {
+        let turn = |&(index, metres): &(usize, f32)| match self.ais[index].attack.is_under_way() {
             true => 0.0,
             false
-                if self.attacker == Some(index)
-                    && self.minds[index].attack.has_had_its_turn(snapshot.tick)
+                if self.attacker == Some(self.ais[index].id)
+                    && self.ais[index].attack.has_had_its_turn(snapshot.tick)
                     && snapshot.player().speed() > 5.0 =>
             {
                 metres + TURN_TAKEN
@@ -131,77 +147,80 @@ impl Pack {
         queue
     }
 
-    /// Each pursuer's controls for this tick.
+    /// Decides each pursuer's controls for this tick, and puts them into `all_controls` by its id.
     pub(in crate::sim) fn drive(
         &mut self,
         level: &Level,
         snapshot: &mut Snapshot,
-        events: &mut Events,
-    ) -> &[Controls] {
+        events: &mut EventLog,
+        all_controls: &mut [Controls],
+    ) {
         // Before the first tick the player has had no chance to switch anything off.
         if snapshot.tick > Tick(0) {
             self.sense(level, snapshot, events);
         }
-        let (queue, count, now) = (self.queue(snapshot), self.minds.len(), snapshot.tick);
-        let lull = self.attacker.map_or(0.0, |index| self.minds[index].attack.rest_left(now));
+        let (queue, count, now) = (self.queue(snapshot), self.ais.len(), snapshot.tick);
+        let attacker = self.attacker.and_then(|id| self.position(id));
+        let lull = attacker.map_or(0.0, |index| self.ais[index].attack.rest_left(now));
         let mut standings = vec![Standing::default(); count];
         let mut furthest = 0.0_f32;
         for (rank, &(index, metres)) in queue.iter().enumerate() {
             standings[index] = Standing {
                 rank,
                 yielding: metres < furthest + 6.0,
-                lull: self.minds[index].attack.rest_left(now),
+                lull: self.ais[index].attack.rest_left(now),
             };
             furthest = furthest.max(metres);
         }
         let planner = (1..=count)
             .map(|step| (self.planner + step) % count)
-            .find(|index| self.minds[*index].wants_course(now));
+            .find(|index| self.ais[*index].wants_course(now));
         self.planner = planner.unwrap_or(self.planner);
-        let at_peace = lull == 0.0 && !self.minds.iter().any(|mind| mind.attack.is_under_way());
+        let at_peace = lull == 0.0 && !self.ais.iter().any(|ai| ai.attack.is_under_way());
         for (index, standing) in standings.into_iter().enumerate() {
             let planning = planner == Some(index);
             let leader = queue
                 .first()
                 .filter(|_| planning && standing.rank > 0)
-                .map(|(leader, _)| self.minds[*leader].pilot.course.nodes.clone())
+                .map(|(leader, _)| self.ais[*leader].follower.course.nodes.clone())
                 .unwrap_or_default();
             let may_attack = at_peace && standing.rank == 0;
             let orders =
                 Orders { standing, may_attack, leader: &leader, bound_for: &self.bound_for };
-            let mind = &mut self.minds[index];
+            let ai = &mut self.ais[index];
             if planning {
-                mind.plan(level, snapshot, &orders);
+                ai.plan(level, snapshot, &orders);
             }
-            let (controls, news) = mind.drive(level, snapshot, &orders);
+            let (controls, news) = ai.drive(level, snapshot, &orders);
             match news {
                 Some(News::Signalled) => {
-                    self.attacker = Some(index);
-                    events.add(EventKind::Signal, mind.car);
+                    self.attacker = Some(ai.id);
+                    events.add(EventData::Signal { by: ai.id });
                 }
-                Some(News::Foiled) => events.add(EventKind::Foiled, mind.car),
+                Some(News::Foiled) => events.add(EventData::Foiled { by: ai.id }),
                 None => {}
             }
-            (self.controls[index], self.bound_for[index]) = (controls, mind.bound_for);
-            (snapshot.cars[mind.car].mood, snapshot.cars[mind.car].signal) =
-                (mind.mood, mind.attack.signal());
+            all_controls[ai.id.index()] = controls;
+            self.bound_for[index] = ai.bound_for;
+            (snapshot.vehicles[ai.id].ai_state, snapshot.vehicles[ai.id].signal) =
+                (ai.ai_state, ai.attack.signal());
         }
-        &self.controls
     }
 
     pub(in crate::sim) fn land_blows(
         &mut self,
         level: &Level,
-        touches: impl Fn(usize) -> bool,
+        touches: impl Fn(VehicleId) -> bool,
         snapshot: &mut Snapshot,
-        events: &mut Events,
+        events: &mut EventLog,
     ) {
-        for (mind, pursuer) in self.minds.iter_mut().zip(&level.pursuers) {
-            if mind.attack.is_armed() && touches(mind.car) {
-                mind.attack.retreat(snapshot.tick);
-                snapshot.damage =
-                    (snapshot.damage + pursuer.kind.attack.harm * self.ferocity).min(1.0);
-                events.add(EventKind::Struck, mind.car);
+        for ai in &mut self.ais {
+            if ai.attack.is_armed() && touches(ai.id) {
+                ai.attack.retreat(snapshot.tick);
+                snapshot.damage = (snapshot.damage
+                    + level.pursuer(ai.id).kind.attack.harm * self.ferocity)
+                    .min(1.0);
+                events.add(EventData::Struck { by: ai.id });
             }
         }
     }

@@ -1,20 +1,20 @@
 //! One pursuer's mind: its mood, and what it does in each.
 
 use super::{
-    attack::{Attack, News, Quarry},
-    intent::{self, Approach, Sighting},
-    pilot::{Pilot, Wish, closing_speed},
-    route::{Errand, is_off_road},
+    attack::{Attack, ChaseTarget, News},
+    formation::{ASIDE, Standing, must_give_way},
+    path_follower::{DriveTarget, PathFollower, closing_speed},
+    pursuit::{self, Approach, Sighting},
+    route::{RouteRequest, is_off_road},
     spacing::Spacing,
-    station::{ASIDE, Standing, must_give_way},
 };
 use crate::{
     level::{
-        Level, NodeId, Pursuer,
-        spec::{Beams, Opening},
+        Level, NodeId, Pursuer, VehicleId,
+        spec::{Beams, StartMode},
     },
-    sim::{Controls, Mood, Signal, Snapshot},
-    units::{Dice, Place, Tick},
+    sim::{AiState, Controls, Signal, Snapshot},
+    units::{Place, Rng, Tick},
 };
 
 /// Metres within which a pursuer that has the player in view drives by eye.
@@ -38,61 +38,60 @@ pub struct Orders<'a> {
     pub bound_for: &'a [Place],
 }
 
-pub struct Mind {
-    /// Its index among the cars.
-    pub car: usize,
-    pub mood: Mood,
+pub struct PursuerAi {
+    pub id: VehicleId,
+    pub ai_state: AiState,
     pub asleep: bool,
     pub lead: Option<Sighting>,
     pub attack: Attack,
-    pub pilot: Pilot,
+    pub follower: PathFollower,
     pub bound_for: Place,
     approach: Approach,
     gives_up: Tick,
     replan: Tick,
     /// The next place of its patrol.
     leg: usize,
-    dice: Dice,
+    rng: Rng,
 }
 
-impl Mind {
-    pub fn new(level: &Level, index: usize, mercy: f32) -> Self {
-        let pursuer = &level.pursuers[index];
+impl PursuerAi {
+    pub fn new(level: &Level, id: VehicleId, mercy: f32) -> Self {
+        let pursuer = level.pursuer(id);
         let start = Sighting {
             at: level.player.at,
             velocity: level.player.heading.direction() * 0.1,
             tick: Tick(0),
         };
         Self {
-            car: index + 1,
-            mood: match pursuer.opening {
-                Opening::Hunt => Mood::Chasing,
-                Opening::Patrol => Mood::Patrolling,
-                Opening::Wait | Opening::Sleep => Mood::Idle,
+            id,
+            ai_state: match pursuer.start_mode {
+                StartMode::Hunt => AiState::Chasing,
+                StartMode::Patrol => AiState::Patrolling,
+                StartMode::Wait | StartMode::Sleep => AiState::Idle,
             },
-            asleep: pursuer.opening == Opening::Sleep,
-            lead: (pursuer.opening == Opening::Hunt).then_some(start),
+            asleep: pursuer.start_mode == StartMode::Sleep,
+            lead: (pursuer.start_mode == StartMode::Hunt).then_some(start),
             attack: Attack::new(mercy),
-            pilot: Pilot::default(),
-            bound_for: pursuer.berth.at,
+            follower: PathFollower::default(),
+            bound_for: pursuer.spawn.at,
             approach: Approach::Following,
             gives_up: Tick(0),
             replan: Tick(0),
             leg: 0,
-            dice: level.seed.dice("pursuer", index),
+            rng: level.seed.rng("pursuer", id.index() - 1),
         }
     }
 
     pub fn learn(&mut self, sighting: Sighting) {
-        if self.mood != Mood::Chasing {
+        if self.ai_state != AiState::Chasing {
             (self.replan, self.approach) = (Tick(0), Approach::Following);
         }
-        (self.lead, self.mood, self.asleep) = (Some(sighting), Mood::Chasing, false);
+        (self.lead, self.ai_state, self.asleep) = (Some(sighting), AiState::Chasing, false);
     }
 
     /// The switches that go with its mood.
     pub fn switches(&self, pursuer: &Pursuer, now: Tick, pedals: Controls) -> Controls {
-        let awake = self.mood != Mood::Idle;
+        let awake = self.ai_state != AiState::Idle;
         let flashing = self.attack.signal() == Some(Signal::Flash);
         let beams = pursuer.kind.beams;
         // A flash is the opposite of what it usually shows, five times in two seconds:
@@ -101,88 +100,90 @@ impl Mind {
         Controls {
             engine: awake,
             lights: awake && (beams != Beams::Dark) != (flicked && beams != Beams::Dipped),
-            main_beam: (beams == Beams::Main && self.mood == Mood::Chasing) || flicked,
+            main_beam: (beams == Beams::Main && self.ai_state == AiState::Chasing) || flicked,
             horn: flashing,
             ..pedals
         }
     }
 
     pub fn wants_course(&self, now: Tick) -> bool {
-        self.mood != Mood::Idle
+        self.ai_state != AiState::Idle
             && now >= self.replan
-            && (self.pilot.fix.clear || !self.attack.is_under_way())
+            && (self.follower.fix.clear || !self.attack.is_under_way())
     }
 
     /// Decides where to go next, and plans the way.
     pub fn plan(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders) {
         let (pursuer, state, now) =
-            (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
-        let mut errand =
-            Errand { to: self.bound_for, stop: true, daring: pursuer.kind.daring, shun: &[] };
+            (level.pursuer(self.id), &snapshot.vehicles[self.id], snapshot.tick);
+        let mut request =
+            RouteRequest { to: self.bound_for, stop: true, daring: pursuer.kind.daring, shun: &[] };
         let mut shun;
         let mut interval = 4.0;
-        match (self.mood, self.lead) {
+        match (self.ai_state, self.lead) {
             // Having missed the player head on, it does not turn back for them.
-            (Mood::Chasing, Some(lead))
+            (AiState::Chasing, Some(lead))
                 if self.approach == Approach::Meeting && !lead.is_fresh(now) =>
             {
-                errand.stop = false
+                request.stop = false
             }
-            (Mood::Chasing, Some(lead)) => {
-                let steady = self.pilot.fix.clear && lead.is_moving() && lead.is_fresh(now);
+            (AiState::Chasing, Some(lead)) => {
+                let steady = self.follower.fix.clear && lead.is_moving() && lead.is_fresh(now);
                 interval = if steady { 1.2 } else { 0.5 } + lead.at.distance(state.place()) / 150.0;
                 let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
                 let pursuit =
-                    intent::chase(level, snapshot, state, lead, cutting, pursuer.kind.overrun);
-                (errand.to, shun, self.approach) = (pursuit.to, pursuit.expected, pursuit.approach);
+                    pursuit::chase(level, snapshot, state, lead, cutting, pursuer.kind.overrun);
+                (request.to, shun, self.approach) =
+                    (pursuit.to, pursuit.expected, pursuit.approach);
                 if cutting && self.approach == Approach::Following {
                     shun.extend(orders.leader);
                     shun.sort_unstable();
-                    errand.shun = &shun;
+                    request.shun = &shun;
                 }
-                errand.stop = !lead.is_moving() && lead.is_fresh(now);
+                request.stop = !lead.is_moving() && lead.is_fresh(now);
             }
-            (Mood::Patrolling, _) => {
-                errand.to = pursuer.patrol.get(self.leg).copied().unwrap_or(pursuer.berth.at);
+            (AiState::Patrolling, _) => {
+                request.to = pursuer.patrol.get(self.leg).copied().unwrap_or(pursuer.spawn.at);
             }
             _ => {}
         }
-        self.pilot.plan(level, snapshot, &pursuer.berth.car, state, &errand);
+        self.follower.plan(level, snapshot, &pursuer.spawn.car, state, &request);
         // A long way is planned seldom, so that the cost of a tick does not grow with the map.
-        let interval = interval.max((self.pilot.course.length() - 600.0) / 60.0);
-        (self.bound_for, self.replan) = (errand.to, now.after(interval));
+        let interval = interval.max((self.follower.course.length() - 600.0) / 60.0);
+        (self.bound_for, self.replan) = (request.to, now.after(interval));
     }
 
     fn pick_search(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders) {
         let others = orders.bound_for.iter().copied().filter(|other| *other != self.bound_for);
-        let next = intent::search(level, &snapshot.cars[self.car], others, &mut self.dice);
+        let next = pursuit::search(level, &snapshot.vehicles[self.id], others, &mut self.rng);
         (self.bound_for, self.replan) = (next.unwrap_or(self.bound_for), Tick(0));
     }
 
     /// Changes its mood on arriving where it was going, or running out of patience.
     fn reconsider(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders, fresh: bool) {
         let (pursuer, state, now) =
-            (&level.pursuers[self.car - 1], &snapshot.cars[self.car], snapshot.tick);
+            (level.pursuer(self.id), &snapshot.vehicles[self.id], snapshot.tick);
         let arrived = now < self.replan
-            && self.pilot.remaining() < 4.0 + state.speed()
+            && self.follower.remaining() < 4.0 + state.speed()
             && self.bound_for.distance(state.place()) < 40.0 + state.speed();
-        match self.mood {
-            Mood::Chasing if !fresh && arrived => {
-                (self.mood, self.gives_up) = (Mood::Searching, now.after(pursuer.kind.patience));
+        match self.ai_state {
+            AiState::Chasing if !fresh && arrived => {
+                (self.ai_state, self.gives_up) =
+                    (AiState::Searching, now.after(pursuer.kind.patience));
                 self.pick_search(level, snapshot, orders);
             }
-            Mood::Searching if now >= self.gives_up => {
-                (self.mood, self.lead, self.replan) = (Mood::Patrolling, None, Tick(0))
+            AiState::Searching if now >= self.gives_up => {
+                (self.ai_state, self.lead, self.replan) = (AiState::Patrolling, None, Tick(0))
             }
-            Mood::Searching if arrived => self.pick_search(level, snapshot, orders),
-            Mood::Patrolling if arrived && pursuer.patrol.len() >= 2 => {
+            AiState::Searching if arrived => self.pick_search(level, snapshot, orders),
+            AiState::Patrolling if arrived && pursuer.patrol.len() >= 2 => {
                 (self.leg, self.replan) = ((self.leg + 1) % pursuer.patrol.len(), now.after(0.1));
                 self.bound_for = pursuer.patrol[self.leg];
             }
-            Mood::Patrolling if arrived && state.speed() < 2.0 => self.mood = Mood::Idle,
+            AiState::Patrolling if arrived && state.speed() < 2.0 => self.ai_state = AiState::Idle,
             _ => {}
         }
-        if self.pilot.is_lost() || self.pilot.remaining() < 2.0 {
+        if self.follower.is_lost() || self.follower.remaining() < 2.0 {
             self.replan = self.replan.min(now.after(0.4));
         }
     }
@@ -193,48 +194,48 @@ impl Mind {
         snapshot: &Snapshot,
         orders: &Orders,
     ) -> (Controls, Option<News>) {
-        let (pursuer, now) = (&level.pursuers[self.car - 1], snapshot.tick);
-        if self.mood == Mood::Idle || self.pilot.course.is_empty() {
+        let (pursuer, now) = (level.pursuer(self.id), snapshot.tick);
+        if self.ai_state == AiState::Idle || self.follower.course.is_empty() {
             return (
                 self.switches(pursuer, now, Controls { handbrake: true, ..Controls::default() }),
                 None,
             );
         }
         let lead = self.lead.filter(|lead| lead.is_fresh(now));
-        let (lane, speed) = match self.mood {
-            Mood::Patrolling => (2.0, PATROL_SPEED),
-            Mood::Searching => (0.0, SEARCH_SPEED),
+        let (lane, speed) = match self.ai_state {
+            AiState::Patrolling => (2.0, PATROL_SPEED),
+            AiState::Searching => (0.0, SEARCH_SPEED),
             _ if self.approach != Approach::Following && lead.is_some() => (ASIDE, MEETING_SPEED),
             _ => (0.0, f32::MAX),
         };
         // A player that it has not noticed is no more to it than the dark.
-        let mut wish = Wish {
+        let mut drive_target = DriveTarget {
             lane,
             speed,
             urgent: self.attack.signal().is_some(),
-            ignore: &|car| *car == 0 && lead.is_none(),
+            ignore: &|car| *car == VehicleId::PLAYER && lead.is_none(),
         };
         let mut news = None;
-        match lead.and_then(|lead| self.quarry(level, snapshot, lead)) {
-            Some(quarry) if quarry.speed < -3.0 => {
-                (wish.lane, wish.speed) =
-                    (quarry.lane + 2.0 * ASIDE * quarry.free_side(), MEETING_SPEED);
+        match lead.and_then(|lead| self.chase_target(level, snapshot, lead)) {
+            Some(chase_target) if chase_target.speed < -3.0 => {
+                (drive_target.lane, drive_target.speed) =
+                    (chase_target.lane + 2.0 * ASIDE * chase_target.free_side(), MEETING_SPEED);
                 self.attack.stand_down(now);
             }
-            Some(quarry) => {
+            Some(chase_target) => {
                 news = self.attack.advance(
                     &pursuer.kind,
-                    &quarry,
+                    &chase_target,
                     now,
                     orders.may_attack,
-                    &mut self.dice,
+                    &mut self.rng,
                 );
-                (wish.lane, wish.speed) = self.attack.line(
+                (drive_target.lane, drive_target.speed) = self.attack.line(
                     &pursuer.kind,
-                    &quarry,
-                    orders.standing.station(&pursuer.kind, &quarry),
+                    &chase_target,
+                    orders.standing.formation(&pursuer.kind, &chase_target),
                 );
-                wish.ignore = &|car| *car == 0;
+                drive_target.ignore = &|car| *car == VehicleId::PLAYER;
             }
             None => {
                 self.attack.stand_down(now);
@@ -242,44 +243,51 @@ impl Mind {
                 if let Some(lead) =
                     lead.filter(|lead| lead.is_moving() && is_off_road(level, lead.at))
                 {
-                    let apart = lead.at.distance(snapshot.cars[self.car].place());
-                    wish.speed = closing_speed(lead.velocity.length(), (apart - 15.0).max(0.0));
+                    let apart = lead.at.distance(snapshot.vehicles[self.id].place());
+                    drive_target.speed =
+                        closing_speed(lead.velocity.length(), (apart - 15.0).max(0.0));
                 }
             }
         }
         if !self.attack.is_under_way()
-            && lead.is_some_and(|lead| must_give_way(&snapshot.cars[self.car], lead))
+            && lead.is_some_and(|lead| must_give_way(&snapshot.vehicles[self.id], lead))
         {
-            wish.speed = 0.0;
+            drive_target.speed = 0.0;
         }
-        let pedals = self.pilot.drive(level, snapshot, self.car, &pursuer.berth.car, wish);
+        let pedals =
+            self.follower.drive(level, snapshot, self.id, &pursuer.spawn.car, drive_target);
         self.reconsider(level, snapshot, orders, lead.is_some());
         (self.switches(pursuer, now, pedals), news)
     }
 
     /// The player's place along its course, if it is close behind on the same one.
-    fn quarry(&mut self, level: &Level, snapshot: &Snapshot, lead: Sighting) -> Option<Quarry> {
-        let (state, own) = (&snapshot.cars[self.car], self.pilot.fix);
+    fn chase_target(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        lead: Sighting,
+    ) -> Option<ChaseTarget> {
+        let (state, own) = (&snapshot.vehicles[self.id], self.follower.fix);
         let at = lead.reckoned(snapshot.tick);
         if at.distance(state.place()) > CLOSE + state.speed() * 3.0 {
             return None;
         }
-        let there = self.pilot.course.fix(at, &own);
+        let there = self.follower.course.fix(at, &own);
         if there.lane.abs() > there.leeway + 4.0 {
             if at.distance(state.place()) < 30.0 {
                 self.replan = self.replan.min(snapshot.tick.after(0.2));
             }
             return None;
         }
-        let (_, limit) = self.pilot.course.ahead(&own, state.speed() * 2.0, 0.0);
+        let (_, limit) = self.follower.course.ahead(&own, state.speed() * 2.0, 0.0);
         let ahead = there.along - own.along;
         let (speed, bend) = (
             lead.velocity.dot(there.direction),
-            self.pilot.course.sharpest(&own, ahead + lead.velocity.length() * 2.8),
+            self.follower.course.sharpest(&own, ahead + lead.velocity.length() * 2.8),
         );
         let calm = bend * CALM_RADIUS < 1.0 && bend * speed * speed < CALM_TURN;
         // One that has got in front of the player lets the player come to it.
-        (ahead > -30.0).then_some(Quarry {
+        (ahead > -30.0).then_some(ChaseTarget {
             ahead,
             lane: there.lane,
             speed,
@@ -288,7 +296,7 @@ impl Mind {
             own_lane: own.lane,
             own_speed: state.onward_speed(),
             limit,
-            spacing: Spacing::between(level.car(self.car), &level.player.car),
+            spacing: Spacing::between(level.car(self.id), &level.player.car),
         })
     }
 }

@@ -2,10 +2,10 @@
 
 use bevy::math::Vec2;
 
-use super::cross_country::{self, is_open};
+use super::cross_country;
 use crate::{
-    level::{Hidden, Level, NODE_SPACING, NodeId},
-    sim::{CarState, Snapshot, car::surface_grip},
+    level::{HiddenGroups, Level, NODE_SPACING, NodeId},
+    sim::{Snapshot, VehicleState, car::surface_grip},
     units::Place,
 };
 
@@ -24,7 +24,7 @@ const ROADBLOCK_TOLL: f32 = 3000.0;
 const OFF_ROAD: f32 = 2.5;
 
 /// Where to go, and how boldly.
-pub struct Errand<'a> {
+pub struct RouteRequest<'a> {
     pub to: Place,
     /// Whether to stop there, or drive on through.
     pub stop: bool,
@@ -50,17 +50,15 @@ impl Waypoint {
 }
 
 pub fn is_off_road(level: &Level, at: Place) -> bool {
-    level.ground.verge(&level.roads, at) > OFF_ROAD
+    level.query(level.hidden).verge(at) > OFF_ROAD
 }
 
 /// The nearest place across the road at which a car can pass this node.
-fn passage(level: &Level, id: NodeId, hidden: Hidden) -> Option<Place> {
+fn passage(level: &Level, id: NodeId, hidden: HiddenGroups) -> Option<Place> {
     let node = &level.roads[id];
     let offsets = (0..(node.half_width.min(12.0) * 4.0) as u8 + 8)
         .map(|step| f32::from(step.div_ceil(2)) * if step % 2 == 0 { 0.5 } else { -0.5 });
-    offsets
-        .map(|right| node.beside(right))
-        .find(|at| level.in_the_way(*at, 2.2, hidden).next().is_none())
+    offsets.map(|right| node.beside(right)).find(|at| level.query(hidden).is_clear(*at, 2.2))
 }
 
 /// The node by which a car at `at`, going `way`, is on the roads. Where two roads meet, that is on
@@ -96,7 +94,7 @@ pub fn road_ahead(
     };
     let step = move |&(id, way): &(NodeId, Vec2)| {
         let turning = || {
-            let others = roads[id].links().filter(|link| roads[*link].road != roads[id].road);
+            let others = roads[id].linked().filter(|link| roads[*link].road != roads[id].road);
             let open = others.map(|link| going(link, way)).filter(|it| onward(*it).is_some());
             open.max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way)))
         };
@@ -106,7 +104,12 @@ pub fn road_ahead(
 }
 
 /// The quickest run of road nodes from the car to the errand's end.
-fn by_road(level: &Level, snapshot: &Snapshot, state: &CarState, errand: &Errand) -> Vec<NodeId> {
+fn by_road(
+    level: &Level,
+    snapshot: &Snapshot,
+    state: &VehicleState,
+    request: &RouteRequest,
+) -> Vec<NodeId> {
     let roads = &level.roads;
     // Turning round costs time, so the road just behind the car carries a toll.
     let behind = state.place() - state.facing() * 2.0 * NODE_SPACING;
@@ -116,13 +119,13 @@ fn by_road(level: &Level, snapshot: &Snapshot, state: &CarState, errand: &Errand
         let tolls = [
             (true, NODE_SPACING * (1.0 / grip - 1.0) * 0.6),
             (node.at.distance_squared(behind) < 20.0, 15.0 + state.speed() * 2.0),
-            (errand.shun.binary_search(&id).is_ok(), NODE_SPACING),
+            (request.shun.binary_search(&id).is_ok(), NODE_SPACING),
             (passage(level, id, snapshot.hidden).is_none(), ROADBLOCK_TOLL),
         ];
         tolls.into_iter().filter_map(|(due, toll)| due.then_some(toll)).sum()
     };
     roads
-        .route(foothold(level, state.place(), state.facing()), roads.nearest(errand.to), toll)
+        .route(foothold(level, state.place(), state.facing()), roads.nearest(request.to), toll)
         .unwrap_or_default()
 }
 
@@ -130,30 +133,30 @@ fn by_road(level: &Level, snapshot: &Snapshot, state: &CarState, errand: &Errand
 pub fn find(
     level: &Level,
     snapshot: &Snapshot,
-    state: &CarState,
-    errand: &Errand,
+    state: &VehicleState,
+    request: &RouteRequest,
 ) -> (Vec<Waypoint>, Vec<NodeId>) {
     let (hidden, from) = (snapshot.hidden, state.place());
-    let (astray, leaving) = (is_off_road(level, from), is_off_road(level, errand.to));
-    let in_the_open = |from: Place, to: Place| is_open(level, from, to, 2.5, hidden);
+    let (astray, leaving) = (is_off_road(level, from), is_off_road(level, request.to));
+    let in_the_open = |from: Place, to: Place| level.query(hidden).is_passable(from, to, 2.5);
     let across = |from: Place, to: Place| {
         let leeway =
             if in_the_open(from, to) && from.distance(to) > 20.0 { OPEN_LEEWAY } else { 0.0 };
         let way = cross_country::way(level, from, to, hidden);
         [from].into_iter().chain(way).map(move |at| Waypoint::rough(at, leeway))
     };
-    let distance = from.distance(errand.to);
+    let distance = from.distance(request.to);
     // At speed it keeps to the road, unless the way across is open and nearly straight on.
     let slow = astray || state.speed() < TURNING_OFF;
-    let straight_on = (errand.to - from).dot(state.facing()) > 0.9 * distance;
+    let straight_on = (request.to - from).dot(state.facing()) > 0.9 * distance;
     let direct = ((astray || leaving) && slow && distance < DIRECT_WITHIN)
         || (leaving
             && (slow || straight_on)
             && distance < DIRECT_IN_THE_OPEN
-            && in_the_open(from, errand.to));
-    let nodes = if direct { Vec::new() } else { by_road(level, snapshot, state, errand) };
+            && in_the_open(from, request.to));
+    let nodes = if direct { Vec::new() } else { by_road(level, snapshot, state, request) };
     if nodes.len() < 2 {
-        return (across(from, errand.to).collect(), nodes);
+        return (across(from, request.to).collect(), nodes);
     }
     let on_road = |id: &NodeId| {
         let node = &level.roads[*id];
@@ -172,7 +175,7 @@ pub fn find(
         line.splice(..1, across(from, line[0].at));
     }
     if leaving {
-        line.extend(across(line[line.len() - 1].at, errand.to).skip(1));
+        line.extend(across(line[line.len() - 1].at, request.to).skip(1));
     }
     (line, nodes)
 }

@@ -7,7 +7,7 @@ use crate::{
         Level, Pursuer,
         spec::{Beams, PursuerSpec},
     },
-    sim::{CarState, Ignition, Snapshot},
+    sim::{Ignition, Snapshot, VehicleState},
     units::place,
 };
 
@@ -31,11 +31,7 @@ pub fn sight_range(kind: &PursuerSpec, snapshot: &Snapshot) -> f32 {
     let shown = match player.beams {
         Beams::Main => 1.3,
         Beams::Dipped => 1.0,
-        Beams::Dark
-            if player.braking || (player.gear < 0 && player.ignition == Ignition::Running) =>
-        {
-            0.6
-        }
+        Beams::Dark if player.braking || player.is_reversing() => 0.6,
         Beams::Dark => 0.0,
     };
     (snapshot.weather.visibility.min(CLEAREST) * kind.sight * shown)
@@ -54,7 +50,12 @@ pub fn hearing_range(level: &Level, kind: &PursuerSpec, snapshot: &Snapshot) -> 
     kind.hearing * loudness * (1.0 - 0.3 * snapshot.weather.rain)
 }
 
-pub fn notices(level: &Level, pursuer: &Pursuer, state: &CarState, snapshot: &Snapshot) -> bool {
+pub fn notices(
+    level: &Level,
+    pursuer: &Pursuer,
+    state: &VehicleState,
+    snapshot: &Snapshot,
+) -> bool {
     let (from, to) = (state.position + Vec3::Y * 1.3, snapshot.player().position + Vec3::Y * 1.1);
     let distance = from.distance(to);
     if distance < hearing_range(level, &pursuer.kind, snapshot) {
@@ -74,11 +75,11 @@ pub fn notices(level: &Level, pursuer: &Pursuer, state: &CarState, snapshot: &Sn
     if (to - from).dot(state.forward()) < -0.5 * distance {
         range *= IN_MIRRORS;
     }
-    if distance > range || !level.ground.is_clear(from, to) {
+    if distance > range || !level.query(snapshot.hidden).is_above_land(from, to) {
         return false;
     }
     let mut counted = Vec::new();
-    for obstacle in level.obstacles.along(place(from), place(to), snapshot.hidden) {
+    for obstacle in level.query(snapshot.hidden).obstacles_along(place(from), place(to)) {
         if obstacle.blocks(from, to, if obstacle.round { COVER } else { 0.0 })
             && !counted.contains(&obstacle.at)
         {

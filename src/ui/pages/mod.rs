@@ -10,9 +10,9 @@ use super::{
     style::clock,
 };
 use crate::{
-    game::{Choice, Game, Lab, NIGHTS, Order, Screen},
+    game::{Game, GameCommand, Lab, LevelId, NIGHTS, Screen},
     level::spec::CarSpec,
-    store::{Home, Progress, Settings, recordings::Shelf},
+    profile::{Progress, Settings, UserDirs, recordings::Shelf},
     view::{MirrorMode, Quality},
 };
 
@@ -20,11 +20,11 @@ use crate::{
 pub const LARGEST_SEED: u32 = 999_999;
 
 /// All that a page is made from.
-pub struct Facts<'a> {
+pub struct MenuContext<'a> {
     pub game: &'a Game,
     pub settings: &'a Settings,
     pub progress: &'a Progress,
-    pub home: &'a Home,
+    pub home: &'a UserDirs,
     pub car: &'a CarSpec,
     pub automatic: Quality,
     pub lab: Lab,
@@ -32,7 +32,7 @@ pub struct Facts<'a> {
 }
 
 fn open(label: &str, screen: Screen) -> Row {
-    Row::order(label, Order::Open(screen))
+    Row::order(label, GameCommand::Open(screen))
 }
 
 fn ago(when: SystemTime) -> String {
@@ -44,7 +44,7 @@ fn ago(when: SystemTime) -> String {
     }
 }
 
-impl Facts<'_> {
+impl MenuContext<'_> {
     pub fn page(&self, screen: &Screen) -> Page {
         match screen {
             Screen::Title => self.title(),
@@ -60,13 +60,13 @@ impl Facts<'_> {
                     .iter()
                     .any(|saved| saved.path == *path && saved.shelf == Shelf::Automatic);
                 let keep = automatic.then(|| {
-                    Row::order("Keep", Order::Keep(path.clone()))
+                    Row::order("Keep", GameCommand::Keep(path.clone()))
                         .note("Old recordings are pruned, but never one that you keep.")
                 });
                 Page::new(
                     "Replay",
                     path.display().to_string(),
-                    [Row::order("Watch", Order::Watch(path.clone()))]
+                    [Row::order("Watch", GameCommand::Watch(path.clone()))]
                         .into_iter()
                         .chain(keep)
                         .chain([Row::back()]),
@@ -83,24 +83,24 @@ impl Facts<'_> {
     }
 
     fn title(&self) -> Page {
-        let (night, choice) =
-            Choice::tonight(self.progress).unwrap_or((0, Choice::BuiltIn(NIGHTS[0].into())));
+        let (night, level_id) =
+            LevelId::tonight(self.progress).unwrap_or((0, LevelId::BuiltIn(NIGHTS[0].into())));
         let rows = [
-            Row::order("Drive", Order::Play(choice)).value(format!("Night {}", night + 1)),
+            Row::order("Drive", GameCommand::Play(level_id)).value(format!("Night {}", night + 1)),
             open("Levels", Screen::Levels),
             open("Endless road", Screen::Endless),
             open("Replays", Screen::Replays),
             open("Mirror lab", Screen::Lab),
             open("Settings", Screen::Settings),
-            Row::order("Quit", Order::Quit),
+            Row::order("Quit", GameCommand::Quit),
         ];
         Page::new("REARVIEW", "All you know of them is the headlights.", rows)
     }
 
     fn levels(&self) -> Page {
         let levels = self.game.levels.iter().map(|entry| {
-            let play = Order::Play(entry.choice.clone());
-            let kind = if matches!(entry.choice, Choice::File(_)) { "mod" } else { "" };
+            let play = GameCommand::Play(entry.level_id.clone());
+            let kind = if matches!(entry.level_id, LevelId::File(_)) { "mod" } else { "" };
             match entry.preview.get() {
                 None => Row::order(&entry.stem, play),
                 Some(Err(problem)) => Row {
@@ -109,12 +109,12 @@ impl Facts<'_> {
                 },
                 Some(Ok(preview)) => {
                     let best = entry
-                        .choice
+                        .level_id
                         .record_key(&preview.fingerprint, self.settings.difficulty)
                         .and_then(|key| self.progress.best.get(&key));
                     let night = NIGHTS
                         .iter()
-                        .position(|night| entry.choice == Choice::BuiltIn((*night).into()));
+                        .position(|night| entry.level_id == LevelId::BuiltIn((*night).into()));
                     Row::order(
                         night.map_or(preview.name.clone(), |night| {
                             format!("{}.  {}", night + 1, preview.name)
@@ -133,7 +133,7 @@ impl Facts<'_> {
     fn endless(&self) -> Page {
         let seed = self.seed;
         let rows = [
-            Row::order("Drive", Order::Play(Choice::Endless { seed, round: 0 })),
+            Row::order("Drive", GameCommand::Play(LevelId::Endless { seed, round: 0 })),
             Row::slider("Seed", seed as f32, 0.0..=LARGEST_SEED as f32, 1.0, |seed| {
                 Effect::Seed(seed as u32)
             })
@@ -157,19 +157,19 @@ impl Facts<'_> {
         let drive = self.game.drive();
         let checkpoint = drive
             .and_then(|drive| drive.checkpoint())
-            .map(|_| Row::order("Retry from the checkpoint", Order::Retry));
+            .map(|_| Row::order("Retry from the checkpoint", GameCommand::Retry));
         let rest = [
-            Row::order("Restart", Order::Restart),
+            Row::order("Restart", GameCommand::Restart),
             open("Settings", Screen::Settings),
             open("Mirror lab", Screen::Lab),
-            Row::order("Leave", Order::ToTitle),
-            Row::order("Quit", Order::Quit),
+            Row::order("Leave", GameCommand::ToTitle),
+            Row::order("Quit", GameCommand::Quit),
         ];
         let name = drive.map(|drive| drive.live.sim.level().file.name.clone()).unwrap_or_default();
         Page::new(
             "Paused",
             name,
-            [Row::order("Drive on", Order::Back)].into_iter().chain(checkpoint).chain(rest),
+            [Row::order("Drive on", GameCommand::Back)].into_iter().chain(checkpoint).chain(rest),
         )
     }
 

@@ -1,7 +1,7 @@
 //! The end of a run: what happened, why, and what to do about it.
 
 use crate::{
-    game::{Choice, Drive, NIGHTS, Order},
+    game::{Drive, GameCommand, LevelId, NIGHTS},
     level::spec::{Beams, Move},
     sim::{EventKind, Outcome},
     ui::{
@@ -23,7 +23,7 @@ const UNDODGEABLE_AIM: f32 = 1.5;
 fn lesson(drive: &Drive) -> Option<&'static str> {
     let now = drive.live.sim.snapshot().tick;
     let blow = drive.last_blow.filter(|blow| now.seconds_since(blow.tick) < RECENT)?;
-    let kind = &drive.live.sim.level().pursuers.get(blow.pursuer)?.kind;
+    let kind = &drive.live.sim.level().pursuer(blow.pursuer).kind;
     Some(match (blow.attack, kind.beams) {
         (Move::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
             "Its ram follows your dodge. Hide: get out of sight, then switch off with {lights} and {engine}."
@@ -48,19 +48,21 @@ fn lesson(drive: &Drive) -> Option<&'static str> {
 
 fn story(drive: &Drive) -> String {
     let snapshot = drive.live.sim.snapshot();
-    let count = |kind| drive.events.iter().filter(|event| event.kind == kind).count();
+    let count = |kind| drive.events.iter().filter(|event| event.kind() == kind).count();
     let lesson = lesson(drive);
     let tally = match (count(EventKind::Struck), count(EventKind::Foiled)) {
         (0, 0) => String::new(),
         (struck, foiled) => format!(" Attacks that landed: {struck}. That missed: {foiled}."),
     };
     let time = clock(snapshot.tick.seconds());
-    let escape = match &drive.choice {
+    let escape = match &drive.level_id {
         _ if drive.edited => {
             format!("{time}. The level was edited on the way, so this sets no record.")
         }
-        Choice::Endless { seed, round } => format!("Road {} of seed {seed}, in {time}.", round + 1),
-        Choice::BuiltIn(name) if NIGHTS.last() == Some(&name.as_str()) => format!(
+        LevelId::Endless { seed, round } => {
+            format!("Road {} of seed {seed}, in {time}.", round + 1)
+        }
+        LevelId::BuiltIn(name) if NIGHTS.last() == Some(&name.as_str()) => format!(
             "{time}. It is getting light, and the mirror is empty. The endless road is still out there."
         ),
         _ => format!("{time}{}", if drive.is_best { ": your best yet." } else { "." }),
@@ -80,16 +82,20 @@ pub fn page(drive: &Drive) -> Page {
     let escaped = drive.outcome() == Outcome::Escaped;
     let checkpoint = drive.checkpoint().filter(|_| !escaped);
     let rows = [
-        drive.choice.next().filter(|_| escaped).map(|next| Row::order("Next", Order::Play(next))),
-        Some(Row::order("Retry", Order::Retry).value(if checkpoint.is_some() {
+        drive
+            .level_id
+            .next()
+            .filter(|_| escaped)
+            .map(|next| Row::order("Next", GameCommand::Play(next))),
+        Some(Row::order("Retry", GameCommand::Retry).value(if checkpoint.is_some() {
             "from the checkpoint"
         } else {
             ""
         })),
-        checkpoint.map(|_| Row::order("Restart", Order::Restart)),
-        drive.saved.clone().map(|path| Row::order("Watch", Order::Watch(path))),
-        Some(Row::order("Leave", Order::ToTitle)),
-        Some(Row::order("Quit", Order::Quit)),
+        checkpoint.map(|_| Row::order("Restart", GameCommand::Restart)),
+        drive.saved.clone().map(|path| Row::order("Watch", GameCommand::Watch(path))),
+        Some(Row::order("Leave", GameCommand::ToTitle)),
+        Some(Row::order("Quit", GameCommand::Quit)),
     ];
     let title = match drive.outcome() {
         Outcome::Caught => "Caught",

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Facts, open};
+use super::{MenuContext, open};
 use crate::{
     game::Screen,
     input::{Action, Binding, Bindings, PadInput},
+    profile::Settings,
     sim::Difficulty,
-    store::Settings,
     ui::page::{Effect, Page, Row},
     view::{MirrorMode, Quality},
 };
@@ -24,7 +24,7 @@ fn named(binding: Binding) -> String {
     }
 }
 
-impl Facts<'_> {
+impl MenuContext<'_> {
     fn changed(&self, change: impl FnOnce(&mut Settings)) -> Effect {
         let mut settings = Box::new(self.settings.clone());
         change(&mut settings);

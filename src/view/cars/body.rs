@@ -8,21 +8,21 @@ use crate::{
     level::spec::{Body, CarSpec},
     view::{
         lamps::TAIL_RED,
-        sculpt::{Channel, Finish, Sculpt, circle},
+        mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle, circle},
     },
 };
 
-pub const CHROME: Finish = Finish::glossy(Vec3::splat(0.3), 1.0);
-pub const RUBBER: Finish = Finish::matt(Vec3::splat(0.014));
+pub const CHROME: SurfaceStyle = SurfaceStyle::glossy(Vec3::splat(0.3), 1.0);
+pub const RUBBER: SurfaceStyle = SurfaceStyle::matt(Vec3::splat(0.014));
 pub const AMBER: Vec3 = vec3(1.0, 0.3, 0.01);
 const RUST: Vec3 = vec3(0.06, 0.035, 0.025);
 /// The height of the sills' lower edge.
 const SILL: f32 = 0.26;
 
 // The knobs of a car's look.
-const HEADLAMPS: Channel = Channel::X;
-const TAIL_LAMPS: Channel = Channel::Y;
-const REVERSING: Channel = Channel::Z;
+const HEADLAMPS: GlowChannel = GlowChannel::X;
+const TAIL_LAMPS: GlowChannel = GlowChannel::Y;
+const REVERSING: GlowChannel = GlowChannel::Z;
 
 /// The height of the bonnet, sills or boot lid at `z`.
 pub fn deck(body: &Body, z: f32) -> f32 {
@@ -32,7 +32,7 @@ pub fn deck(body: &Body, z: f32) -> f32 {
 }
 
 /// The right half of all below the windows.
-fn hull(car: &CarSpec, paint: Finish) -> Sculpt {
+fn hull(car: &CarSpec, paint: SurfaceStyle) -> MeshBuilder {
     let (body, arch, end) = (&car.body, car.wheels.radius + 0.06, car.body.length / 2.0);
     let axles = [-0.5, 0.5].map(|side| side * car.wheels.base);
     let mut stations = vec![-end, 0.1 - end, body.cabin[0], 0.0, body.cabin[3], end - 0.1, end];
@@ -57,7 +57,7 @@ fn hull(car: &CarSpec, paint: Finish) -> Sculpt {
             vec3(half - 0.035, top, *z),
         ]
     };
-    let mut hull = Sculpt::default();
+    let mut hull = MeshBuilder::default();
     hull.skin(&stations.iter().map(flank).collect::<Vec<_>>(), false, |_, level| {
         paint.shaded([0.45, 0.9, 1.0, 1.0][level])
     });
@@ -114,7 +114,7 @@ fn hull(car: &CarSpec, paint: Finish) -> Sculpt {
     hull
 }
 
-fn lamps(car: &CarSpec, into: &mut Sculpt) {
+fn lamps(car: &CarSpec, into: &mut MeshBuilder) {
     let (body, size) = (&car.body, car.lamps.size);
     let nose = -body.length / 2.0;
     into.block(vec3(0.0, body.belt - 0.27, nose), vec3(body.width - 0.16, 0.25, 0.02), RUBBER);
@@ -138,27 +138,43 @@ fn lamps(car: &CarSpec, into: &mut Sculpt) {
             facing,
             &[vec2(size, 0.026), vec2(0.0, 0.05)],
             8,
-            Finish { gloss: 1.0, ..Finish::lamp(car.lamps.color.0 * 0.8, 1.0, HEADLAMPS) },
+            SurfaceStyle {
+                gloss: 1.0,
+                ..SurfaceStyle::lamp(car.lamps.color.0 * 0.8, 1.0, HEADLAMPS)
+            },
         );
     }
     for lamp in car.tail_lamps() {
-        into.block(lamp, vec3(0.28, 0.11, 0.04), Finish::lamp(TAIL_RED * 0.5, 2.0, TAIL_LAMPS));
+        into.block(
+            lamp,
+            vec3(0.28, 0.11, 0.04),
+            SurfaceStyle::lamp(TAIL_RED * 0.5, 2.0, TAIL_LAMPS),
+        );
         into.block(
             lamp - Vec3::X * 0.2 * lamp.x.signum(),
             vec3(0.1, 0.11, 0.04),
-            Finish::lamp(Vec3::splat(0.5), 6.0, REVERSING),
+            SurfaceStyle::lamp(Vec3::splat(0.5), 6.0, REVERSING),
         );
     }
-    into.block(vec3(0.0, 0.57, -nose), vec3(0.44, 0.11, 0.02), Finish::matt(Vec3::splat(0.5)));
+    into.block(
+        vec3(0.0, 0.57, -nose),
+        vec3(0.44, 0.11, 0.02),
+        SurfaceStyle::matt(Vec3::splat(0.5)),
+    );
 }
 
 /// The right side's window frames and half the roof, facing outwards. The cabin turns the same
 /// shape inside out for its lining.
-pub fn greenhouse(car: &CarSpec, inset: f32, pillars: Finish, roof: Finish) -> Sculpt {
+pub fn greenhouse(
+    car: &CarSpec,
+    inset: f32,
+    pillars: SurfaceStyle,
+    roof: SurfaceStyle,
+) -> MeshBuilder {
     let Body { belt, height, cabin, .. } = car.body;
     let eaves = height - 0.025 - inset;
     let side = |y: f32, z: f32| vec3(car.half_width_at(y) - inset, y, z);
-    let mut half = Sculpt::default();
+    let mut half = MeshBuilder::default();
     let post = cabin[0].lerp(cabin[3], 0.62);
     let rear = ((cabin[2] - post) * 0.4).min(0.3);
     for (foot, top) in [
@@ -223,9 +239,9 @@ pub fn greenhouse(car: &CarSpec, inset: f32, pillars: Finish, roof: Finish) -> S
 }
 
 /// Everything but wheels, mirrors and driver. `lined` gives it a dark inside, for a car that has no cabin.
-pub fn shell(car: &CarSpec, color: Vec3, lined: bool) -> Sculpt {
-    let paint = Finish::glossy(color, 0.55);
-    let mut shell = Sculpt::default();
+pub fn shell(car: &CarSpec, color: Vec3, lined: bool) -> MeshBuilder {
+    let paint = SurfaceStyle::glossy(color, 0.55);
+    let mut shell = MeshBuilder::default();
     shell.add_both_sides(&hull(car, paint));
     shell.add_both_sides(&greenhouse(car, 0.0, paint, paint));
     lamps(car, &mut shell);
@@ -242,9 +258,9 @@ pub fn shell(car: &CarSpec, color: Vec3, lined: bool) -> Sculpt {
 }
 
 /// A dark figure at the wheel.
-pub fn driver(car: &CarSpec) -> Sculpt {
+pub fn driver(car: &CarSpec) -> MeshBuilder {
     let (eye, dark, mut figure) =
-        (car.body.eye, Finish::matt(Vec3::splat(0.02)), Sculpt::default());
+        (car.body.eye, SurfaceStyle::matt(Vec3::splat(0.02)), MeshBuilder::default());
     figure.ball(
         Transform::from_translation(eye + Vec3::Z * 0.06).with_scale(vec3(0.18, 0.24, 0.21)),
         6,
@@ -268,8 +284,8 @@ pub fn driver(car: &CarSpec) -> Sculpt {
 }
 
 /// A wheel that turns about x, with marks on its hubcap so that it can be seen to.
-pub fn wheel(car: &CarSpec) -> Sculpt {
-    let (across, mut half) = (car.wheels.radius * 2.0, Sculpt::default());
+pub fn wheel(car: &CarSpec) -> MeshBuilder {
+    let (across, mut half) = (car.wheels.radius * 2.0, MeshBuilder::default());
     let axle = Transform::from_rotation(Quat::from_rotation_z(-FRAC_PI_2));
     half.lathe(
         axle,
@@ -286,13 +302,13 @@ pub fn wheel(car: &CarSpec) -> Sculpt {
             if spoke % 2 == 0 { CHROME } else { CHROME.shaded(0.25) },
         );
     }
-    let mut wheel = Sculpt::default();
+    let mut wheel = MeshBuilder::default();
     wheel.add_both_sides(&half);
     wheel
 }
 
 /// A whole car, standing dark and empty.
-pub fn parked(car: &CarSpec, paint: Option<Vec3>) -> Sculpt {
+pub fn parked(car: &CarSpec, paint: Option<Vec3>) -> MeshBuilder {
     let mut parked = shell(car, paint.unwrap_or(RUST), true);
     car.hubs()
         .into_iter()

@@ -7,14 +7,14 @@ use bevy::prelude::*;
 use super::body::{CHROME, greenhouse};
 use crate::{
     level::spec::{Body, CarSpec},
-    view::sculpt::{Finish, Sculpt},
+    view::mesh_builder::{MeshBuilder, SurfaceStyle},
 };
 
-pub const VINYL: Finish = Finish::glossy(vec3(0.062, 0.056, 0.052), 0.3);
-const HIDE: Finish = Finish::matt(vec3(0.2, 0.105, 0.055));
-const LINING: Finish = Finish::matt(vec3(0.17, 0.16, 0.145));
-const WOOD: Finish = Finish::glossy(vec3(0.2, 0.095, 0.04), 0.5);
-pub const BLACK: Finish = Finish::matt(Vec3::splat(0.02));
+pub const VINYL: SurfaceStyle = SurfaceStyle::glossy(vec3(0.062, 0.056, 0.052), 0.3);
+const HIDE: SurfaceStyle = SurfaceStyle::matt(vec3(0.2, 0.105, 0.055));
+const LINING: SurfaceStyle = SurfaceStyle::matt(vec3(0.17, 0.16, 0.145));
+const WOOD: SurfaceStyle = SurfaceStyle::glossy(vec3(0.2, 0.095, 0.04), 0.5);
+pub const BLACK: SurfaceStyle = SurfaceStyle::matt(Vec3::splat(0.02));
 /// Metres from the eye to the fascia, which carries the dials.
 pub const FASCIA: f32 = 0.87;
 pub const WHEEL_RADIUS: f32 = 0.205;
@@ -23,7 +23,7 @@ fn stretched(at: Vec3, size: Vec3) -> Transform {
     Transform::from_translation(at).with_scale(size)
 }
 
-fn dashboard(car: &CarSpec, cabin: &mut Sculpt) {
+fn dashboard(car: &CarSpec, cabin: &mut MeshBuilder) {
     let Body { belt, eye, cabin: stations, .. } = car.body;
     let (half, face) = (car.half_width_at(belt), eye.z - FASCIA);
     let top = (eye.y - 0.295).min(belt);
@@ -120,7 +120,7 @@ fn dashboard(car: &CarSpec, cabin: &mut Sculpt) {
     cabin.block(
         fitting(0.14, 0.193) + Vec3::Z * 0.042,
         vec3(0.11, 0.014, 0.01),
-        Finish::lamp(vec3(0.9, 0.45, 0.1), 0.25, crate::view::sculpt::Channel::X),
+        SurfaceStyle::lamp(vec3(0.9, 0.45, 0.1), 0.25, crate::view::mesh_builder::GlowChannel::X),
     );
     for x in [0.06, 0.22] {
         cabin.ball(stretched(fitting(x, 0.2) + Vec3::Z * 0.05, Vec3::splat(0.025)), 6, CHROME);
@@ -129,9 +129,10 @@ fn dashboard(car: &CarSpec, cabin: &mut Sculpt) {
 }
 
 /// The front of the cabin, which no mirror sees, and the rest.
-pub fn cabin(car: &CarSpec) -> [Sculpt; 2] {
+pub fn cabin(car: &CarSpec) -> [MeshBuilder; 2] {
     let Body { belt, height, eye, cabin: stations, .. } = car.body;
-    let (mut front, mut rest, mut side) = (Sculpt::default(), Sculpt::default(), Sculpt::default());
+    let (mut front, mut rest, mut side) =
+        (MeshBuilder::default(), MeshBuilder::default(), MeshBuilder::default());
     dashboard(car, &mut front);
     rest.add_both_sides(&greenhouse(car, 0.012, LINING.shaded(0.55), LINING).inside_out());
 
@@ -192,7 +193,7 @@ pub fn cabin(car: &CarSpec) -> [Sculpt; 2] {
         BLACK,
     );
 
-    let mut back = Sculpt::default();
+    let mut back = MeshBuilder::default();
     back.cushion(
         stretched(vec3(half * 0.45, belt - 0.2, stations[3] - 0.25), vec3(half * 0.9, 0.55, 0.3)),
         HIDE,
@@ -211,16 +212,16 @@ pub fn wheel_pose(car: &CarSpec) -> Transform {
         .with_rotation(Quat::from_rotation_x(-0.33))
 }
 
-pub fn steering_wheel() -> Sculpt {
-    let mut wheel = Sculpt::default();
+pub fn steering_wheel() -> MeshBuilder {
+    let mut wheel = MeshBuilder::default();
     let ring = |step: usize| {
         let out = Vec2::from_angle(step as f32 / 32.0 * TAU);
-        crate::view::sculpt::circle(6)
+        crate::view::mesh_builder::circle(6)
             .map(|round| (out * (WHEEL_RADIUS + round.x * 0.022)).extend(-round.y * 0.022))
             .collect()
     };
     wheel.skin(&(0..=32).map(ring).collect::<Vec<_>>(), true, |_, _| {
-        Finish::glossy(vec3(0.06, 0.048, 0.04), 0.9)
+        SurfaceStyle::glossy(vec3(0.06, 0.048, 0.04), 0.9)
     });
     for way in [vec2(-0.97, -0.24), vec2(0.97, -0.24), Vec2::NEG_Y] {
         wheel.rod(

@@ -9,10 +9,10 @@ use crate::{
     sim::Ignition,
     units::{KMH_PER_MPS, WIPER_PERIOD, WIPERS_FROM_RAIN},
     view::{
-        Options, Stage,
+        RenderState, ViewOptions,
         lettering::Lettering,
-        night::{Kind, Look},
-        sculpt::{Channel, Finish, Sculpt},
+        mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle},
+        night::{NightMaterial, ShaderKind},
         world::RainOnly,
     },
 };
@@ -60,7 +60,7 @@ impl Dial {
         Vec2::from_angle((0.5 - (reading / self.full).clamp(0.0, 1.02)) * sweep).rotate(Vec2::Y)
     }
 
-    fn draw(&self, unit: &str, face: &mut Sculpt, numbers: &mut Lettering) {
+    fn draw(&self, unit: &str, face: &mut MeshBuilder, numbers: &mut Lettering) {
         let pixel = |at: Vec2| (vec2(at.x, -at.y) + PANEL / 2.0) * PIXELS;
         let on_panel = Transform::from_translation(self.at.extend(0.0))
             .with_rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
@@ -75,7 +75,7 @@ impl Dial {
                 on_panel,
                 &[vec2(self.radius * 2.06, 0.001), vec2(0.0, 0.001)],
                 24,
-                Finish::lamp(GLOW * 0.012, 1.0, Channel::X),
+                SurfaceStyle::lamp(GLOW * 0.012, 1.0, GlowChannel::X),
             );
         }
         for tick in 0..=(self.full / self.step * 2.0) as u32 {
@@ -92,7 +92,7 @@ impl Dial {
             face.panel(
                 pose,
                 vec2(if major { 0.011 } else { 0.006 }, 0.0028),
-                Finish::lamp(color, 0.7, Channel::X),
+                SurfaceStyle::lamp(color, 0.7, GlowChannel::X),
             );
             if major && self.gauge != Gauge::Damage {
                 numbers.write(
@@ -116,7 +116,7 @@ impl Dial {
 
 pub fn fit(
     car: &CarSpec,
-    options: &Options,
+    options: &ViewOptions,
     cabin: &mut ChildSpawnerCommands,
     meshes: &mut Assets<Mesh>,
     images: &mut Assets<Image>,
@@ -146,49 +146,63 @@ pub fn fit(
             "damage",
         ),
     ];
-    let (mut face, mut numbers) = (Sculpt::default(), Lettering::new((PANEL * PIXELS).as_uvec2()));
+    let (mut face, mut numbers) =
+        (MeshBuilder::default(), Lettering::new((PANEL * PIXELS).as_uvec2()));
     for (dial, unit) in dials {
         dial.draw(unit, &mut face, &mut numbers);
-        let mut needle = Sculpt::default();
+        let mut needle = MeshBuilder::default();
         needle.face(
             &[
                 vec3(-0.008, -0.003, 0.0),
                 vec3(dial.radius * 0.92, 0.0, 0.0),
                 vec3(-0.008, 0.003, 0.0),
             ],
-            Finish::lamp(vec3(1.0, 0.3, 0.08), 1.0, Channel::X),
+            SurfaceStyle::lamp(vec3(1.0, 0.3, 0.08), 1.0, GlowChannel::X),
         );
         let pose = panel * Transform::from_translation(dial.at.extend(0.006));
-        cabin.spawn((needle.drawn(meshes, Kind::Cabin), pose, Instrument::Needle(dial), NoTwin));
+        cabin.spawn((
+            needle.drawn(meshes, ShaderKind::Cabin),
+            pose,
+            Instrument::Needle(dial),
+            NoTwin,
+        ));
     }
-    cabin.spawn((face.drawn(meshes, Kind::Cabin), panel, Instrument::Backlit, NoTwin));
-    let mut lettered = Sculpt::default();
+    cabin.spawn((face.drawn(meshes, ShaderKind::Cabin), panel, Instrument::Backlit, NoTwin));
+    let mut lettered = MeshBuilder::default();
     lettered.panel(
         Transform::from_xyz(0.0, 0.0, 0.003),
         PANEL,
-        Finish::lamp(GLOW * 0.6, 1.0, Channel::X),
+        SurfaceStyle::lamp(GLOW * 0.6, 1.0, GlowChannel::X),
     );
-    let look = Look { picture: Some(images.add(numbers.image())), ..Kind::Lettering.into() };
+    let look = NightMaterial {
+        picture: Some(images.add(numbers.image())),
+        ..ShaderKind::Lettering.into()
+    };
     cabin.spawn((lettered.drawn(meshes, look), panel, Instrument::Backlit, NoTwin));
 
-    let mut warnings = Sculpt::default();
+    let mut warnings = MeshBuilder::default();
     let lamps = [
-        (vec3(0.05, 0.2, 1.0), Channel::X),
-        (vec3(0.1, 0.9, 0.15), Channel::Y),
-        (vec3(1.0, 0.4, 0.02), Channel::Z),
-        (vec3(1.0, 0.04, 0.02), Channel::W),
+        (vec3(0.05, 0.2, 1.0), GlowChannel::X),
+        (vec3(0.1, 0.9, 0.15), GlowChannel::Y),
+        (vec3(1.0, 0.4, 0.02), GlowChannel::Z),
+        (vec3(1.0, 0.04, 0.02), GlowChannel::W),
     ];
     for (index, (color, channel)) in lamps.into_iter().enumerate() {
         let at = vec3([-0.017, 0.017][index % 2], [-0.004, -0.028][index / 2], 0.002);
         warnings.panel(
             Transform::from_translation(at),
             vec2(0.026, 0.016),
-            Finish::lamp(color, 1.2, channel),
+            SurfaceStyle::lamp(color, 1.2, channel),
         );
     }
-    cabin.spawn((warnings.drawn(meshes, Kind::Cabin), panel, Instrument::WarningLamps, NoTwin));
     cabin.spawn((
-        steering_wheel().drawn(meshes, Kind::Cabin),
+        warnings.drawn(meshes, ShaderKind::Cabin),
+        panel,
+        Instrument::WarningLamps,
+        NoTwin,
+    ));
+    cabin.spawn((
+        steering_wheel().drawn(meshes, ShaderKind::Cabin),
         wheel_pose(car),
         Instrument::SteeringWheel(wheel_pose(car).rotation),
         NoTwin,
@@ -205,7 +219,7 @@ pub fn fit(
     let (slope, half) =
         (foot.distance(top), [foot, top].map(|edge| car.half_width_at(edge.y) - 0.03));
     let (reach, pivot) = (slope * 0.82, half[0] * 0.66);
-    let mut glass = Sculpt::default();
+    let mut glass = MeshBuilder::default();
     glass.face(
         &[
             vec3(-half[0], 0.0, 0.0),
@@ -213,15 +227,18 @@ pub fn fit(
             vec3(half[1], slope, 0.0),
             vec3(-half[1], slope, 0.0),
         ],
-        Finish::default(),
+        SurfaceStyle::default(),
     );
     glass.vertices.iter_mut().for_each(|corner| corner.uv = corner.at.truncate());
-    let look = Look { knobs: vec4(reach, SWEEP, WIPER_PERIOD, pivot), ..Kind::Windscreen.into() };
+    let look = NightMaterial {
+        knobs: vec4(reach, SWEEP, WIPER_PERIOD, pivot),
+        ..ShaderKind::Windscreen.into()
+    };
     cabin.spawn((glass.drawn(meshes, look), screen, RainOnly, NoTwin));
-    let mut wiper = Sculpt::default();
+    let mut wiper = MeshBuilder::default();
     wiper.rod([Vec3::ZERO, vec3(reach * 0.62, 0.012, -0.012)], [0.012, 0.007], 4, BLACK);
     wiper.rod([Vec3::X * reach * 0.26, Vec3::X * reach], [0.011; 2], 4, BLACK);
-    let wiper = wiper.drawn(meshes, Kind::Cabin);
+    let wiper = wiper.drawn(meshes, ShaderKind::Cabin);
     // The same pivots as in `rain.wgsl`.
     for x in [-pivot, pivot * 0.25] {
         cabin.spawn((
@@ -234,13 +251,13 @@ pub fn fit(
 }
 
 pub fn work(
-    stage: Res<Stage>,
-    options: Res<Options>,
-    mut instruments: Query<(&Instrument, &mut Transform, &mut Look)>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
+    mut instruments: Query<(&Instrument, &mut Transform, &mut NightMaterial)>,
 ) {
-    let (snapshot, player) = (&stage.snapshot, stage.snapshot.player());
+    let (snapshot, player) = (&render_state.snapshot, render_state.snapshot.player());
     let backlight = if player.beams == Beams::Dark { 0.05 } else { 1.0 };
-    let blink = options.less_glare || (stage.seconds * 3.0).fract() < 0.6;
+    let blink = options.less_glare || (render_state.seconds * 3.0).fract() < 0.6;
     for (instrument, mut pose, mut look) in &mut instruments {
         look.knobs.x = backlight;
         match *instrument {
@@ -276,8 +293,9 @@ pub fn work(
                     )
             }
             Instrument::Wiper(rest) => {
-                let swept =
-                    (1.0 - (stage.seconds / WIPER_PERIOD * std::f32::consts::TAU).cos()) / 2.0;
+                let swept = (1.0
+                    - (render_state.seconds / WIPER_PERIOD * std::f32::consts::TAU).cos())
+                    / 2.0;
                 pose.rotation = rest
                     * Quat::from_rotation_z(
                         0.03 + if snapshot.weather.rain > WIPERS_FROM_RAIN {

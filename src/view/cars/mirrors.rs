@@ -11,15 +11,15 @@ use crate::{
     level::spec::{CarSpec, MirrorSpec, Seen},
     mirror::{Eye, Mirror, NoTwin, Picture, Target},
     sim::{
-        Wear,
-        rear_view::{DIPPED, Mounted, RearView},
+        MirrorCondition,
+        rear_view::{DIPPED, MountedMirror, RearView},
     },
     view::{
-        MirrorMode, Options, Stage, Viewpoint,
+        MirrorMode, RenderState, ViewOptions, Viewpoint,
         lamps::GlowQuad,
         layers,
-        night::{Kind, Look},
-        sculpt::{Finish, Sculpt},
+        mesh_builder::{MeshBuilder, SurfaceStyle},
+        night::{NightMaterial, ShaderKind},
         world::furthest,
     },
 };
@@ -41,7 +41,7 @@ pub struct Housing(usize);
 #[derive(Component)]
 pub struct Dazzle(usize);
 
-fn housing(mounted: &Mounted, shell: Finish) -> Sculpt {
+fn housing(mounted: &MountedMirror, shell: SurfaceStyle) -> MeshBuilder {
     let ring = |(out, share, z): (f32, f32, f32)| {
         mounted
             .glass
@@ -53,7 +53,7 @@ fn housing(mounted: &Mounted, shell: Finish) -> Sculpt {
             })
             .collect()
     };
-    let mut housing = Sculpt::default();
+    let mut housing = MeshBuilder::default();
     let rows = [
         (0.0, 0.0, -0.05),
         (0.0, 0.75, -0.04),
@@ -69,7 +69,7 @@ fn housing(mounted: &Mounted, shell: Finish) -> Sculpt {
 }
 
 /// The stalk from the roof or the door to the back of a mirror.
-pub fn stalk(car: &CarSpec, mirror: &MirrorSpec, into: &mut Sculpt) {
+pub fn stalk(car: &CarSpec, mirror: &MirrorSpec, into: &mut MeshBuilder) {
     let back = mirror.at - Vec3::Z * 0.04;
     let root = match car.is_exposed(mirror) {
         true => vec3(
@@ -94,46 +94,38 @@ pub fn fit(
     meshes: &mut Assets<Mesh>,
 ) {
     for (index, mirror) in car.mirror.iter().enumerate() {
-        let mounted = Mounted::new(car, mirror, Wear::Sound, Vec2::ZERO);
+        let mounted = MountedMirror::new(car, mirror, MirrorCondition::Sound, Vec2::ZERO);
         let shell = match car.is_exposed(mirror) {
-            true => housing(&mounted, CHROME.shaded(0.15)).drawn(meshes, Kind::Solid),
-            false => housing(&mounted, VINYL.shaded(0.6)).drawn(meshes, Kind::Cabin),
+            true => housing(&mounted, CHROME.shaded(0.15)).drawn(meshes, ShaderKind::Solid),
+            false => housing(&mounted, VINYL.shaded(0.6)).drawn(meshes, ShaderKind::Cabin),
         };
         parts.spawn((Housing(index), shell, layers(Seen::Direct)));
         parts.spawn((
             CarMirror(index),
             Mirror::new(mounted.glass, Eye::Fixed(car.body.eye)),
-            Look::from(Kind::Glass),
+            NightMaterial::from(ShaderKind::Glass),
         ));
-        parts.spawn((Dazzle(index), glows.with(Kind::Glare.into(), 1.0), NoTwin));
+        parts.spawn((Dazzle(index), glows.with(ShaderKind::Glare.into(), 1.0), NoTwin));
     }
 }
 
 pub fn aim(
-    (stage, options, viewpoint): (Res<Stage>, Res<Options>, Res<Viewpoint>),
+    (render_state, options, viewpoint): (Res<RenderState>, Res<ViewOptions>, Res<Viewpoint>),
     mut parts: Query<(
         AnyOf<(&CarMirror, &Housing, &Dazzle)>,
         &mut Transform,
         &mut Visibility,
-        &mut Look,
+        &mut NightMaterial,
         Option<&mut Mirror>,
     )>,
 ) {
-    let (snapshot, car) = (&stage.snapshot, seated(&stage.level().player.car, &options));
-    let mount = |(mirror, wear): (&MirrorSpec, &Wear)| {
-        (*wear != Wear::Gone).then(|| {
-            Mounted::new(
-                &car,
-                mirror,
-                *wear,
-                options.aims.get(&mirror.name).copied().unwrap_or_default(),
-            )
-        })
-    };
-    let mounts: Vec<_> = car.mirror.iter().zip(&snapshot.mirrors).map(mount).collect();
+    let (snapshot, car) =
+        (&render_state.snapshot, seated(&render_state.level().player.car, &options));
     let (seated, working) =
         (matches!(*viewpoint, Viewpoint::Driver(_)), options.mirrors != MirrorMode::Off);
-    let view = RearView::with(stage.level(), snapshot, mounts.clone());
+    let view = RearView::aimed(render_state.level(), snapshot, &car, |mirror| {
+        options.aims.get(&mirror.name).copied().unwrap_or_default()
+    });
     for ((glass, housing, dazzle), mut pose, mut visibility, mut look, mirror) in &mut parts {
         let index = glass
             .map(|it| it.0)
@@ -141,14 +133,14 @@ pub fn aim(
             .or(dazzle.map(|it| it.0))
             .unwrap_or_default();
         let (spec, mut shown) =
-            (&car.mirror[index], mounts[index].is_some() && (working || housing.is_some()));
-        if let Some(mounted) = &mounts[index] {
+            (&car.mirror[index], view.mirror(index).is_some() && (working || housing.is_some()));
+        if let Some(mounted) = view.mirror(index) {
             pose.set_if_neq(mounted.pose);
         }
         if let Some(mut mirror) = mirror {
             look.tint = (SILVER * if spec.dips && snapshot.dip { DIPPED } else { 1.0 }).extend(1.0);
             look.knobs = vec4(
-                f32::from(snapshot.mirrors[index] == Wear::Cracked),
+                f32::from(snapshot.mirrors[index] == MirrorCondition::Cracked),
                 0.0,
                 spec.size.x,
                 spec.size.y,
@@ -164,13 +156,13 @@ pub fn aim(
                 Eye::Fixed(car.body.eye)
             };
             // In steps, so that changing weather does not remake the optics in every frame.
-            let far = (furthest(&stage, &options) / 20.0).ceil() * 20.0;
+            let far = (furthest(&render_state, &options) / 20.0).ceil() * 20.0;
             if (mirror.eye, mirror.target, mirror.far) != (eye, target, far) {
                 (mirror.eye, mirror.target, mirror.far) = (eye, target, far);
             }
         } else if dazzle.is_some() && shown {
-            let each = (0..snapshot.pursuers().len())
-                .map(|pursuer| (view.dazzle(index, pursuer), pursuer));
+            let each =
+                snapshot.pursuers().map(|pursuer| (view.dazzle(index, pursuer.id), pursuer.id));
             let worst = each
                 .max_by(|a, b| a.0.total_cmp(&b.0))
                 .filter(|(dazzle, _)| *dazzle > FAINTEST_DAZZLE && seated);
@@ -179,7 +171,7 @@ pub fn aim(
                 let (sum, count) = view
                     .headlamps(index, pursuer)
                     .fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot, count + 1.0));
-                let light = stage.level().pursuers[pursuer].berth.car.lamps.color.0
+                let light = render_state.level().car(pursuer).lamps.color.0
                     * dazzle
                     * (dazzle - FAINTEST_DAZZLE)
                     * if options.less_glare { 1.4 } else { 8.0 };
@@ -191,6 +183,8 @@ pub fn aim(
     }
 }
 
-pub fn glaze(mut glass: Query<(&Picture, &mut Look), (With<CarMirror>, Added<Picture>)>) {
+pub fn update_glass_material(
+    mut glass: Query<(&Picture, &mut NightMaterial), (With<CarMirror>, Added<Picture>)>,
+) {
     glass.iter_mut().for_each(|(picture, mut look)| look.picture = Some(picture.image.clone()));
 }

@@ -14,16 +14,19 @@ pub use body::parked;
 pub use mirrors::CarMirror;
 
 use super::{
-    OUTSIDE_LAYER, Options, SHADOW_LAYER, Scenery, Stage, ViewSystems,
+    OUTSIDE_LAYER, RenderState, SHADOW_LAYER, Scenery, ViewOptions, ViewSystems,
     lamps::{GlowQuad, TAIL_RED, shown_beams},
     layers,
-    night::{Kind, Look},
-    sculpt::Sculpt,
+    mesh_builder::MeshBuilder,
+    night::{NightMaterial, ShaderKind},
 };
 use crate::{
-    level::spec::{Beams, CarSpec, Seen},
+    level::{
+        Role, VehicleId,
+        spec::{Beams, CarSpec, Seen},
+    },
     mirror::MirrorSystems,
-    sim::{CarState, Ignition, Signal, wheel_rays},
+    sim::{Signal, VehicleState, wheel_rays},
 };
 
 /// Metres beyond which a car's wheels and driver are too small to draw.
@@ -31,12 +34,12 @@ const DETAIL: f32 = 70.0;
 /// Metres that a wheel is drawn to move up or down.
 const TRAVEL: f32 = 0.14;
 
-/// The index of the car that this belongs to.
+/// The vehicle that this belongs to.
 #[derive(Component, Clone, Copy)]
-struct OfCar(usize);
+struct OfCar(VehicleId);
 
 #[derive(Component, Clone, Copy)]
-enum Part {
+enum CarPart {
     Root,
     Shell,
     Wheel(usize),
@@ -56,11 +59,11 @@ pub fn plugin(app: &mut App) {
             (pose, dials::work, mirrors::aim).in_set(ViewSystems::Pose),
         ),
     )
-    .add_systems(PostUpdate, mirrors::glaze.after(MirrorSystems::Cameras));
+    .add_systems(PostUpdate, mirrors::update_glass_material.after(MirrorSystems::Cameras));
 }
 
 /// The player's car with the driver on the chosen side. The simulation never sees this.
-pub fn seated(car: &CarSpec, options: &Options) -> CarSpec {
+pub fn seated(car: &CarSpec, options: &ViewOptions) -> CarSpec {
     let mut seated = car.clone();
     if options.right_hand_drive {
         seated.body.eye.x *= -1.0;
@@ -73,35 +76,35 @@ pub fn seated(car: &CarSpec, options: &Options) -> CarSpec {
 
 fn build(
     mut commands: Commands,
-    (stage, options, glows): (Res<Stage>, Res<Options>, Res<GlowQuad>),
+    (render_state, options, glows): (Res<RenderState>, Res<ViewOptions>, Res<GlowQuad>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    for (index, berth) in stage.level().berths().enumerate() {
-        let (is_player, of) = (index == 0, OfCar(index));
-        let car = &if is_player { seated(&berth.car, &options) } else { (*berth.car).clone() };
+    for spawn in render_state.level().spawns() {
+        let (is_player, of) = (spawn.role == Role::Player, OfCar(spawn.id));
+        let car = &if is_player { seated(&spawn.car, &options) } else { (*spawn.car).clone() };
         let (solid, near) =
             (|| layers(Seen::Both).with(SHADOW_LAYER), || VisibilityRange::abrupt(0.0, DETAIL));
-        commands.spawn((Scenery, of, Part::Root)).with_children(|parts| {
+        commands.spawn((Scenery, of, CarPart::Root)).with_children(|parts| {
             let mut shell = body::shell(car, car.body.color.0, !is_player);
             car.mirror
                 .iter()
                 .filter(|mirror| car.is_exposed(mirror))
                 .for_each(|mirror| mirrors::stalk(car, mirror, &mut shell));
-            parts.spawn((of, Part::Shell, shell.drawn(&mut meshes, Kind::Solid), solid()));
+            parts.spawn((of, CarPart::Shell, shell.drawn(&mut meshes, ShaderKind::Solid), solid()));
             let outside = || RenderLayers::from_layers(&[OUTSIDE_LAYER, SHADOW_LAYER]);
-            let wheel = body::wheel(car).drawn(&mut meshes, Kind::Solid);
+            let wheel = body::wheel(car).drawn(&mut meshes, ShaderKind::Solid);
             for at in 0..4 {
                 parts.spawn((
                     of,
-                    Part::Wheel(at),
+                    CarPart::Wheel(at),
                     wheel.clone(),
                     if is_player { outside() } else { solid() },
                     near(),
                 ));
             }
             parts.spawn((
-                body::driver(car).drawn(&mut meshes, Kind::Solid),
+                body::driver(car).drawn(&mut meshes, ShaderKind::Solid),
                 if is_player { outside() } else { solid() },
                 near(),
             ));
@@ -112,7 +115,7 @@ fn build(
             for lamp in car.headlamps() {
                 parts.spawn((
                     of,
-                    Part::Headlamp,
+                    CarPart::Headlamp,
                     glows.glow(Vec3::ZERO, car.lamps.size * 0.62, 7.0, lamp.y, 1.5),
                     Transform::from_translation(lamp),
                     glowing(),
@@ -121,7 +124,7 @@ fn build(
             for lamp in car.tail_lamps() {
                 parts.spawn((
                     of,
-                    Part::TailLamp,
+                    CarPart::TailLamp,
                     glows.glow(Vec3::ZERO, 0.1, 1.0, lamp.y, 0.7),
                     Transform::from_translation(lamp).looking_to(Vec3::Z, Vec3::Y),
                     glowing(),
@@ -133,20 +136,20 @@ fn build(
                 );
                 parts.spawn((
                     of,
-                    Part::Indicator(lamp.x.signum()),
+                    CarPart::Indicator(lamp.x.signum()),
                     glows.glow(body::AMBER * 60.0, 0.1, 1.0, corner.y, 0.9),
                     Transform::from_translation(corner),
                     glowing(),
                 ));
             }
             if is_player {
-                let [mut front, rest]: [Sculpt; 2] = cabin::cabin(car);
+                let [mut front, rest]: [MeshBuilder; 2] = cabin::cabin(car);
                 car.mirror
                     .iter()
                     .filter(|mirror| !car.is_exposed(mirror))
                     .for_each(|mirror| mirrors::stalk(car, mirror, &mut front));
-                parts.spawn((of, Part::Cabin, front.drawn(&mut meshes, Kind::Cabin)));
-                parts.spawn((rest.drawn(&mut meshes, Kind::Cabin), layers(Seen::Both)));
+                parts.spawn((of, CarPart::Cabin, front.drawn(&mut meshes, ShaderKind::Cabin)));
+                parts.spawn((rest.drawn(&mut meshes, ShaderKind::Cabin), layers(Seen::Both)));
                 dials::fit(car, &options, parts, &mut meshes, &mut images);
                 mirrors::fit(car, &glows, parts, &mut meshes);
             }
@@ -155,62 +158,69 @@ fn build(
 }
 
 /// What a dark pursuer's dead lamps catch of the player's tail lights.
-fn glint(player: &CarState, state: &CarState) -> Vec3 {
+fn glint(player: &VehicleState, state: &VehicleState) -> Vec3 {
     let lit = f32::from(player.beams != Beams::Dark) + 2.0 * f32::from(player.braking);
     let out = player.to_local(state.position);
     TAIL_RED
         * lit
-        * crate::units::ease(0.3, 0.8, out.normalize_or_zero().z)
-        * crate::units::ease(30.0, 12.0, out.length())
+        * crate::units::smoothstep(0.3, 0.8, out.normalize_or_zero().z)
+        * crate::units::smoothstep(30.0, 12.0, out.length())
         * 0.45
 }
 
 fn pose(
-    stage: Res<Stage>,
-    options: Res<Options>,
-    mut parts: Query<(&OfCar, &Part, &mut Transform, &mut Visibility, Option<&mut Look>)>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
+    mut parts: Query<(
+        &OfCar,
+        &CarPart,
+        &mut Transform,
+        &mut Visibility,
+        Option<&mut NightMaterial>,
+    )>,
 ) {
-    let (level, cars): (_, Vec<_>) =
-        (stage.level(), stage.level().berths().map(|berth| &berth.car).collect());
+    let level = render_state.level();
     for (of, part, mut pose, mut visibility, look) in &mut parts {
-        let (car, state) = (cars[of.0], &stage.snapshot.cars[of.0]);
+        let state = render_state.snapshot.vehicles.get(of.0);
+        if matches!(part, CarPart::Root) {
+            visibility.set_if_neq(state.map_or(Visibility::Hidden, |_| Visibility::Inherited));
+        }
+        let Some(state) = state else { continue };
+        let car = level.car(of.0);
         let beams = shown_beams(state, &options);
-        let (lit, reversing) = (
-            f32::from(beams != Beams::Dark),
-            f32::from(state.gear < 0 && state.ignition == Ignition::Running),
-        );
+        let (lit, reversing) = (f32::from(beams != Beams::Dark), f32::from(state.is_reversing()));
         let tail = lit * 0.5 + f32::from(state.braking) * 2.0;
         let (mut knobs, mut light) = (None, None);
         match *part {
-            Part::Root => {
+            CarPart::Root => {
                 *pose = Transform::from_translation(state.position).with_rotation(state.rotation)
             }
-            Part::Shell => knobs = Some(vec4(lit * 4.0, tail, reversing, 0.0)),
-            Part::Cabin => knobs = Some(Vec4::X * lit),
-            Part::Wheel(at) => {
+            CarPart::Shell => knobs = Some(vec4(lit * 4.0, tail, reversing, 0.0)),
+            CarPart::Cabin => knobs = Some(Vec4::X * lit),
+            CarPart::Wheel(at) => {
                 let (starts, length) = wheel_rays(car);
-                let hit = level.ground.cast(
+                let hit = level.query(render_state.snapshot.hidden).cast_wheel(
                     state.to_world(starts[at]),
                     state.rotation * Vec3::NEG_Y,
                     length,
                 );
                 let squash =
-                    hit.map_or(-TRAVEL, |(distance, _)| (length - distance).clamp(-TRAVEL, TRAVEL));
+                    hit.map_or(-TRAVEL, |hit| (length - hit.distance).clamp(-TRAVEL, TRAVEL));
                 let turn = Quat::from_rotation_y(if at < 2 { -state.steer } else { 0.0 })
                     * Quat::from_rotation_x(-state.rolled / car.wheels.radius);
                 *pose = Transform::from_translation(car.hubs()[at] + Vec3::Y * squash)
                     .with_rotation(turn);
             }
-            Part::Headlamp => {
+            CarPart::Headlamp => {
                 let power = if beams == Beams::Main { 110.0 } else { 22.0 };
                 light = Some(if beams == Beams::Dark {
-                    glint(stage.snapshot.player(), state)
+                    glint(render_state.snapshot.player(), state)
                 } else {
                     car.lamps.color.0 * power
                 });
             }
-            Part::TailLamp => light = Some(TAIL_RED * tail * 3.0 + reversing),
-            Part::Indicator(side) => {
+            CarPart::TailLamp => light = Some(TAIL_RED * tail * 3.0 + reversing),
+            CarPart::Indicator(side) => {
                 let signalling = state.signal
                     == Some(if side < 0.0 { Signal::Left } else { Signal::Right })
                     && beams != Beams::Dark;
@@ -219,7 +229,8 @@ fn pose(
                         * 70.0
                         * f32::from(
                             signalling
-                                && (options.less_glare || (stage.seconds * 3.0).fract() < 0.65),
+                                && (options.less_glare
+                                    || (render_state.seconds * 3.0).fract() < 0.65),
                         ),
                 );
             }

@@ -10,7 +10,10 @@ use bevy::{
 };
 use bytemuck::{Pod, Zeroable};
 
-use super::{Copies, Kind, Look, Night, Placement, Role, Scene, Triangles, Variant, sift::Sieve};
+use super::{
+    CameraRole, Copies, Night, NightMaterial, Placement, Scene, ShaderKind, Triangles, Variant,
+    triangle_cull::TriangleCuller,
+};
 use crate::mirror::{RoomMirror, Twin};
 
 /// `Instance` in `night.wgsl`.
@@ -59,7 +62,7 @@ pub struct Item {
 
 pub struct View {
     pub entity: Entity,
-    pub role: Role,
+    pub role: CameraRole,
     pub uniforms: Uniforms,
     pub items: Vec<Item>,
 }
@@ -68,7 +71,7 @@ pub struct View {
 pub struct Frame {
     pub night: Night,
     pub views: Vec<View>,
-    pub sieve: Sieve,
+    pub culler: TriangleCuller,
     /// The instances of all [`Copies`] that are in view. Every camera that sees some shares them.
     pub copies: Vec<Instance>,
 }
@@ -82,14 +85,14 @@ pub fn extract(
             &Camera,
             &GlobalTransform,
             &VisibleEntities,
-            &Role,
+            &CameraRole,
             &Projection,
             &Msaa,
         )>,
     >,
     drawn: Extract<
         Query<(
-            &Look,
+            &NightMaterial,
             &Mesh3d,
             &GlobalTransform,
             Option<&Aabb>,
@@ -102,7 +105,7 @@ pub fn extract(
 ) {
     frame.night = night.clone();
     frame.views.clear();
-    frame.sieve.kept.clear();
+    frame.culler.kept.clear();
     frame.copies.clear();
     let mut copy_ranges = HashMap::new();
     for (entity, camera, pose, visible, role, projection, msaa) in
@@ -118,7 +121,7 @@ pub fn extract(
             .collect();
         let size = camera.physical_viewport_size().unwrap_or(UVec2::ONE).max(UVec2::ONE).as_vec2();
         // Shadow maps and multisampling are for GPUs, which need no such help.
-        let sifts = *msaa == Msaa::Off && *role != Role::Shadow;
+        let sifts = *msaa == Msaa::Off && *role != CameraRole::Shadow;
         let item = |entity: &Entity| {
             let twin = twins.get(*entity).ok();
             let (look, mesh, pose, bounds, triangles, copies) =
@@ -134,12 +137,12 @@ pub fn extract(
             let matrix = pose.to_matrix();
             let sifted = triangles
                 .filter(|_| sifts && look.kind.is_rigid() && twin.is_none() && copies.is_none())
-                .map(|it| frame.sieve.sift(it, clip_from_world * matrix, size));
+                .map(|it| frame.culler.sift(it, clip_from_world * matrix, size));
             if sifted.as_ref().is_some_and(Range::is_empty) {
                 return None;
             }
             // A pool's picture is right only for the screen; other cameras get its fallback.
-            let pictured = look.kind != Kind::Pool || *role == Role::Screen;
+            let pictured = look.kind != ShaderKind::Pool || *role == CameraRole::Screen;
             let tint = if pictured { look.tint } else { look.tint.with_y(0.0) };
             let reflector = room.map(|it| it.1).unwrap_or_default();
             let copies = copies.map(|Copies(placements)| {
@@ -173,8 +176,8 @@ pub fn extract(
             })
         };
         let mut items: Vec<_> = visible.iter(TypeId::of::<Mesh3d>()).filter_map(item).collect();
-        let rehearsed = night.rehearsed.iter().filter(|part| part.variant.role == *role);
-        items.extend(rehearsed.map(|part| Item {
+        let warmup_draw = night.warmup_draw.iter().filter(|part| part.variant.role == *role);
+        items.extend(warmup_draw.map(|part| Item {
             variant: part.variant,
             opening: part.variant.twin.then(|| Rect::new(-1.0, -1.0, 1.0, 1.0)),
             mesh: part.mesh.id(),

@@ -12,7 +12,7 @@ use image::{
 };
 use rand::RngExt;
 
-use crate::units::{Seed, ease};
+use crate::units::{Seed, smoothstep};
 
 const SIDE: u32 = 256;
 
@@ -21,11 +21,11 @@ pub struct Grain(pub Handle<Image>);
 
 /// Red is grit, green blotches, blue broad patches and alpha cloud.
 pub fn image() -> Image {
-    let mut dice = Seed(0).dice("grain", 0);
-    let lattice: Vec<f32> = (0..SIDE * SIDE).map(|_| dice.random()).collect();
+    let mut rng = Seed(0).rng("grain", 0);
+    let lattice: Vec<f32> = (0..SIDE * SIDE).map(|_| rng.random()).collect();
     let noise = |at: UVec2, cells: u32| {
         let point = at.as_vec2() * cells as f32 / SIDE as f32;
-        let (cell, share) = (point.as_uvec2(), point.fract().map(|it| ease(0.0, 1.0, it)));
+        let (cell, share) = (point.as_uvec2(), point.fract().map(|it| smoothstep(0.0, 1.0, it)));
         let corner = |x: u32, y: u32| {
             lattice[(((cell.y + y) % cells * SIDE + (cell.x + x) % cells + cells * 977)
                 % (SIDE * SIDE)) as usize]

@@ -10,8 +10,8 @@ mod extract;
 mod grain;
 mod pass;
 mod pipeline;
-mod rehearsal;
-mod sift;
+mod shader_warmup;
+mod triangle_cull;
 
 use bevy::{
     core_pipeline::upscaling::upscaling,
@@ -25,7 +25,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub use copies::{Copies, Placement};
 pub use grain::mipmapped;
-pub use sift::Triangles;
+pub use triangle_cull::Triangles;
 
 use super::{Quality, ViewSystems};
 
@@ -35,7 +35,7 @@ pub const MOST_LAMPS: usize = 8;
 /// The ways in which the material can be drawn, in the order in which they are. Cheap surfaces
 /// and near ones go first, so that the depth test spares the costly ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum ShaderKind {
     Cabin,
     /// A mirror. `knobs.x` is 1 if it is cracked, and `knobs.zw` is its size.
     Glass,
@@ -60,9 +60,9 @@ pub enum Kind {
     Glare,
 }
 
-impl Kind {
+impl ShaderKind {
     const ALL: [Self; Self::Glare as usize + 1] = {
-        use Kind::*;
+        use ShaderKind::*;
         [
             Cabin, Glass, Solid, Textured, Road, Ground, Sky, Pool, Lettering, Glow, Rain,
             Windscreen, Glare,
@@ -86,34 +86,34 @@ impl Kind {
 
 /// Draws an entity's mesh with the night material.
 #[derive(Component, Clone, Debug, PartialEq)]
-pub struct Look {
-    pub kind: Kind,
+pub struct NightMaterial {
+    pub kind: ShaderKind,
     pub tint: Vec4,
     pub knobs: Vec4,
     pub picture: Option<Handle<Image>>,
 }
 
-impl Look {
+impl NightMaterial {
     /// Whether it can do without the costly part of its shader: a mirror's cracks, or the fallback
     /// of a pool that has all of its picture. A software renderer takes both sides of a branch.
-    fn is_plain(&self, role: Role) -> bool {
+    fn is_plain(&self, role: CameraRole) -> bool {
         match self.kind {
-            Kind::Glass => self.knobs.x == 0.0,
-            Kind::Pool => role == Role::Screen && self.tint.y == 1.0,
+            ShaderKind::Glass => self.knobs.x == 0.0,
+            ShaderKind::Pool => role == CameraRole::Screen && self.tint.y == 1.0,
             _ => false,
         }
     }
 }
 
-impl From<Kind> for Look {
-    fn from(kind: Kind) -> Self {
+impl From<ShaderKind> for NightMaterial {
+    fn from(kind: ShaderKind) -> Self {
         Self { kind, tint: Vec4::ONE, knobs: Vec4::ZERO, picture: None }
     }
 }
 
 /// What a camera draws with the night material.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum CameraRole {
     /// The finished picture, tone-mapped.
     Screen,
     /// Linear HDR, for a mirror to show.
@@ -125,9 +125,9 @@ pub enum Role {
 /// One of the shaders that the material has at a given quality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Variant {
-    kind: Kind,
-    role: Role,
-    /// See [`Look::is_plain`].
+    kind: ShaderKind,
+    role: CameraRole,
+    /// See [`NightMaterial::is_plain`].
     plain: bool,
     /// Whether it is drawn in a duplicate room.
     twin: bool,
@@ -137,15 +137,17 @@ impl Variant {
     /// Also those that are never used.
     fn all() -> impl Iterator<Item = Self> {
         let ways = [(false, false), (true, false), (false, true)];
-        [Role::Shadow, Role::Reflection, Role::Screen].into_iter().flat_map(move |role| {
-            Kind::ALL
-                .into_iter()
-                .flat_map(move |kind| ways.map(|(plain, twin)| Self { kind, role, plain, twin }))
-        })
+        [CameraRole::Shadow, CameraRole::Reflection, CameraRole::Screen].into_iter().flat_map(
+            move |role| {
+                ShaderKind::ALL.into_iter().flat_map(move |kind| {
+                    ways.map(|(plain, twin)| Self { kind, role, plain, twin })
+                })
+            },
+        )
     }
 }
 
-/// The schedule of a [`Role::Screen`] camera.
+/// The schedule of a [`CameraRole::Screen`] camera.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ScreenPass;
 
@@ -198,13 +200,16 @@ pub struct Night {
     pub scene: Scene,
     pub quality: Quality,
     pub shadows: [Option<Handle<Image>>; 2],
-    rehearsed: Option<rehearsal::Part>,
+    warmup_draw: Option<shader_warmup::WarmupDraw>,
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Night>().init_resource::<rehearsal::Rehearsal>().add_systems(
+    app.init_resource::<Night>().init_resource::<shader_warmup::ShaderWarmup>().add_systems(
         Update,
-        (rehearsal::cast.in_set(ViewSystems::Build), rehearsal::cue.in_set(ViewSystems::Light)),
+        (
+            shader_warmup::plan.in_set(ViewSystems::Build),
+            shader_warmup::next_draw.in_set(ViewSystems::Light),
+        ),
     );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
     let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));

@@ -16,7 +16,7 @@ use bevy::{
 };
 
 use super::{
-    Role,
+    CameraRole,
     extract::{Frame, Instance, Uniforms},
     grain::Grain,
     pipeline::{Key, Pipeline, Shaders},
@@ -38,7 +38,7 @@ struct Batch {
 }
 
 struct Prepared {
-    role: Role,
+    role: CameraRole,
     offset: u32,
     bindings: BindGroup,
     batches: Vec<Batch>,
@@ -140,7 +140,8 @@ pub fn prepare(
             });
         }
         let [first, second] = frame.night.shadows.each_ref().map(|map| {
-            &image(map.as_ref().filter(|_| view.role != Role::Shadow).map(Handle::id)).texture_view
+            &image(map.as_ref().filter(|_| view.role != CameraRole::Shadow).map(Handle::id))
+                .texture_view
         });
         let (grain, block) = (
             image(Some(grain.0.id())),
@@ -172,7 +173,7 @@ pub fn prepare(
         );
     }
     instances.write_buffer(&device, &queue);
-    sifted.values_mut().clone_from(&frame.sieve.kept);
+    sifted.values_mut().clone_from(&frame.culler.kept);
     // In steps, so that the buffer is seldom made anew.
     sifted.reserve(sifted.len().next_power_of_two(), &device);
     sifted.write_buffer(&device, &queue);
@@ -198,11 +199,11 @@ pub fn draw(
     let Some(prepared) = drawing.views.get(&view.entity()) else { return };
     let (target, depth) = view.into_inner();
     let mut color = target.get_color_attachment();
-    if prepared.role != Role::Screen {
+    if prepared.role != CameraRole::Screen {
         let Some(out) = target.out_texture() else { return };
         *color.resolve_target.as_mut().unwrap_or(&mut color.view) = out;
     }
-    if prepared.role == Role::Shadow {
+    if prepared.role == CameraRole::Shadow {
         color.ops.load = LoadOp::Clear(wgpu::Color { r: UNSHADOWED, ..default() });
     }
     let descriptor = RenderPassDescriptor {

@@ -8,7 +8,7 @@ use bevy::{
     shader::ShaderDefVal,
 };
 
-use super::{Kind, Role, Variant, extract::Uniforms};
+use super::{CameraRole, ShaderKind, Variant, extract::Uniforms};
 use crate::view::Quality;
 
 #[derive(Resource, Clone)]
@@ -90,10 +90,13 @@ fn defs(key: &Key) -> Vec<ShaderDefVal> {
     ];
     let switches = [
         ("PLAIN", plain),
-        ("PICTURED", matches!(kind, Kind::Textured | Kind::Lettering)),
+        ("PICTURED", matches!(kind, ShaderKind::Textured | ShaderKind::Lettering)),
         ("TWIN", twin),
         ("FINE", fine),
-        ("PIXEL_LIT", fine || matches!(kind, Kind::Road | Kind::Ground | Kind::Pool)),
+        (
+            "PIXEL_LIT",
+            fine || matches!(kind, ShaderKind::Road | ShaderKind::Ground | ShaderKind::Pool),
+        ),
     ];
     defs.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()));
     defs
@@ -105,17 +108,17 @@ impl SpecializedRenderPipeline for Pipeline {
     fn specialize(&self, key: Key) -> RenderPipelineDescriptor {
         let Variant { kind, role, twin, .. } = key.variant;
         let shader = match kind {
-            Kind::Solid
-            | Kind::Textured
-            | Kind::Road
-            | Kind::Ground
-            | Kind::Pool
-            | Kind::Lettering => &self.shaders.surface,
-            Kind::Cabin => &self.shaders.cabin,
-            Kind::Glass => &self.shaders.glass,
-            Kind::Sky => &self.shaders.sky,
-            Kind::Glow | Kind::Glare => &self.shaders.glow,
-            Kind::Rain | Kind::Windscreen => &self.shaders.rain,
+            ShaderKind::Solid
+            | ShaderKind::Textured
+            | ShaderKind::Road
+            | ShaderKind::Ground
+            | ShaderKind::Pool
+            | ShaderKind::Lettering => &self.shaders.surface,
+            ShaderKind::Cabin => &self.shaders.cabin,
+            ShaderKind::Glass => &self.shaders.glass,
+            ShaderKind::Sky => &self.shaders.sky,
+            ShaderKind::Glow | ShaderKind::Glare => &self.shaders.glow,
+            ShaderKind::Rain | ShaderKind::Windscreen => &self.shaders.rain,
         };
         let wanted = [
             Mesh::ATTRIBUTE_POSITION,
@@ -145,16 +148,18 @@ impl SpecializedRenderPipeline for Pipeline {
         };
         let blend = match kind {
             // Light added to a tone-mapped picture must not run past white.
-            Kind::Glow | Kind::Glare | Kind::Rain
-                if role == Role::Screen && key.quality == Quality::Low =>
+            ShaderKind::Glow | ShaderKind::Glare | ShaderKind::Rain
+                if role == CameraRole::Screen && key.quality == Quality::Low =>
             {
                 Some(add(BlendFactor::OneMinusSrc))
             }
-            Kind::Glow | Kind::Glare | Kind::Rain => Some(add(BlendFactor::One)),
-            Kind::Pool | Kind::Lettering | Kind::Windscreen => Some(BlendState::ALPHA_BLENDING),
+            ShaderKind::Glow | ShaderKind::Glare | ShaderKind::Rain => Some(add(BlendFactor::One)),
+            ShaderKind::Pool | ShaderKind::Lettering | ShaderKind::Windscreen => {
+                Some(BlendState::ALPHA_BLENDING)
+            }
             _ => None,
         };
-        let two_sided = kind == Kind::Sky || kind >= Kind::Glow;
+        let two_sided = kind == ShaderKind::Sky || kind >= ShaderKind::Glow;
         RenderPipelineDescriptor {
             label: Some("night".into()),
             layout: vec![self.view_layout.clone(), self.picture_layout.clone()],
@@ -178,7 +183,7 @@ impl SpecializedRenderPipeline for Pipeline {
             depth_stencil: Some(DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
                 depth_write_enabled: Some(kind.is_opaque()),
-                depth_compare: Some(if kind == Kind::Glare {
+                depth_compare: Some(if kind == ShaderKind::Glare {
                     CompareFunction::Always
                 } else {
                     CompareFunction::GreaterEqual

@@ -13,8 +13,8 @@ use crate::{
     mirror::NoTwin,
     view::{
         Quality,
-        night::{Copies, Kind},
-        sculpt::{Drawn, Sculpt},
+        mesh_builder::{MeshBuilder, MeshBundle},
+        night::{Copies, ShaderKind},
     },
 };
 
@@ -83,7 +83,7 @@ impl ChunkBuilder<'_, '_, '_> {
     }
 
     /// Draws a mesh that is this chunk's own.
-    pub fn show(&mut self, sculpt: &Sculpt, kind: Kind, showings: &[Showing]) {
+    pub fn show(&mut self, sculpt: &MeshBuilder, kind: ShaderKind, showings: &[Showing]) {
         if sculpt.is_empty() || showings.is_empty() {
             return;
         }
@@ -94,7 +94,7 @@ impl ChunkBuilder<'_, '_, '_> {
     }
 
     /// Draws copies of a mesh that chunks share.
-    pub fn show_copies(&mut self, drawn: &Drawn, copies: &Copies, showings: &[Showing]) {
+    pub fn show_copies(&mut self, drawn: &MeshBundle, copies: &Copies, showings: &[Showing]) {
         let mut all = drawn.clone();
         all.bounds = copies.bounds(&drawn.bounds);
         for showing in showings {

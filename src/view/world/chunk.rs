@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     level::spec::Seen,
-    view::{lamps::GlowQuad, layers, night::Kind},
+    view::{lamps::GlowQuad, layers, night::ShaderKind},
 };
 
 /// The ground has all its detail this many times as far off as scenery does.
@@ -41,10 +41,10 @@ pub fn build(
     ];
     let far = [direct.beyond(direct_detail), mirrored.beyond(mirror_detail)];
     let everywhere = [Showing::on(layers(Seen::Both)).twinned(true)];
-    chunk.show(&terrain::surface(level, id, origin), Kind::Ground, &near);
-    chunk.show(&terrain::stand_in(level, id, origin), Kind::Ground, &far);
-    chunk.show(&roads::ribbons(level, id, origin), Kind::Road, &everywhere);
-    chunk.show(&terrain::boundary(level, id, origin), Kind::Solid, &everywhere);
+    chunk.show(&terrain::surface(level, id, origin), ShaderKind::Ground, &near);
+    chunk.show(&terrain::stand_in(level, id, origin), ShaderKind::Ground, &far);
+    chunk.show(&roads::ribbons(level, id, origin), ShaderKind::Road, &everywhere);
+    chunk.show(&terrain::boundary(level, id, origin), ShaderKind::Solid, &everywhere);
     scenery::build(&mut chunk, id, scenery, &mut shared.props);
     shared.fixtures.build(&mut chunk, scenery, glows);
     chunk.commands.entity(chunk.root).insert(chunk.in_use);

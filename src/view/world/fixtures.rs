@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     level::{
-        GroupId, KindId, Level, Placed,
+        GroupId, Level, PlacedProp, PropKindId,
         spec::{Seen, Sign},
     },
     view::{
@@ -19,15 +19,15 @@ use crate::{
         lamps::{GlowQuad, StreetLamp},
         layers,
         lettering::Lettering,
-        night::{Copies, Kind, Look, Placement},
-        sculpt::{Channel, Drawn, Finish, Sculpt},
+        mesh_builder::{GlowChannel, MeshBuilder, MeshBundle, SurfaceStyle},
+        night::{Copies, NightMaterial, Placement, ShaderKind},
     },
 };
 
 /// Props of one kind that the same cameras see at the same times, and that say the same.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Batch<'a> {
-    kind: KindId,
+    kind: PropKindId,
     seen: Seen,
     group: Option<GroupId>,
     text: Option<&'a str>,
@@ -35,11 +35,11 @@ struct Batch<'a> {
 
 #[derive(Default)]
 pub struct Fixtures {
-    signs: Cache<(KindId, String), Drawn>,
+    signs: Cache<(PropKindId, String), MeshBundle>,
     /// All copies of a kind share its meshes, and so its pose.
-    models: Cache<KindId, Vec<Drawn>>,
+    models: Cache<PropKindId, Vec<MeshBundle>>,
     /// These are slow to make, so they are kept for as long as the level.
-    textures: HashMap<KindId, Vec<Handle<Image>>>,
+    textures: HashMap<PropKindId, Vec<Handle<Image>>>,
 }
 
 impl Fixtures {
@@ -118,19 +118,19 @@ fn lettering(
     text: &str,
     meshes: &mut Assets<Mesh>,
     images: &mut Assets<Image>,
-) -> Drawn {
+) -> MeshBundle {
     let picture = images.add(Lettering::new(sign.pixels()).fill(text).image());
-    let channel = if sign.glow > 0.0 { Channel::Always } else { Channel::Reflector };
-    let mut panel = Sculpt::default();
+    let channel = if sign.glow > 0.0 { GlowChannel::Always } else { GlowChannel::Reflector };
+    let mut panel = MeshBuilder::default();
     panel.panel(
         Transform::from_translation(sign.at).looking_to(Vec3::Z, Vec3::Y),
         sign.size,
-        Finish::lamp(sign.color.0, sign.glow, channel),
+        SurfaceStyle::lamp(sign.color.0, sign.glow, channel),
     );
-    panel.drawn(meshes, Look { picture: Some(picture), ..Kind::Lettering.into() })
+    panel.drawn(meshes, NightMaterial { picture: Some(picture), ..ShaderKind::Lettering.into() })
 }
 
-fn lamp(chunk: &mut ChunkBuilder, placed: &Placed, batch: &Batch, glows: &GlowQuad) {
+fn lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glows: &GlowQuad) {
     let Some(lamp) = &chunk.level.kind(placed.kind).spec.lamp else { return };
     let light = lamp.color.0 * lamp.power;
     let glow = glows.glow(light * 9.0, 0.2, 0.0, 50.0, 2.6);

@@ -19,7 +19,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use builder::{ChunkBuilder, Switched};
 pub use sky::RainOnly;
 
-use super::{MainCamera, Options, Scenery, Stage, ViewSystems, lamps::GlowQuad};
+use super::{MainCamera, RenderState, Scenery, ViewOptions, ViewSystems, lamps::GlowQuad};
 use crate::{
     level::CELL,
     units::{Place, place, world},
@@ -55,22 +55,27 @@ struct Land {
 }
 
 /// Metres at which the world is lost in the haze. Lamps show from further off.
-pub fn furthest(stage: &Stage, options: &Options) -> f32 {
-    (stage.snapshot.weather.visibility * 0.6).clamp(20.0, options.quality.furthest())
+pub fn furthest(render_state: &RenderState, options: &ViewOptions) -> f32 {
+    (render_state.snapshot.weather.visibility * 0.6).clamp(20.0, options.quality.furthest())
 }
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (survey, sky::build, reflectors::build).in_set(ViewSystems::Build))
         .add_systems(
             Update,
-            (stream, veil, switch, animate, sky::weather).chain().in_set(ViewSystems::Stream),
+            (stream, distance_cull, switch, animate, sky::weather)
+                .chain()
+                .in_set(ViewSystems::Stream),
         )
-        .add_systems(PostUpdate, reflectors::wet.after(crate::mirror::MirrorSystems::Cameras));
+        .add_systems(
+            PostUpdate,
+            reflectors::update_pool_material.after(crate::mirror::MirrorSystems::Cameras),
+        );
 }
 
-fn survey(mut commands: Commands, stage: Res<Stage>) {
+fn survey(mut commands: Commands, render_state: Res<RenderState>) {
     let mut scenery = HashMap::<_, Vec<_>>::new();
-    for (placed, index) in stage.level().scenery.iter().zip(0..) {
+    for (placed, index) in render_state.level().scenery.iter().zip(0..) {
         scenery.entry(ChunkId::of(place(placed.at))).or_default().push(index);
     }
     commands.insert_resource(Land { scenery, built: default(), shared: default() });
@@ -80,14 +85,14 @@ fn survey(mut commands: Commands, stage: Res<Stage>) {
 /// that driving never has to wait for several.
 fn stream(
     mut commands: Commands,
-    (stage, options, glows): (Res<Stage>, Res<Options>, Res<GlowQuad>),
+    (render_state, options, glows): (Res<RenderState>, Res<ViewOptions>, Res<GlowQuad>),
     camera: Single<&Transform, With<MainCamera>>,
     land: ResMut<Land>,
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
 ) {
     let Land { scenery, built, shared } = land.into_inner();
     let eye = place(camera.translation);
-    let far = furthest(&stage, &options);
+    let far = furthest(&render_state, &options);
     let needed = far + CHUNK_RADIUS;
     let distance = |id: &ChunkId| id.bounds().center().distance(eye);
     for (_, chunk) in built.extract_if(|id, _| distance(id) > far + KEPT_BEYOND_SIGHT) {
@@ -103,10 +108,10 @@ fn stream(
     missing.truncate(missing.partition_point(|id| distance(id) < needed).max(1));
     for id in missing {
         let middle = id.bounds().center();
-        let origin = world(middle, stage.level().ground.height(middle));
+        let origin = world(middle, render_state.level().ground.height(middle));
         let root = commands.spawn((Scenery, Transform::from_translation(origin))).id();
         let builder = ChunkBuilder {
-            level: stage.level(),
+            level: render_state.level(),
             quality: options.quality,
             commands: &mut commands,
             meshes: &mut meshes,
@@ -120,19 +125,19 @@ fn stream(
     }
 }
 
-fn animate(stage: Res<Stage>, land: Res<Land>, mut meshes: ResMut<Assets<Mesh>>) {
-    land.shared.fixtures.animate(stage.level(), stage.seconds, &mut meshes);
+fn animate(render_state: Res<RenderState>, land: Res<Land>, mut meshes: ResMut<Assets<Mesh>>) {
+    land.shared.fixtures.animate(render_state.level(), render_state.seconds, &mut meshes);
 }
 
 /// Hides the chunks that are wholly lost in the haze: Bevy does not cull by the far plane.
-fn veil(
-    stage: Res<Stage>,
-    options: Res<Options>,
+fn distance_cull(
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
     camera: Single<&Transform, With<MainCamera>>,
     land: Res<Land>,
     mut chunks: Query<&mut Visibility>,
 ) {
-    let (eye, far) = (place(camera.translation), furthest(&stage, &options));
+    let (eye, far) = (place(camera.translation), furthest(&render_state, &options));
     for (id, chunk) in &land.built {
         let lost = eye.clamp(id.bounds().min, id.bounds().max).distance(eye) > far;
         if let Ok(mut visibility) = chunks.get_mut(*chunk) {
@@ -141,9 +146,9 @@ fn veil(
     }
 }
 
-fn switch(stage: Res<Stage>, mut switched: Query<(&Switched, &mut Visibility)>) {
+fn switch(render_state: Res<RenderState>, mut switched: Query<(&Switched, &mut Visibility)>) {
     for (group, mut visibility) in &mut switched {
-        visibility.set_if_neq(if stage.snapshot.hidden.hides(Some(group.0)) {
+        visibility.set_if_neq(if render_state.snapshot.hidden.hides(Some(group.0)) {
             Visibility::Hidden
         } else {
             Visibility::Inherited

@@ -7,12 +7,12 @@ use bevy::{camera::primitives::Aabb, prelude::*, render::render_resource::Textur
 use crate::{
     level::{Level, Model, Piece, Texture},
     view::{
-        night::{Kind, Look, mipmapped},
-        sculpt::{Drawn, Sculpt, Vertex},
+        mesh_builder::{MeshBuilder, MeshBundle, Vertex},
+        night::{NightMaterial, ShaderKind, mipmapped},
     },
 };
 
-fn posed(piece: &Piece, pose: &[Mat4], into: &mut Sculpt) {
+fn posed(piece: &Piece, pose: &[Mat4], into: &mut MeshBuilder) {
     let first = into.vertices.len() as u32;
     for (index, (at, normal)) in piece.posed(pose).enumerate() {
         into.vertices.push(Vertex {
@@ -27,7 +27,7 @@ fn posed(piece: &Piece, pose: &[Mat4], into: &mut Sculpt) {
 }
 
 /// The model this many seconds into its animation: one mesh for each texture that it uses.
-pub fn sculpts(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, Sculpt> {
+pub fn sculpts(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, MeshBuilder> {
     let pose = model.pose(seconds);
     let mut sculpts = BTreeMap::new();
     for piece in model.pieces.iter().filter(|piece| !piece.indices.is_empty()) {
@@ -37,11 +37,16 @@ pub fn sculpts(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, Sculpt> {
 }
 
 /// The components that draw each of [`sculpts`], in the same order.
-pub fn drawn(model: &Model, textures: &[Handle<Image>], meshes: &mut Assets<Mesh>) -> Vec<Drawn> {
+pub fn drawn(
+    model: &Model,
+    textures: &[Handle<Image>],
+    meshes: &mut Assets<Mesh>,
+) -> Vec<MeshBundle> {
     let reach = model.is_animated().then(|| animated_bounds(model)).flatten();
-    let draw = |(texture, sculpt): (Option<usize>, Sculpt)| {
+    let draw = |(texture, sculpt): (Option<usize>, MeshBuilder)| {
         let picture = texture.map(|index| textures[index].clone());
-        let mut drawn = sculpt.drawn(meshes, Look { picture, ..Kind::Textured.into() });
+        let mut drawn =
+            sculpt.drawn(meshes, NightMaterial { picture, ..ShaderKind::Textured.into() });
         drawn.bounds = reach.unwrap_or(drawn.bounds);
         drawn
     };

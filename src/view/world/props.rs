@@ -9,25 +9,25 @@ use super::{
     shapes::{Detail, shape},
 };
 use crate::{
-    level::{Appearance, Level, Placed},
+    level::{Appearance, Level, PlacedProp},
     units::Seed,
     view::{
         cars::parked,
-        night::{Kind, Placement},
-        sculpt::{Drawn, Finish, Sculpt},
+        mesh_builder::{MeshBuilder, MeshBundle, SurfaceStyle},
+        night::{Placement, ShaderKind},
     },
 };
 
 pub struct PropMesh {
-    pub sculpt: Sculpt,
+    pub sculpt: MeshBuilder,
     pub bounds: Aabb,
     /// Made only if it is drawn as instances.
-    drawn: OnceLock<Drawn>,
+    drawn: OnceLock<MeshBundle>,
 }
 
 impl PropMesh {
-    pub fn drawn(&self, meshes: &mut Assets<Mesh>) -> &Drawn {
-        self.drawn.get_or_init(|| self.sculpt.drawn(meshes, Kind::Solid))
+    pub fn drawn(&self, meshes: &mut Assets<Mesh>) -> &MeshBundle {
+        self.drawn.get_or_init(|| self.sculpt.drawn(meshes, ShaderKind::Solid))
     }
 }
 
@@ -47,8 +47,8 @@ impl Props {
             let paint = appearance.paint();
             let mut sculpt = kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
             for (index, part) in kind.spec.part.iter().enumerate() {
-                let mut dice = Seed(appearance.variant.into()).dice(&kind.name, index);
-                shape(part, paint, detail, &mut dice, &mut sculpt);
+                let mut rng = Seed(appearance.variant.into()).rng(&kind.name, index);
+                shape(part, paint, detail, &mut rng, &mut sculpt);
             }
             PropMesh { bounds: sculpt.bounds(), sculpt, drawn: OnceLock::new() }
         })
@@ -56,7 +56,7 @@ impl Props {
 }
 
 /// Where a prop stands, measured from `origin`, and the tint of its parts.
-pub fn placement(placed: &Placed, origin: Vec3) -> Placement {
+pub fn placement(placed: &PlacedProp, origin: Vec3) -> Placement {
     let pose = placed.transform();
     Placement {
         pose: pose.with_translation(pose.translation - origin),
@@ -65,7 +65,13 @@ pub fn placement(placed: &Placed, origin: Vec3) -> Placement {
 }
 
 /// Wires that sag from one pole to the next.
-pub fn wires(level: &Level, from: &Placed, to: &Placed, origin: Vec3, into: &mut Sculpt) {
+pub fn wires(
+    level: &Level,
+    from: &PlacedProp,
+    to: &PlacedProp,
+    origin: Vec3,
+    into: &mut MeshBuilder,
+) {
     for hook in &level.kind(to.kind).spec.wires {
         let [a, b] = [from, to].map(|pole| pole.transform() * *hook - origin);
         let at = |step: u8| {
@@ -73,7 +79,12 @@ pub fn wires(level: &Level, from: &Placed, to: &Placed, origin: Vec3, into: &mut
             a.lerp(b, share) - Vec3::Y * share * (1.0 - share) * a.distance(b).min(60.0) * 0.08
         };
         (0..5).for_each(|step| {
-            into.rod([at(step), at(step + 1)], [0.045; 2], 3, Finish::matt(Vec3::splat(0.015)))
+            into.rod(
+                [at(step), at(step + 1)],
+                [0.045; 2],
+                3,
+                SurfaceStyle::matt(Vec3::splat(0.015)),
+            )
         });
     }
 }

@@ -13,9 +13,9 @@ use crate::{
     mirror::{GroundBudget, GroundMirror, GroundPicture, NoTwin, Picture, RoomMirror},
     units::{Place, world},
     view::{
-        Options, Quality, Scenery, Stage, layers,
-        night::{Kind, Look},
-        sculpt::{Finish, Sculpt},
+        Quality, RenderState, Scenery, ViewOptions, layers,
+        mesh_builder::{MeshBuilder, SurfaceStyle},
+        night::{NightMaterial, ShaderKind},
     },
 };
 
@@ -46,12 +46,12 @@ pub(super) fn in_a_room(level: &Level, bounds: Aabb, origin: Vec3) -> bool {
 
 pub fn build(
     mut commands: Commands,
-    stage: Res<Stage>,
-    options: Res<Options>,
+    render_state: Res<RenderState>,
+    options: Res<ViewOptions>,
     mut budget: ResMut<GroundBudget>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let level = stage.level();
+    let level = render_state.level();
     *budget = match options.quality {
         Quality::Low => GroundBudget { cameras: 1, resolution: 0.5 },
         Quality::Medium => GroundBudget { cameras: 2, resolution: 0.75 },
@@ -73,19 +73,23 @@ pub fn build(
             Scenery,
             pose,
             GroundMirror { outline, strength: pool.strength },
-            Look::from(Kind::Pool),
+            NightMaterial::from(ShaderKind::Pool),
             layers(Seen::Both),
         ));
     }
     // No camera sees this sky. It is in every room's box, so each shows its twin behind the others.
-    let mut sky = super::sky::screen(uvec2(12, 8)).drawn(&mut meshes, Kind::Sky);
+    let mut sky = super::sky::screen(uvec2(12, 8)).drawn(&mut meshes, ShaderKind::Sky);
     sky.bounds.half_extents = Vec3::splat(EVERYWHERE).into();
     commands.spawn((Scenery, sky, RenderLayers::none()));
     for mirror in &level.file.mirror {
         let (room, pose) = room(level, mirror);
-        let (mut glass, mut edge) = (Sculpt::default(), Sculpt::default());
-        glass.panel(Transform::from_xyz(0.0, 0.0, -0.01), mirror.size, Finish::matt(Vec3::ZERO));
-        let steel = Finish::glossy(Vec3::splat(0.2), 0.6);
+        let (mut glass, mut edge) = (MeshBuilder::default(), MeshBuilder::default());
+        glass.panel(
+            Transform::from_xyz(0.0, 0.0, -0.01),
+            mirror.size,
+            SurfaceStyle::matt(Vec3::ZERO),
+        );
+        let steel = SurfaceStyle::glossy(Vec3::splat(0.2), 0.6);
         glass.block(Vec3::Z * -0.04, mirror.size.extend(0.04), steel.shaded(0.3));
         edge.block(
             Vec3::X * (mirror.size.x / 2.0 + 0.04),
@@ -104,18 +108,20 @@ pub fn build(
             Scenery,
             pose,
             room,
-            glass.drawn(&mut meshes, Kind::Solid),
+            glass.drawn(&mut meshes, ShaderKind::Solid),
             layers(Seen::Both),
             NoTwin,
         ));
     }
 }
 
-pub fn wet(mut pools: Query<(&GroundMirror, &GroundPicture, Option<&Picture>, &mut Look)>) {
+pub fn update_pool_material(
+    mut pools: Query<(&GroundMirror, &GroundPicture, Option<&Picture>, &mut NightMaterial)>,
+) {
     for (pool, placing, picture, mut look) in &mut pools {
         let crop = if picture.is_some() { placing.crop } else { vec4(-1.0, -1.0, 1.0, 1.0) };
-        *look = Look {
-            kind: Kind::Pool,
+        *look = NightMaterial {
+            kind: ShaderKind::Pool,
             tint: vec4(pool.strength, placing.presence, 0.0, 0.0),
             knobs: crop,
             picture: picture.map(|it| it.image.clone()),

@@ -8,8 +8,8 @@ use bevy::prelude::*;
 use super::ChunkId;
 use crate::{
     level::{Level, NODE_SPACING, Node, spec::Markings},
-    units::{ease, world},
-    view::sculpt::{Sculpt, Vertex},
+    units::{smoothstep, world},
+    view::mesh_builder::{MeshBuilder, Vertex},
 };
 
 /// Metres that a shoulder reaches out and down.
@@ -39,7 +39,7 @@ fn section(level: &Level, node: &Node, along: f32, beyond: f32, origin: Vec3) ->
         let patch = level.ground.patch_at(at).map(|patch| &level.surface(patch).spec);
         let (surface, clear) = (
             patch.unwrap_or(paving),
-            ease(0.5, 7.0, node.to_junction)
+            smoothstep(0.5, 7.0, node.to_junction)
                 * f32::from(patch.is_none_or(|it| it.loose > 0.0 && markings == 0.0)),
         );
         // `surface.wgsl` takes the markings' code from the thousands.
@@ -55,8 +55,8 @@ fn section(level: &Level, node: &Node, along: f32, beyond: f32, origin: Vec3) ->
     columns.collect()
 }
 
-pub fn ribbons(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
-    let (roads, bounds, mut sculpt) = (&level.roads, id.bounds(), Sculpt::default());
+pub fn ribbons(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
+    let (roads, bounds, mut sculpt) = (&level.roads, id.bounds(), MeshBuilder::default());
     let mut nodes: Vec<_> = roads
         .within(bounds.min, bounds.max)
         .filter(|node| ChunkId::of(roads[*node].at) == id)

@@ -21,12 +21,12 @@ use super::{
     undergrowth,
 };
 use crate::{
-    level::{Appearance, GroupId, Placed, spec::Seen},
+    level::{Appearance, GroupId, PlacedProp, spec::Seen},
     units::place,
     view::{
         Quality, SHADOW_LAYER, layers,
-        night::{Copies, Kind, Placement},
-        sculpt::Sculpt,
+        mesh_builder::MeshBuilder,
+        night::{Copies, Placement, ShaderKind},
     },
 };
 
@@ -99,7 +99,7 @@ pub fn build(chunk: &mut ChunkBuilder, id: ChunkId, scenery: &[u32], props: &mut
     planted.retain(|it| !it.mesh.sculpt.is_empty());
 
     let instanced = over_budget(&planted, chunk.quality);
-    let mut merged = BTreeMap::<Batch, Sculpt>::new();
+    let mut merged = BTreeMap::<Batch, MeshBuilder>::new();
     let mut copies = BTreeMap::new();
     for Planted { batch, appearance, detail, mesh, placement } in planted {
         if instanced.contains(&appearance) {
@@ -117,7 +117,7 @@ pub fn build(chunk: &mut ChunkBuilder, id: ChunkId, scenery: &[u32], props: &mut
         }
     }
     for (batch, sculpt) in merged {
-        chunk.show(&sculpt, Kind::Solid, &batch.showings(chunk.quality));
+        chunk.show(&sculpt, ShaderKind::Solid, &batch.showings(chunk.quality));
     }
     for ((batch, ..), (mesh, placements)) in copies {
         let drawn = mesh.drawn(chunk.meshes);
@@ -125,7 +125,7 @@ pub fn build(chunk: &mut ChunkBuilder, id: ChunkId, scenery: &[u32], props: &mut
     }
 }
 
-fn batch_of(usage: Usage, placed: &Placed, chunk: &ChunkBuilder) -> Batch {
+fn batch_of(usage: Usage, placed: &PlacedProp, chunk: &ChunkBuilder) -> Batch {
     let seen = chunk.level.entry(placed).map_or(Seen::Both, |entry| entry.seen);
     Batch { usage, seen, group: chunk.level.group(placed) }
 }
@@ -133,7 +133,7 @@ fn batch_of(usage: Usage, placed: &Placed, chunk: &ChunkBuilder) -> Batch {
 fn plant_as(
     usage: Usage,
     detail: Detail,
-    placed: &Placed,
+    placed: &PlacedProp,
     chunk: &mut ChunkBuilder,
     props: &mut Props,
 ) -> Planted {
@@ -148,7 +148,12 @@ fn plant_as(
 }
 
 /// Adds a tree or prop in each usage that it needs.
-fn plant(placed: &Placed, chunk: &mut ChunkBuilder, props: &mut Props, into: &mut Vec<Planted>) {
+fn plant(
+    placed: &PlacedProp,
+    chunk: &mut ChunkBuilder,
+    props: &mut Props,
+    into: &mut Vec<Planted>,
+) {
     let level = chunk.level;
     let entry = level.entry(placed);
     into.push(plant_as(Usage::Near, Detail::Near, placed, chunk, props));

@@ -7,8 +7,8 @@ use rand::RngExt;
 
 use crate::{
     level::spec::{Part, Shape},
-    units::Dice,
-    view::sculpt::{Channel, Finish, Sculpt, circle},
+    units::Rng,
+    view::mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle, circle},
 };
 
 /// Metres: a part smaller than this every way but one is left out from afar, unless it shines.
@@ -20,15 +20,24 @@ pub enum Detail {
     Far,
 }
 
-pub fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, into: &mut Sculpt) {
+pub fn shape(
+    part: &Part,
+    paint: Option<Vec3>,
+    detail: Detail,
+    rng: &mut Rng,
+    into: &mut MeshBuilder,
+) {
     let near = detail == Detail::Near;
     let middle_side = part.size.element_sum() - part.size.max_element() - part.size.min_element();
     if !near && middle_side < SMALL && part.glow == 0.0 && !part.reflector {
         return;
     }
-    let channel = if part.reflector { Channel::Reflector } else { Channel::Always };
-    let finish =
-        Finish::lamp(paint.filter(|_| part.painted).unwrap_or(part.color.0), part.glow, channel);
+    let channel = if part.reflector { GlowChannel::Reflector } else { GlowChannel::Always };
+    let finish = SurfaceStyle::lamp(
+        paint.filter(|_| part.painted).unwrap_or(part.color.0),
+        part.glow,
+        channel,
+    );
     let pose = Transform { translation: part.at, rotation: part.rotation(), scale: part.size };
     let count = part.count.unwrap_or(6);
     match part.shape {
@@ -48,7 +57,7 @@ pub fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, 
             }
         }
         Shape::Ball => into.ball(pose, 12, finish),
-        Shape::Rock => rock(pose, near, finish, dice, into),
+        Shape::Rock => rock(pose, near, finish, rng, into),
         Shape::Roof => {
             let [a, b, c, d, e, f] = [
                 (-0.5, -0.5, 0.5),
@@ -63,14 +72,14 @@ pub fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, 
                 .into_iter()
                 .for_each(|face| into.face(face, finish));
         }
-        Shape::Boughs => boughs(pose, count, near, finish, dice, into),
+        Shape::Boughs => boughs(pose, count, near, finish, rng, into),
         Shape::Twigs => {
             for twig in 0..if near { count } else { count / 3 } {
                 let (height, way) = (
                     (twig as f32 + 0.5) / count as f32 * if near { 1.0 } else { 3.0 },
-                    Vec2::from_angle(twig as f32 * 2.4 + dice.random::<f32>()),
+                    Vec2::from_angle(twig as f32 * 2.4 + rng.random::<f32>()),
                 );
-                let out = way * (0.5 - 0.3 * height) * (0.6 + 0.4 * dice.random::<f32>());
+                let out = way * (0.5 - 0.3 * height) * (0.6 + 0.4 * rng.random::<f32>());
                 let (foot, tip) = (
                     pose * vec3(0.0, height * 0.7 - 0.5, 0.0),
                     pose * vec3(out.x, height * 0.7 - 0.22, out.y),
@@ -94,8 +103,8 @@ pub fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, 
         Shape::Tuft => {
             for _ in 0..count {
                 let (way, spread) = (
-                    Vec2::from_angle(dice.random::<f32>() * TAU),
-                    0.15 + 0.35 * dice.random::<f32>(),
+                    Vec2::from_angle(rng.random::<f32>() * TAU),
+                    0.15 + 0.35 * rng.random::<f32>(),
                 );
                 let (out, side) = (vec3(way.x, 0.0, way.y), vec3(way.y, 0.0, -way.x) * 0.045);
                 let root = out * spread * 0.3 - Vec3::Y * 0.5;
@@ -113,8 +122,8 @@ pub fn shape(part: &Part, paint: Option<Vec3>, detail: Detail, dice: &mut Dice, 
     }
 }
 
-fn rock(pose: Transform, near: bool, finish: Finish, dice: &mut Dice, into: &mut Sculpt) {
-    let (mut lump, big) = (Sculpt::default(), near && pose.scale.x > 0.9);
+fn rock(pose: Transform, near: bool, finish: SurfaceStyle, rng: &mut Rng, into: &mut MeshBuilder) {
+    let (mut lump, big) = (MeshBuilder::default(), near && pose.scale.x > 0.9);
     lump.ball(
         Transform::IDENTITY,
         if big {
@@ -127,13 +136,13 @@ fn rock(pose: Transform, near: bool, finish: Finish, dice: &mut Dice, into: &mut
         finish,
     );
     let (a, b) =
-        (Vec3::from(dice.random::<[f32; 3]>()) * 14.0, Vec3::from(dice.random::<[f32; 3]>()) * 9.0);
+        (Vec3::from(rng.random::<[f32; 3]>()) * 14.0, Vec3::from(rng.random::<[f32; 3]>()) * 9.0);
     let dent =
         |at: Vec3| pose * (at * (1.0 + 0.16 * (at.dot(a) + b.x).sin() + 0.1 * at.dot(b).cos()));
     for triangle in lump.indices.chunks_exact(3) {
         let corners = [0, 1, 2].map(|corner| dent(lump.vertices[triangle[corner] as usize].at));
         if corners.iter().any(|corner| corner.y > 0.0) {
-            into.face(&corners, finish.shaded(0.8 + 0.4 * dice.random::<f32>()));
+            into.face(&corners, finish.shaded(0.8 + 0.4 * rng.random::<f32>()));
         }
     }
 }
@@ -143,9 +152,9 @@ fn boughs(
     pose: Transform,
     tiers: u32,
     near: bool,
-    finish: Finish,
-    dice: &mut Dice,
-    into: &mut Sculpt,
+    finish: SurfaceStyle,
+    rng: &mut Rng,
+    into: &mut MeshBuilder,
 ) {
     let tiers = if near { tiers } else { tiers.div_ceil(2).max(tiers.min(4)) };
     let step = 1.0 / (tiers as f32 + 0.6);
@@ -154,8 +163,8 @@ fn boughs(
             (tier as f32 * step - 0.5, 1.0 - 0.84 * (tier as f32 / tiers as f32).powf(0.9));
         let sides = if near { 2 * (4 + (width * 3.2) as usize) } else { 5 };
         let (turn, lean) = (
-            Vec2::from_angle(dice.random::<f32>() * TAU),
-            (Vec2::from(dice.random::<[f32; 2]>()) - 0.5) * 0.07,
+            Vec2::from_angle(rng.random::<f32>() * TAU),
+            (Vec2::from(rng.random::<[f32; 2]>()) - 0.5) * 0.07,
         );
         let apex = into.vertex(
             pose * vec3(0.0, (foot + step * 2.3).min(0.5), 0.0),
@@ -163,7 +172,7 @@ fn boughs(
             finish.shaded(0.4),
         );
         for (side, way) in circle(sides).enumerate() {
-            let (tip, length) = (!near || side % 2 == 0, 0.78 + 0.36 * dice.random::<f32>());
+            let (tip, length) = (!near || side % 2 == 0, 0.78 + 0.36 * rng.random::<f32>());
             let out = turn.rotate(way) * width * if tip { length } else { 0.52 } + lean;
             let y = foot + step * if tip { 0.75 * (0.95 - length) } else { 0.42 };
             into.vertex(

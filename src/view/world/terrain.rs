@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::{CELLS, ChunkId};
 use crate::{
     level::{CELL, Level},
-    units::{Place, ease, world},
-    view::sculpt::{Channel, Finish, Sculpt},
+    units::{Place, smoothstep, world},
+    view::mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle},
 };
 
 /// Metres by which the drawn ground lies below the true one at roads and pools, which keeps its
@@ -20,12 +20,12 @@ const SKIRT: f32 = 1.0;
 fn height(level: &Level, cell: IVec2) -> f32 {
     let (point, at) = (level.ground.point(cell), cell.as_vec2() * CELL);
     let by_pool = level.pools.iter().any(|pool| pool.bounds.inflate(CELL * 1.5).contains(at));
-    point.height - SUNK * if by_pool { 1.0 } else { ease(10.0, 6.0, point.verge) }
+    point.height - SUNK * if by_pool { 1.0 } else { smoothstep(10.0, 6.0, point.verge) }
 }
 
 /// A grid over the chunk with a vertex at every `step`th point, lowered by `drop`.
-fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> Sculpt {
-    let (mut sculpt, across) = (Sculpt::default(), CELLS / step + 1);
+fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> MeshBuilder {
+    let (mut sculpt, across) = (MeshBuilder::default(), CELLS / step + 1);
     for index in 0..across * across {
         let cell = id.0 * CELLS + ivec2(index % across, index / across) * step;
         let at = cell.as_vec2() * CELL;
@@ -33,7 +33,7 @@ fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> Sculp
         sculpt.vertex(
             world(at, height(level, cell) - drop) - origin,
             level.ground.sample(at).1,
-            Finish::glossy(soil.color.0, soil.loose),
+            SurfaceStyle::glossy(soil.color.0, soil.loose),
         );
     }
     let corners = (0..across * (across - 1)).filter(|index| index % across < across - 1);
@@ -44,7 +44,7 @@ fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> Sculp
     sculpt
 }
 
-pub fn surface(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
+pub fn surface(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
     grid(level, id, origin, 1, 0.0)
 }
 
@@ -68,7 +68,7 @@ fn error(level: &Level, id: ChunkId, step: i32) -> (f32, f32) {
 
 /// The coarsest grid that keeps within [`STAND_IN_ERROR`], lowered until it is nowhere too high:
 /// so it can never hide a road, or leave a car hanging visibly in the air.
-pub fn stand_in(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
+pub fn stand_in(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
     let fits = |step: i32| {
         Some((step, error(level, id, step)))
             .filter(|(_, (least, most))| most - least <= STAND_IN_ERROR)
@@ -89,7 +89,7 @@ pub fn stand_in(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
         let below = sculpt.vertices.len() as u32;
         let hung = [from, to]
             .map(|index| sculpt.vertices[index as usize])
-            .map(|top| crate::view::sculpt::Vertex { at: top.at - Vec3::Y * SKIRT, ..top });
+            .map(|top| crate::view::mesh_builder::Vertex { at: top.at - Vec3::Y * SKIRT, ..top });
         sculpt.vertices.extend(hung);
         sculpt.indices.extend([below, below + 1, to, below, to, from]);
     }
@@ -97,8 +97,8 @@ pub fn stand_in(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
 }
 
 /// A tall fence with striped boards, wherever the edge of the terrain crosses this chunk.
-pub fn boundary(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
-    let (bounds, mut sculpt) = (level.ground.bounds, Sculpt::default());
+pub fn boundary(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
+    let (bounds, mut sculpt) = (level.ground.bounds, MeshBuilder::default());
     let corners = [
         bounds.min,
         vec2(bounds.max.x, bounds.min.y),
@@ -120,7 +120,7 @@ pub fn boundary(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
                 [on_ground(a, -0.3), on_ground(a, 2.3)],
                 [0.16; 2],
                 4,
-                Finish::matt(Vec3::splat(0.15)),
+                SurfaceStyle::matt(Vec3::splat(0.15)),
             );
             for (row, low) in [0.5, 1.1, 1.7].into_iter().enumerate() {
                 let color = if (bay as usize + row).is_multiple_of(2) {
@@ -136,10 +136,10 @@ pub fn boundary(level: &Level, id: ChunkId, origin: Vec3) -> Sculpt {
                 ];
                 sculpt.face(
                     &board,
-                    Finish::lamp(
+                    SurfaceStyle::lamp(
                         color,
                         0.0,
-                        if row == 1 { Channel::Reflector } else { Channel::Always },
+                        if row == 1 { GlowChannel::Reflector } else { GlowChannel::Always },
                     ),
                 );
             }
@@ -154,7 +154,7 @@ mod tests {
     use crate::units::place;
 
     /// The height at which a vertical line meets a mesh, found from its triangles.
-    fn height_on(sculpt: &Sculpt, at: Place) -> f32 {
+    fn height_on(sculpt: &MeshBuilder, at: Place) -> f32 {
         let hit = |triangle: &[u32]| {
             let [a, b, c] = [0, 1, 2].map(|corner| sculpt.vertices[triangle[corner] as usize].at);
             let shares = Mat2::from_cols(place(b - a), place(c - a)).inverse() * (at - place(a));

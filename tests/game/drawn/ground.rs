@@ -6,7 +6,7 @@ use bevy::{
 };
 use rearview::{
     mirror::{GroundMirror, Picture},
-    view::{Quality, Studio, Viewpoint},
+    view::{HeadlessRenderer, Quality, Viewpoint},
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     rays::Plane,
     set::*,
 };
-use crate::yard::PURSUER;
+use crate::test_level::PURSUER;
 
 /// Metres that the game lays water above the height in the level, to keep it clear of the ground.
 const FILM: f64 = 0.025;
@@ -22,26 +22,26 @@ const LEVEL: Plane = Plane { on: dvec3(0.0, FILM, 0.0), normal: DVec3::Y };
 /// Beside the road, about x = 60, z = 0.
 const POND: &str = "[[pool]]\narea = [[48, -12], [72, -12], [72, 12], [48, 12]]\n";
 
-fn on_the_bank(size: UVec2) -> Studio {
-    let mut studio = studio(size);
-    look(&mut studio, vec3(59.0, 2.5, 16.0), vec3(60.0, 0.0, 0.0));
-    studio
+fn on_the_bank(size: UVec2) -> HeadlessRenderer {
+    let mut renderer = renderer(size);
+    look(&mut renderer, vec3(59.0, 2.5, 16.0), vec3(60.0, 0.0, 0.0));
+    renderer
 }
 
 #[test]
 fn a_pool_is_true_level_or_tilted_and_does_not_lag() {
-    let (mut studio, at) = (studio(FULL_HD), dvec3(62.0, 2.6, -6.0));
+    let (mut renderer, at) = (renderer(FULL_HD), dvec3(62.0, 2.6, -6.0));
     let tilted = Plane { on: dvec3(60.0, 0.5 + FILM, 0.0), normal: dvec3(-0.15, 1.0, 0.05) };
     for (keys, plane) in [("", LEVEL), ("height = 0.5\nslope = [0.15, 0.05]\n", tilted)] {
-        let stage = parked(&format!("{POND}{keys}{}", beacon(at, 0.5)));
-        look(&mut studio, vec3(50.0, 3.0, 25.0), vec3(60.0, 0.0, 0.0));
-        studio.settle(&stage).unwrap();
+        let render_state = parked(&format!("{POND}{keys}{}", beacon(at, 0.5)));
+        look(&mut renderer, vec3(50.0, 3.0, 25.0), vec3(60.0, 0.0, 0.0));
+        renderer.settle(&render_state).unwrap();
         let pose = Transform::from_xyz(59.0, 2.5, 16.0)
             .looking_at(vec3(60.0, 0.0, 0.0), vec3(0.3, 1.0, 0.0));
-        studio.look_from(Viewpoint::Free(pose));
-        let photo = Photo::next(&mut studio, &stage);
+        renderer.look_from(Viewpoint::Free(pose));
+        let photo = Photo::next(&mut renderer, &render_state);
         // A prop's height is above the ground, which a pool tilts.
-        let at = stage.level().scenery[0].at.as_dvec3();
+        let at = render_state.level().scenery[0].at.as_dvec3();
         photo.assert_beacon(photo.frame.pixel(plane.image(at)), &format!("pool {keys:?}"));
     }
 }
@@ -60,10 +60,10 @@ fn a_pool_changes_nothing_outside_its_outline_and_lights_nothing() {
     // A square with a notch cut from its near side, under a lamp and a very large beacon.
     let notched = "[[pool]]\narea = [[52, -10], [58, -10], [58, 0], [62, 0], [62, -10], [68, -10], [68, 8], [52, 8]]\n";
     let props = beacon(dvec3(60.0, 9.0, -14.0), 16.0) + &prop("lamp", dvec3(70.0, 0.0, 0.0), "");
-    let (mut studio, stage) = (on_the_bank(HD), parked(&format!("{notched}{props}")));
-    let wet = Photo::take(&mut studio, &stage);
-    show::<GroundMirror>(&mut studio, false);
-    let changes = wet.changes(&Photo::next(&mut studio, &stage));
+    let (mut renderer, render_state) = (on_the_bank(HD), parked(&format!("{notched}{props}")));
+    let wet = Photo::take(&mut renderer, &render_state);
+    show::<GroundMirror>(&mut renderer, false);
+    let changes = wet.changes(&Photo::next(&mut renderer, &render_state));
     assert!(changes.len() > 20_000, "{}", changes.len());
     for pixel in changes {
         let at = on_the_water(&wet, pixel);
@@ -91,10 +91,11 @@ fn a_pool_reverses_lettering_and_shows_nothing_from_below_or_left_out() {
 
 #[test]
 fn a_pool_reflects_most_at_a_grazing_angle_and_by_its_strength_and_rain_ripples_it() {
-    let (mut studio, at) = (studio(SMALL), dvec3(60.0, 2.0, -4.0));
+    let (mut renderer, at) = (renderer(SMALL), dvec3(60.0, 2.0, -4.0));
     let mut reflected = |keys: &str, eye: Vec3| {
-        look(&mut studio, eye, LEVEL.image(at).as_vec3());
-        let photo = Photo::take(&mut studio, &parked(&format!("{POND}{keys}{}", beacon(at, 2.0))));
+        look(&mut renderer, eye, LEVEL.image(at).as_vec3());
+        let photo =
+            Photo::take(&mut renderer, &parked(&format!("{POND}{keys}{}", beacon(at, 2.0))));
         photo.mean(photo.frame.pixel(LEVEL.image(at)), 1).z
     };
     let (low, high) = (vec3(60.0, 1.5, 16.0), vec3(60.0, 14.0, 6.0));
@@ -105,15 +106,15 @@ fn a_pool_reflects_most_at_a_grazing_angle_and_by_its_strength_and_rain_ripples_
         "{grazing} {steep} {weak}"
     );
 
-    studio.resize(HD).unwrap();
-    look(&mut studio, low, LEVEL.image(at).as_vec3());
-    let mut stage = parked(&format!("{POND}{}", beacon(at, 2.0)));
-    studio.settle(&stage).unwrap();
+    renderer.resize(HD).unwrap();
+    look(&mut renderer, low, LEVEL.image(at).as_vec3());
+    let mut render_state = parked(&format!("{POND}{}", beacon(at, 2.0)));
+    renderer.settle(&render_state).unwrap();
     let [still, rippled] = [0.0, 1.0].map(|rain| {
-        stage.snapshot.weather.rain = rain;
+        render_state.snapshot.weather.rain = rain;
         let [first, second] = [0.0, 0.3].map(|seconds| {
-            stage.seconds = seconds;
-            let photo = Photo::next(&mut studio, &stage);
+            render_state.seconds = seconds;
+            let photo = Photo::next(&mut renderer, &render_state);
             photo.patch_at(photo.frame.pixel(LEVEL.image(at)))
         });
         first.iter().filter(|(at, _)| second.iter().all(|it| it.0 != *at)).count()
@@ -127,11 +128,12 @@ fn only_the_pools_that_matter_get_a_camera_and_each_a_cropped_target() {
         let (east, side) = (44 + i * 6, 1 + i);
         format!("[[pool]]\narea = [[{east}, 0], [{0}, 0], [{0}, 9], [{east}, 9]]\n", east + side)
     };
-    let (mut studio, stage) = (on_the_bank(SMALL), parked(&(0..5).map(pool).collect::<String>()));
+    let (mut renderer, render_state) =
+        (on_the_bank(SMALL), parked(&(0..5).map(pool).collect::<String>()));
     for (quality, cameras) in [(Quality::Low, 1), (Quality::Medium, 2)] {
-        studio.options().quality = quality;
-        survey(&mut studio, &stage);
-        let world = studio.world();
+        renderer.options().quality = quality;
+        survey(&mut renderer, &render_state);
+        let world = renderer.world();
         let mut drawn = world.query_filtered::<&Picture, With<GroundMirror>>();
         assert_eq!(drawn.iter(world).count(), cameras);
         assert!(
@@ -142,12 +144,12 @@ fn only_the_pools_that_matter_get_a_camera_and_each_a_cropped_target() {
 
 #[test]
 fn a_pursuers_lamps_streak_on_a_wet_road_in_the_cars_mirror() {
-    let (mut studio, mut stage) = (studio(HD), parked(PURSUER));
-    put_pursuer(&mut stage, 0.0, 45.0);
-    studio.settle(&stage).unwrap();
+    let (mut renderer, mut render_state) = (renderer(HD), parked(PURSUER));
+    put_pursuer(&mut render_state, 0.0, 45.0);
+    renderer.settle(&render_state).unwrap();
     let [dry, wet] = [0.0, 1.0].map(|rain| {
-        stage.snapshot.weather.rain = rain;
-        let photo = Photo::next(&mut studio, &stage);
+        render_state.snapshot.weather.rain = rain;
+        let photo = Photo::next(&mut renderer, &render_state);
         let road = |x| photo.mean(photo.frame.reflected("centre", dvec3(x, 0.0, 324.0)), 2).y;
         road(0.0) / road(2.5)
     });

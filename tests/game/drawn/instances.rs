@@ -2,7 +2,7 @@
 
 use rearview::view::night::Copies;
 
-use super::set::{SMALL, count, parked, studio};
+use super::set::{SMALL, count, parked, renderer};
 
 #[test]
 fn props_drawn_as_instances_give_the_same_picture_as_merged_ones() {
@@ -16,12 +16,12 @@ fn props_drawn_as_instances_give_the_same_picture_as_merged_ones() {
         .map(|at| format!("[[prop]]\nkind = 'rock'\nat = {at:?}\nheading = 40\nheight = -50\n"))
         .concat()
         .repeat(200);
-    let mut studio = studio(SMALL);
-    let bare = studio.shoot(parked(scene.split("[[prop]]").next().unwrap())).unwrap();
-    let merged = studio.shoot(parked(&scene)).unwrap();
-    assert_eq!(count::<Copies>(&mut studio), 0);
-    let instanced = studio.shoot(parked(&(scene + &buried))).unwrap();
-    assert!(count::<Copies>(&mut studio) > 0);
+    let mut renderer = renderer(SMALL);
+    let bare = renderer.screenshot(parked(scene.split("[[prop]]").next().unwrap())).unwrap();
+    let merged = renderer.screenshot(parked(&scene)).unwrap();
+    assert_eq!(count::<Copies>(&mut renderer), 0);
+    let instanced = renderer.screenshot(parked(&(scene + &buried))).unwrap();
+    assert!(count::<Copies>(&mut renderer) > 0);
     let changed = |other: &image::RgbImage| {
         let differs = |(a, b): (&u8, &u8)| a.abs_diff(*b) > 2;
         merged.iter().zip(other.iter()).filter(|pair| differs(*pair)).count()

@@ -12,6 +12,6 @@ mod rays;
 mod rooms;
 mod screen;
 mod set;
-mod sifting;
 mod sight;
+mod triangle_cull;
 mod truth;

@@ -11,7 +11,7 @@ use bevy::{
     math::{DVec2, DVec3, IVec2, dvec2, ivec2},
 };
 use image::RgbImage;
-use rearview::view::{Stage, Studio};
+use rearview::view::{HeadlessRenderer, RenderState};
 
 use super::rays::Frame;
 
@@ -29,21 +29,21 @@ pub fn magenta(color: DVec3) -> f64 {
 }
 
 impl Photo {
-    pub fn take(studio: &mut Studio, stage: &Stage) -> Self {
-        studio.settle(stage).unwrap();
-        Self::next(studio, stage)
+    pub fn take(renderer: &mut HeadlessRenderer, render_state: &RenderState) -> Self {
+        renderer.settle(render_state).unwrap();
+        Self::next(renderer, render_state)
     }
 
     /// The very next frame, whatever the last one showed.
-    pub fn next(studio: &mut Studio, stage: &Stage) -> Self {
+    pub fn next(renderer: &mut HeadlessRenderer, render_state: &RenderState) -> Self {
         static TAKEN: AtomicU32 = AtomicU32::new(0);
-        let picture = studio.next_frame(stage.clone()).unwrap();
+        let picture = renderer.next_frame(render_state.clone()).unwrap();
         if let Some(folder) = std::env::var_os("REARVIEW_PICTURES") {
             let test = std::thread::current().name().unwrap_or_default().replace("::", "-");
             let name = format!("{test}-{:03}.png", TAKEN.fetch_add(1, Ordering::Relaxed));
             picture.save(Path::new(&folder).join(name)).unwrap();
         }
-        let geometry = serde_json::to_value(studio.geometry().unwrap()).unwrap();
+        let geometry = serde_json::to_value(renderer.geometry().unwrap()).unwrap();
         Self { picture, frame: serde_json::from_value(geometry).unwrap() }
     }
 

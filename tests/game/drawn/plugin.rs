@@ -13,7 +13,7 @@ use bevy::{
 };
 use rearview::{
     mirror::{GroundMirror, Mirror, Reflect, RoomMirror, Viewer},
-    view::{MainCamera, Options, Studio, engine},
+    view::{HeadlessRenderer, MainCamera, ViewOptions, engine},
 };
 
 use super::{photo::Photo, rays::Plane, set::*};
@@ -23,17 +23,17 @@ use super::{photo::Photo, rays::Plane, set::*};
 mod example;
 
 /// The example's scene, with its camera drawing into the studio's picture.
-fn gallery() -> Studio {
+fn gallery() -> HeadlessRenderer {
     let plugins = engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
-    let mut studio = Studio::with(SMALL, Options::default(), plugins, |app| {
+    let mut renderer = HeadlessRenderer::with(SMALL, ViewOptions::default(), plugins, |app| {
         app.add_plugins(example::gallery).world_mut().spawn(MainCamera);
         app.add_systems(PostStartup, take_over);
         app.register_required_components_with::<Camera3d, _>(|| Msaa::Off);
     })
     .unwrap();
-    studio.world().resource_mut::<Time<Virtual>>().pause();
-    studio.settle(&parked("")).unwrap();
-    studio
+    renderer.world().resource_mut::<Time<Virtual>>().pause();
+    renderer.settle(&parked("")).unwrap();
+    renderer
 }
 
 fn take_over(
@@ -45,8 +45,8 @@ fn take_over(
     commands.entity(stand_in.0).despawn();
 }
 
-fn plane_of<T: Component>(studio: &mut Studio) -> Plane {
-    let world = studio.world();
+fn plane_of<T: Component>(renderer: &mut HeadlessRenderer) -> Plane {
+    let world = renderer.world();
     let pose = world.query_filtered::<&Transform, With<T>>().single(world).unwrap();
     Plane { on: pose.translation.as_dvec3(), normal: pose.back().as_dvec3() }
 }
@@ -82,25 +82,25 @@ fn skinned_beacon(world: &mut World) -> (Entity, Entity) {
 #[test]
 fn the_examples_three_mirrors_are_true_and_keep_step_with_a_skinned_mesh() {
     assert!(include_str!("../../../examples/mirrors.rs").lines().count() < 100);
-    let (mut studio, stage) = (gallery(), parked(""));
+    let (mut renderer, render_state) = (gallery(), parked(""));
     let planes = [
-        ("glass", plane_of::<Mirror>(&mut studio)),
-        ("ground", plane_of::<GroundMirror>(&mut studio)),
-        ("room", plane_of::<RoomMirror>(&mut studio)),
+        ("glass", plane_of::<Mirror>(&mut renderer)),
+        ("ground", plane_of::<GroundMirror>(&mut renderer)),
+        ("room", plane_of::<RoomMirror>(&mut renderer)),
     ];
-    let (beacon, joint) = skinned_beacon(studio.world());
-    studio.settle(&stage).unwrap();
-    studio.resize(FULL_HD).unwrap();
-    (0..2).for_each(|_| studio.draw(stage.clone()).unwrap());
+    let (beacon, joint) = skinned_beacon(renderer.world());
+    renderer.settle(&render_state).unwrap();
+    renderer.resize(FULL_HD).unwrap();
+    (0..2).for_each(|_| renderer.draw(render_state.clone()).unwrap());
     let places: [DVec3; 2] = [dvec3(0.1, 1.3, -0.6), dvec3(-0.1, 1.1, -0.3)];
     for at in places {
-        studio.world().entity_mut(joint).insert(Transform::from_translation(at.as_vec3()));
-        let photo = Photo::next(&mut studio, &stage);
+        renderer.world().entity_mut(joint).insert(Transform::from_translation(at.as_vec3()));
+        let photo = Photo::next(&mut renderer, &render_state);
         photo.assert_beacon(photo.frame.pixel(at), "the beacon itself");
         for (name, plane) in planes {
             photo.assert_beacon(photo.frame.pixel(plane.image(at)), name);
         }
     }
-    studio.world().despawn(beacon);
-    assert_eq!(Photo::next(&mut studio, &stage).beacons(), []);
+    renderer.world().despawn(beacon);
+    assert_eq!(Photo::next(&mut renderer, &render_state).beacons(), []);
 }

@@ -7,16 +7,16 @@ use bevy::{
 use rearview::view::MirrorMode;
 
 use super::{photo::Photo, rays::Frame, set::*};
-use crate::{desk::Desk, yard::PURSUER};
+use crate::{cli_fixture::CliFixture, test_level::PURSUER};
 
 #[test]
 fn all_three_mirrors_are_whole_on_screens_of_every_shape() {
     // So large a beacon fills each mirror above the horizon.
     let wall = prop("beacon", dvec3(0.0, 0.0, 362.0), "size = 100\ncolor = \"#ff00ff\"");
-    let (mut studio, stage) = (studio(SMALL), parked(&wall));
+    let (mut renderer, render_state) = (renderer(SMALL), parked(&wall));
     for size in [uvec2(960, 540), uvec2(720, 540), uvec2(1260, 540)] {
-        studio.resize(size).unwrap();
-        let photo = Photo::take(&mut studio, &stage);
+        renderer.resize(size).unwrap();
+        let photo = Photo::take(&mut renderer, &render_state);
         let (frame, centre) = (&photo.frame, photo.frame.glass("centre"));
         for name in MIRRORS {
             for corner in frame.outline(name) {
@@ -38,10 +38,10 @@ fn all_three_mirrors_are_whole_on_screens_of_every_shape() {
 
 #[test]
 fn targets_follow_the_size_of_the_glass_on_screen_and_never_pass_it() {
-    let (mut studio, stage) = (studio(SMALL), parked(""));
+    let (mut renderer, render_state) = (renderer(SMALL), parked(""));
     for size in [SMALL, FULL_HD, uvec2(800, 600), uvec2(780, 590)] {
-        studio.resize(size).unwrap();
-        let frame = survey(&mut studio, &stage);
+        renderer.resize(size).unwrap();
+        let frame = survey(&mut renderer, &render_state);
         for name in MIRRORS {
             let [a, b, c, d] = frame.outline(name);
             let glass = dvec2(a.distance(b).max(d.distance(c)), a.distance(d).max(b.distance(c)));
@@ -52,20 +52,25 @@ fn targets_follow_the_size_of_the_glass_on_screen_and_never_pass_it() {
             );
         }
     }
-    studio.options().mirrors = MirrorMode::Off;
-    assert!(survey(&mut studio, &stage).mirrors.iter().all(|glass| glass.target == UVec2::ZERO));
+    renderer.options().mirrors = MirrorMode::Off;
+    assert!(
+        survey(&mut renderer, &render_state)
+            .mirrors
+            .iter()
+            .all(|glass| glass.target == UVec2::ZERO)
+    );
 }
 
 #[test]
 fn the_same_shot_gives_the_same_picture_and_its_geometry_finds_the_lamps() {
-    let desk = Desk::new();
-    desk.scenario("wet", &format!("weather = {{ rain = 0.5 }}\n{PURSUER}"), 5.0, "");
-    let shoot = |out: &str| {
+    let cli = CliFixture::new();
+    cli.scenario("wet", &format!("weather = {{ rain = 0.5 }}\n{PURSUER}"), 5.0, "");
+    let screenshot = |out: &str| {
         let args = ["shot", "wet.scenario.toml", "--at", "3", "--size", "1280x720", "--json"];
-        let json = desk.ok(&[&args[..], &["--out", out]].concat()).out;
-        (json, image::open(desk.path(out)).unwrap().into_rgb8())
+        let json = cli.ok(&[&args[..], &["--out", out]].concat()).out;
+        (json, image::open(cli.path(out)).unwrap().into_rgb8())
     };
-    let (first, second) = (shoot("first.png"), shoot("second.png"));
+    let (first, second) = (screenshot("first.png"), screenshot("second.png"));
     assert!(first == second, "two shots differ");
 
     let frame: Frame = serde_json::from_str(&first.0).unwrap();

@@ -5,11 +5,12 @@ use bevy::prelude::*;
 use rearview::{
     replay::Run,
     units::Tick,
-    view::{Options, Stage, Studio, Viewpoint},
+    view::{HeadlessRenderer, RenderState, ViewOptions, Viewpoint},
 };
 
 use super::rays::Frame;
-use crate::{desk::Desk, yard};
+use crate::test_level::{FIRST_PURSUER, PLAYER};
+use crate::{cli_fixture::CliFixture, test_level};
 
 pub const FULL_HD: UVec2 = uvec2(1920, 1080);
 pub const HD: UVec2 = uvec2(1280, 720);
@@ -22,35 +23,38 @@ sign = { at = [0, 0, 0], size = [2, 2], color = "#ff00ff", glow = 1 }
 part = [{ shape = "box", at = [0, 0, 0.1], size = [2, 2, 0.05], color = "#101010" }]
 "##;
 
-pub fn studio(size: UVec2) -> Studio {
-    Studio::new(size, Options::default()).unwrap()
+pub fn renderer(size: UVec2) -> HeadlessRenderer {
+    HeadlessRenderer::new(size, ViewOptions::default()).unwrap()
 }
 
 /// The yard with `more` in it, after this long of `inputs`.
-pub fn driven(more: &str, inputs: &str, seconds: f32) -> Stage {
-    let desk = Desk::new();
-    desk.write("props/letter.toml", LETTER);
-    desk.write("waver.gltf", include_bytes!("../../../examples/mod/models/waver.gltf"));
-    desk.write("billboard.gltf", include_bytes!("../../../examples/mod/models/billboard.gltf"));
-    desk.write("billboard.png", include_bytes!("../../../examples/mod/models/billboard.png"));
-    let run = Run::open(&desk.scenario("yard", more, 10.0, inputs), None).unwrap();
-    Stage::new(run.arena.clone(), run.at(Tick::nearest(seconds)))
+pub fn driven(more: &str, inputs: &str, seconds: f32) -> RenderState {
+    let cli = CliFixture::new();
+    cli.write("props/letter.toml", LETTER);
+    cli.write("waver.gltf", include_bytes!("../../../examples/mod/models/waver.gltf"));
+    cli.write("billboard.gltf", include_bytes!("../../../examples/mod/models/billboard.gltf"));
+    cli.write("billboard.png", include_bytes!("../../../examples/mod/models/billboard.png"));
+    let run = Run::open(&cli.scenario("yard", more, 10.0, inputs), None).unwrap();
+    RenderState::new(run.prepared.clone(), run.at(Tick::nearest(seconds)))
 }
 
 /// The player stands at x = 0, z = 300 and faces -z.
-pub fn parked(more: &str) -> Stage {
+pub fn parked(more: &str) -> RenderState {
     driven(more, "", 0.5)
 }
 
 /// Parked, with a pursuer of this kind `right` metres to the side and `back` metres behind.
-pub fn followed(kind: &str, right: f32, back: f32) -> Stage {
-    let mut stage = parked(&format!("{}kind = \"{kind}\"\n", yard::PURSUER));
-    put_pursuer(&mut stage, right, back);
-    stage
+pub fn followed(kind: &str, right: f32, back: f32) -> RenderState {
+    let mut render_state = parked(&format!("{}kind = \"{kind}\"\n", test_level::PURSUER));
+    put_pursuer(&mut render_state, right, back);
+    render_state
 }
 
-pub fn put_pursuer(stage: &mut Stage, right: f32, back: f32) {
-    let (player, pursuer) = (stage.snapshot.cars[0], &mut stage.snapshot.cars[1]);
+pub fn put_pursuer(render_state: &mut RenderState, right: f32, back: f32) {
+    let (player, pursuer) = (
+        render_state.snapshot.vehicles[PLAYER],
+        &mut render_state.snapshot.vehicles[FIRST_PURSUER],
+    );
     (pursuer.position, pursuer.rotation) =
         (player.position + vec3(right, 0.0, back), Quat::IDENTITY);
 }
@@ -69,29 +73,29 @@ pub fn letter(at: DVec3, heading: f32) -> String {
 }
 
 /// The geometry of a moment, for placing things by.
-pub fn survey(studio: &mut Studio, stage: &Stage) -> Frame {
-    (0..2).for_each(|_| studio.draw(stage.clone()).unwrap());
-    serde_json::from_value(serde_json::to_value(studio.geometry().unwrap()).unwrap()).unwrap()
+pub fn survey(renderer: &mut HeadlessRenderer, render_state: &RenderState) -> Frame {
+    (0..2).for_each(|_| renderer.draw(render_state.clone()).unwrap());
+    serde_json::from_value(serde_json::to_value(renderer.geometry().unwrap()).unwrap()).unwrap()
 }
 
-pub fn look(studio: &mut Studio, from: Vec3, at: Vec3) {
-    studio.look_from(Viewpoint::Free(Transform::from_translation(from).looking_at(at, Vec3::Y)));
+pub fn look(renderer: &mut HeadlessRenderer, from: Vec3, at: Vec3) {
+    renderer.look_from(Viewpoint::Free(Transform::from_translation(from).looking_at(at, Vec3::Y)));
 }
 
 /// Hides or shows everything that has this component.
-pub fn show<T: Component>(studio: &mut Studio, shown: bool) {
-    let world = studio.world();
+pub fn show<T: Component>(renderer: &mut HeadlessRenderer, shown: bool) {
+    let world = renderer.world();
     for mut visibility in world.query_filtered::<&mut Visibility, With<T>>().iter_mut(world) {
         *visibility = if shown { Visibility::Inherited } else { Visibility::Hidden };
     }
 }
 
-pub fn count<T: Component>(studio: &mut Studio) -> usize {
-    let world = studio.world();
+pub fn count<T: Component>(renderer: &mut HeadlessRenderer) -> usize {
+    let world = renderer.world();
     world.query::<&T>().iter(world).count()
 }
 
-pub fn working_cameras(studio: &mut Studio) -> usize {
-    let world = studio.world();
+pub fn working_cameras(renderer: &mut HeadlessRenderer) -> usize {
+    let world = renderer.world();
     world.query::<&Camera>().iter(world).filter(|camera| camera.is_active).count()
 }

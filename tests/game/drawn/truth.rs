@@ -4,21 +4,25 @@ use bevy::{
     math::{DVec2, DVec3, dvec2, dvec3},
     prelude::*,
 };
-use rearview::view::{Glance, MirrorMode, Quality, Stage, Studio, Viewpoint};
+use rearview::view::{Glance, HeadlessRenderer, MirrorMode, Quality, RenderState, Viewpoint};
 
 use super::{
     photo::{Photo, TRUE_WITHIN, corner_of},
     rays::Frame,
     set::*,
 };
+use crate::test_level::PLAYER;
 
 /// A place on each mirror that is above the horizon and clear of the car's own body.
 const CLEAR: [(&str, DVec2); 3] =
     [("centre", dvec2(0.45, 0.72)), ("left", dvec2(0.35, 0.7)), ("right", dvec2(0.65, 0.7))];
 
 /// The moment again with a beacon for each mirror, and where they are.
-fn with_beacons(studio: &mut Studio, moment: impl Fn(&str) -> Stage) -> (Stage, [DVec3; 3]) {
-    let frame = survey(studio, &moment(""));
+fn with_beacons(
+    renderer: &mut HeadlessRenderer,
+    moment: impl Fn(&str) -> RenderState,
+) -> (RenderState, [DVec3; 3]) {
+    let frame = survey(renderer, &moment(""));
     let beacons = CLEAR.map(|(name, share)| frame.behind(name, share, 20.0));
     (moment(&beacons.map(|at| beacon(at, 0.35)).concat()), beacons)
 }
@@ -31,32 +35,33 @@ fn assert_true(photo: &Photo, beacons: [DVec3; 3], what: &str) {
 }
 
 /// Off the ground, so that rays can go down as well as up.
-fn lifted(mut stage: Stage, metres: f32) -> Stage {
-    stage.snapshot.cars[0].position.y += metres;
-    stage
+fn lifted(mut render_state: RenderState, metres: f32) -> RenderState {
+    render_state.snapshot.vehicles[PLAYER].position.y += metres;
+    render_state
 }
 
 #[test]
 fn a_parked_cars_mirrors_are_true_at_every_quality() {
-    let mut studio = studio(SMALL);
-    let (stage, beacons) = with_beacons(&mut studio, parked);
-    studio.resize(FULL_HD).unwrap();
+    let mut renderer = renderer(SMALL);
+    let (render_state, beacons) = with_beacons(&mut renderer, parked);
+    renderer.resize(FULL_HD).unwrap();
     for quality in [Quality::Low, Quality::High] {
-        studio.options().quality = quality;
-        assert_true(&Photo::take(&mut studio, &stage), beacons, &format!("{quality:?}"));
+        renderer.options().quality = quality;
+        assert_true(&Photo::take(&mut renderer, &render_state), beacons, &format!("{quality:?}"));
     }
 }
 
 #[test]
 fn mirrors_do_not_lag_in_a_fast_corner() {
     const CORNER: &str = "[[input]]\nat = 0\nthrottle = 1\n[[input]]\nat = 5\nsteer = 0.5\n";
-    let mut studio = studio(FULL_HD);
-    let (stage, beacons) = with_beacons(&mut studio, |more| driven(more, CORNER, 6.0));
-    let player = stage.snapshot.player();
+    let mut renderer = renderer(FULL_HD);
+    let (render_state, beacons) = with_beacons(&mut renderer, |more| driven(more, CORNER, 6.0));
+    let player = render_state.snapshot.player();
     assert!(player.speed() > 14.0 && player.turning > 0.2, "{player:?}");
 
-    let before = Stage::new(stage.arena.clone(), driven("", CORNER, 5.8).snapshot);
-    let (old, photo) = (Photo::take(&mut studio, &before), Photo::next(&mut studio, &stage));
+    let before = RenderState::new(render_state.prepared.clone(), driven("", CORNER, 5.8).snapshot);
+    let (old, photo) =
+        (Photo::take(&mut renderer, &before), Photo::next(&mut renderer, &render_state));
     assert_true(&photo, beacons, "cornering");
     for (name, at) in MIRRORS.into_iter().zip(beacons) {
         let lagging = old.miss(photo.frame.reflected(name, at));
@@ -66,19 +71,20 @@ fn mirrors_do_not_lag_in_a_fast_corner() {
 
 #[test]
 fn mirrors_are_true_with_the_car_on_its_side() {
-    let mut studio = studio(FULL_HD);
-    let (stage, beacons) = with_beacons(&mut studio, |more| {
-        let mut stage = lifted(parked(more), 6.0);
-        stage.snapshot.cars[0].rotation = Quat::from_rotation_y(0.4) * Quat::from_rotation_z(1.57);
-        stage
+    let mut renderer = renderer(FULL_HD);
+    let (render_state, beacons) = with_beacons(&mut renderer, |more| {
+        let mut render_state = lifted(parked(more), 6.0);
+        render_state.snapshot.vehicles[PLAYER].rotation =
+            Quat::from_rotation_y(0.4) * Quat::from_rotation_z(1.57);
+        render_state
     });
-    assert_true(&Photo::take(&mut studio, &stage), beacons, "on its side");
+    assert_true(&Photo::take(&mut renderer, &render_state), beacons, "on its side");
 }
 
 #[test]
 fn convex_glass_is_true_all_over_from_15_m_out() {
-    let mut studio = studio(FULL_HD);
-    let frame = survey(&mut studio, &lifted(parked(""), 20.0));
+    let mut renderer = renderer(FULL_HD);
+    let frame = survey(&mut renderer, &lifted(parked(""), 20.0));
     for metres in [15.0, 30.0, 100.0] {
         let mut beacons = Vec::new();
         // The innermost part of each door mirror shows the car's own flank.
@@ -88,7 +94,7 @@ fn convex_glass_is_true_all_over_from_15_m_out() {
             beacons.extend(shares.map(|share| (name, frame.behind(name, share, metres))));
         }
         let props: String = beacons.iter().map(|(_, at)| beacon(*at, metres * 0.016)).collect();
-        let photo = Photo::take(&mut studio, &lifted(parked(&props), 20.0));
+        let photo = Photo::take(&mut renderer, &lifted(parked(&props), 20.0));
         for (name, at) in beacons {
             photo.assert_beacon(photo.frame.reflected(name, at), &format!("{name}, {metres} m"));
         }
@@ -97,32 +103,32 @@ fn convex_glass_is_true_all_over_from_15_m_out() {
 
 #[test]
 fn a_lean_changes_what_live_mirrors_show_and_they_stay_true() {
-    let mut studio = studio(FULL_HD);
-    let (stage, beacons) = with_beacons(&mut studio, parked);
-    let upright = survey(&mut studio, &stage);
+    let mut renderer = renderer(FULL_HD);
+    let (render_state, beacons) = with_beacons(&mut renderer, parked);
+    let upright = survey(&mut renderer, &render_state);
     let on_glass = |frame: &Frame| frame.glass("centre").find(frame.eye, beacons[0]);
     let lean = Viewpoint::Driver(Glance { lean: 0.4, ..default() });
 
-    studio.options().mirrors = MirrorMode::Live;
-    studio.settle(&stage).unwrap();
-    studio.look_from(lean);
-    let live = Photo::next(&mut studio, &stage);
+    renderer.options().mirrors = MirrorMode::Live;
+    renderer.settle(&render_state).unwrap();
+    renderer.look_from(lean);
+    let live = Photo::next(&mut renderer, &render_state);
     assert_true(&live, beacons, "leaning");
     assert!((on_glass(&live.frame) - on_glass(&upright)).x.abs() > 0.1);
 
-    studio.options().mirrors = MirrorMode::Dumb;
-    let dumb = Photo::next(&mut studio, &stage);
+    renderer.options().mirrors = MirrorMode::Dumb;
+    let dumb = Photo::next(&mut renderer, &render_state);
     let unmoved = dumb.frame.glass("centre").point(on_glass(&upright));
     dumb.assert_beacon(dumb.frame.pixel(unmoved), "a dumb mirror, leaning");
 }
 
 #[test]
 fn a_mirror_that_is_aimed_anew_turns_its_view_that_far_and_stays_true() {
-    let mut studio = studio(FULL_HD);
-    let (stage, beacons) = with_beacons(&mut studio, parked);
-    let before = survey(&mut studio, &stage);
-    studio.options().aims = MIRRORS.map(|name| (name.into(), vec2(2.0, 1.0))).into();
-    let photo = Photo::next(&mut studio, &stage);
+    let mut renderer = renderer(FULL_HD);
+    let (render_state, beacons) = with_beacons(&mut renderer, parked);
+    let before = survey(&mut renderer, &render_state);
+    renderer.options().aims = MIRRORS.map(|name| (name.into(), vec2(2.0, 1.0))).into();
+    let photo = Photo::next(&mut renderer, &render_state);
     assert_true(&photo, beacons, "aimed");
     for name in MIRRORS {
         let way = |frame: &Frame| frame.glass(name).bounce(frame.eye, DVec2::splat(0.5));
@@ -133,30 +139,30 @@ fn a_mirror_that_is_aimed_anew_turns_its_view_that_far_and_stays_true() {
 
 #[test]
 fn a_mirror_off_screen_is_not_drawn_and_is_true_in_the_frame_that_it_comes_back() {
-    let mut studio = studio(FULL_HD);
-    let (stage, beacons) = with_beacons(&mut studio, parked);
-    let mut elsewhere = stage.clone();
-    elsewhere.snapshot.cars[0].rotation = Quat::from_rotation_y(1.0);
-    studio.settle(&elsewhere).unwrap();
-    assert_eq!(working_cameras(&mut studio), 4);
+    let mut renderer = renderer(FULL_HD);
+    let (render_state, beacons) = with_beacons(&mut renderer, parked);
+    let mut elsewhere = render_state.clone();
+    elsewhere.snapshot.vehicles[PLAYER].rotation = Quat::from_rotation_y(1.0);
+    renderer.settle(&elsewhere).unwrap();
+    assert_eq!(working_cameras(&mut renderer), 4);
 
-    studio.look_from(Viewpoint::Driver(Glance { turn: vec2(-60.0, 0.0), ..default() }));
-    let away = survey(&mut studio, &elsewhere);
+    renderer.look_from(Viewpoint::Driver(Glance { turn: vec2(-60.0, 0.0), ..default() }));
+    let away = survey(&mut renderer, &elsewhere);
     assert_eq!(MIRRORS.map(|name| away.glass(name).target != UVec2::ZERO), [false, true, false]);
-    assert_eq!(working_cameras(&mut studio), 2);
+    assert_eq!(working_cameras(&mut renderer), 2);
 
-    studio.look_from(Viewpoint::Driver(Glance::default()));
-    assert_true(&Photo::next(&mut studio, &stage), beacons, "back in view");
+    renderer.look_from(Viewpoint::Driver(Glance::default()));
+    assert_true(&Photo::next(&mut renderer, &render_state), beacons, "back in view");
 }
 
 #[test]
 fn lettering_is_reversed_in_every_mirror() {
-    let mut studio = studio(FULL_HD);
-    let frame = survey(&mut studio, &parked(""));
+    let mut renderer = renderer(FULL_HD);
+    let frame = survey(&mut renderer, &parked(""));
     let places = CLEAR.map(|(name, share)| frame.behind(name, share, 22.0));
     let ahead = dvec3(-1.0, 2.0, 280.0);
     let props = places.map(|at| letter(at, 0.0)).concat() + &letter(ahead, 180.0);
-    let photo = Photo::take(&mut studio, &parked(&props));
+    let photo = Photo::take(&mut renderer, &parked(&props));
     assert_eq!(corner_of(&photo.patch_at(photo.frame.pixel(ahead))), ivec2(-1, 1));
     for (name, at) in MIRRORS.into_iter().zip(places) {
         assert_eq!(

@@ -4,15 +4,15 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use rearview::{
-    sim::{Arena, Controls, Difficulty, Outset, Sim},
+    sim::{Controls, Difficulty, PreparedLevel, RunConfig, Sim},
     units::Heading,
 };
 
-use super::arena;
+use super::prepared;
 
 /// Small, steep and crowded, so that any driving soon meets a tree, a bank, a pursuer or the edge.
-static PIT: LazyLock<Arc<Arena>> = LazyLock::new(|| {
-    arena(
+static PIT: LazyLock<Arc<PreparedLevel>> = LazyLock::new(|| {
+    prepared(
         r#"seed = 4
 terrain = { size = [240, 240], relief = 30 }
 player = { at = [0, 0] }
@@ -45,12 +45,12 @@ proptest! {
         stints in prop::collection::vec(stint(), 10..50),
     ) {
         let moved = Some(([start.0, start.1].into(), Heading(start.2)));
-        let outset = Outset { difficulty: Difficulty::Easy, moved };
-        let (mut sim, ground) = (Sim::new(PIT.clone(), outset), &PIT.level.ground);
+        let config = RunConfig { difficulty: Difficulty::Easy, moved };
+        let (mut sim, ground) = (Sim::new(PIT.clone(), config), &PIT.level.ground);
         for controls in stints.into_iter().flat_map(|(it, ticks)| (0..ticks).map(move |_| it)) {
             sim.step(controls);
             prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage));
-            for car in &sim.snapshot().cars {
+            for car in sim.snapshot().vehicles.iter() {
                 prop_assert!(car.position.is_finite() && car.rotation.is_finite() && car.rpm.is_finite());
                 prop_assert!(car.speed() < 60.0 && ground.bounds.contains(car.place()), "{car:?}");
                 prop_assert!(car.position.y > ground.height(car.place()) - 0.5, "{car:?}");

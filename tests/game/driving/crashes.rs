@@ -3,17 +3,19 @@
 use rearview::sim::{Controls, EventKind, Outcome, Sim};
 
 use super::{
-    Story, arena,
+    RunLog,
     handling::{Row, plain, trace},
+    prepared,
 };
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
+use crate::test_level::FIRST_PURSUER;
 
 /// Flat out at whatever `tables` put at [0, 600], in a car that cannot be wrecked.
 fn charge(level: &str, tables: &str) -> Vec<Row> {
-    let desk = Desk::new();
-    desk.write("cars/tank.toml", "format = 1\nbase = \"saloon\"\nbody = { toughness = 1000 }");
-    desk.write("level.toml", format!("{level}car = \"tank\"\n{tables}"));
-    let rows = trace(&desk, 90.0, "input = [{ at = 0, throttle = 1 }]");
+    let cli = CliFixture::new();
+    cli.write("cars/tank.toml", "format = 1\nbase = \"saloon\"\nbody = { toughness = 1000 }");
+    cli.write("level.toml", format!("{level}car = \"tank\"\n{tables}"));
+    let rows = trace(&cli, 90.0, "input = [{ at = 0, throttle = 1 }]");
     assert!(rows.iter().any(|row| row.speed_kmh > 150.0));
     rows
 }
@@ -40,13 +42,13 @@ fn at_top_speed_it_shunts_another_car_and_never_enters_it() {
     let car = "[[pursuer]]\nat = [0, 600]\nheading = 90\nstart = \"sleep\"\nname = \"a\"\n\
                [[trigger]]\ntime = 1000\nwake = [\"a\"]";
     let level = plain("asphalt").replace("format = 1\nname = \"Plain\"\n", "") + car;
-    let story = Story::of(&arena(&level), 90.0, |_| Controls::default().with_throttle(1.0));
-    let hit = story.events(EventKind::Hit)[0].tick.index();
-    for snapshot in story.snapshots[hit - 5..].iter().take(20) {
-        let ahead = snapshot.cars[1].place().y - snapshot.player().place().y;
+    let log = RunLog::of(&prepared(&level), 90.0, |_| Controls::default().with_throttle(1.0));
+    let hit = log.events(EventKind::Hit)[0].tick.index();
+    for snapshot in log.snapshots[hit - 5..].iter().take(20) {
+        let ahead = snapshot.vehicles[FIRST_PURSUER].place().y - snapshot.player().place().y;
         assert!(ahead > 2.5, "{ahead} m between their middles, where 3 m is touching");
     }
-    assert!(story.last().damage > 0.5 && story.last().cars[1].place().y > 600.0);
+    assert!(log.last().damage > 0.5 && log.last().vehicles[FIRST_PURSUER].place().y > 600.0);
 }
 
 #[test]
@@ -72,7 +74,7 @@ fn flat_out(_: &Sim) -> Controls {
 fn a_knock_dents_it_and_a_crash_wrecks_it() {
     let hit = |north: i32| {
         let wall = format!("prop = [{{ kind = \"wall\", at = [0, {north}], heading = 90 }}]");
-        Story::of(&arena(&format!("{LANE}{wall}")), 40.0, flat_out)
+        RunLog::of(&prepared(&format!("{LANE}{wall}")), 40.0, flat_out)
     };
     let (knock, crash) = (hit(-1088), hit(-400));
     assert!((0.03..0.3).contains(&knock.last().damage), "{}", knock.last().damage);
@@ -81,12 +83,12 @@ fn a_knock_dents_it_and_a_crash_wrecks_it() {
 
 #[test]
 fn the_edge_of_the_world_says_what_it_is_and_stops_the_car_unharmed() {
-    let story = Story::of(&arena(LANE), 80.0, flat_out);
-    let told = story.snapshots[story.events(EventKind::Edge)[0].tick.index()].player();
+    let log = RunLog::of(&prepared(LANE), 80.0, flat_out);
+    let told = log.snapshots[log.events(EventKind::Edge)[0].tick.index()].player();
     assert!(told.speed() > 40.0);
-    assert!(story.car(0).all(|car| car.place().y < 1200.0));
-    assert!(story.last().player().speed() < 1.0);
-    assert_eq!(story.last().damage, 0.0);
+    assert!(log.car(0).all(|car| car.place().y < 1200.0));
+    assert!(log.last().player().speed() < 1.0);
+    assert_eq!(log.last().damage, 0.0);
 }
 
 #[test]
@@ -98,12 +100,12 @@ fn a_car_that_is_walled_in_is_offered_the_road_and_can_drive_on() {
          road = [{{ points = [[0, -50], [0, 250]] }}]\nprop = [{}]",
         walls.join(", ")
     );
-    let story = Story::of(&arena(&level), 40.0, |sim| {
+    let log = RunLog::of(&prepared(&level), 40.0, |sim| {
         let mut controls = flat_out(sim);
         controls.recover = true;
         controls
     });
-    let recovered = story.events(EventKind::Recovered);
+    let recovered = log.events(EventKind::Recovered);
     assert!(recovered.len() == 1 && recovered[0].tick.seconds() > 3.0, "{recovered:?}");
-    assert_eq!(story.outcome(), Outcome::Escaped);
+    assert_eq!(log.outcome(), Outcome::Escaped);
 }

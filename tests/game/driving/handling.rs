@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use rearview::{units::Seed, workshop::generate};
+use rearview::{generate, units::Seed};
 use serde::Deserialize;
 
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 const G: f32 = 9.81;
 
@@ -25,10 +25,10 @@ pub struct Row {
 }
 
 /// The trace of `level.toml` on the desk. `keys` are the scenario's, after its length.
-pub fn trace(desk: &Desk, seconds: f32, keys: &str) -> Vec<Row> {
+pub fn trace(cli: &CliFixture, seconds: f32, keys: &str) -> Vec<Row> {
     let scenario = format!("format = 1\nlevel = \"level.toml\"\nseconds = {seconds}\n{keys}");
-    desk.write("run.scenario.toml", scenario);
-    let table = desk.ok(&["trace", "run.scenario.toml"]).out;
+    cli.write("run.scenario.toml", scenario);
+    let table = cli.ok(&["trace", "run.scenario.toml"]).out;
     csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
@@ -48,9 +48,9 @@ heading = 0
 }
 
 fn drive(level: &str, seconds: f32, inputs: &str) -> Vec<Row> {
-    let desk = Desk::new();
-    desk.write("level.toml", level);
-    trace(&desk, seconds, &format!("input = [{inputs}]"))
+    let cli = CliFixture::new();
+    cli.write("level.toml", level);
+    trace(&cli, seconds, &format!("input = [{inputs}]"))
 }
 
 fn most(rows: &[Row], of: impl Fn(&Row) -> f32) -> f32 {
@@ -187,9 +187,9 @@ fn parked_on_a_slope_it_stays_put_whichever_way_it_faces() {
 
 #[test]
 fn hills_junctions_and_grid_lines_give_no_jolt() {
-    let desk = Desk::new();
-    desk.write("level.toml", generate::level(Seed(3), 0));
-    let rows = trace(&desk, 300.0, "driver = \"bot\"");
+    let cli = CliFixture::new();
+    cli.write("level.toml", generate::level(Seed(3), 0));
+    let rows = trace(&cli, 300.0, "driver = \"bot\"");
     assert_eq!(rows.last().unwrap().outcome, "escaped");
     // Over a twentieth of a second, since the trace is rounded to a tenth of a millimetre.
     let rows: Vec<_> = rows.iter().step_by(3).collect();

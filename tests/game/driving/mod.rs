@@ -14,16 +14,17 @@ mod speed_and_size;
 use std::sync::Arc;
 
 use rearview::{
-    level::Level,
+    level::{Level, VehicleId},
     sim::{
-        Arena, Bot, CarState, Controls, Difficulty, Event, EventKind, Mood, Outcome, Sim, Snapshot,
+        AiState, Bot, Controls, Difficulty, Event, EventKind, Outcome, PreparedLevel, Sim,
+        Snapshot, VehicleState,
     },
     units::{Place, Tick},
 };
 
 /// A level from its tables.
-fn arena(tables: &str) -> Arc<Arena> {
-    Arena::new(parse(&format!("format = 1\nname = \"Test\"\n{tables}")))
+fn prepared(tables: &str) -> Arc<PreparedLevel> {
+    PreparedLevel::new(parse(&format!("format = 1\nname = \"Test\"\n{tables}")))
 }
 
 fn parse(text: &str) -> Level {
@@ -54,24 +55,28 @@ fn driven_by(mut bot: Bot) -> impl FnMut(&Sim) -> Controls {
 }
 
 /// All that happened in a run.
-struct Story {
+struct RunLog {
     snapshots: Vec<Snapshot>,
     events: Vec<Event>,
 }
 
-impl Story {
-    fn of(arena: &Arc<Arena>, seconds: f32, driver: impl FnMut(&Sim) -> Controls) -> Self {
-        Self::on(Sim::new(arena.clone(), Difficulty::Normal), seconds, driver)
+impl RunLog {
+    fn of(
+        prepared: &Arc<PreparedLevel>,
+        seconds: f32,
+        driver: impl FnMut(&Sim) -> Controls,
+    ) -> Self {
+        Self::on(Sim::new(prepared.clone(), Difficulty::Normal), seconds, driver)
     }
 
     fn on(mut sim: Sim, seconds: f32, mut driver: impl FnMut(&Sim) -> Controls) -> Self {
-        let mut story = Self { snapshots: vec![sim.snapshot().clone()], events: Vec::new() };
-        while story.outcome() == Outcome::Driving && story.last().tick < Tick::nearest(seconds) {
+        let mut log = Self { snapshots: vec![sim.snapshot().clone()], events: Vec::new() };
+        while log.outcome() == Outcome::Driving && log.last().tick < Tick::nearest(seconds) {
             sim.step(driver(&sim));
-            story.snapshots.push(sim.snapshot().clone());
-            story.events.extend(sim.events());
+            log.snapshots.push(sim.snapshot().clone());
+            log.events.extend(sim.events());
         }
-        story
+        log
     }
 
     fn last(&self) -> &Snapshot {
@@ -83,7 +88,7 @@ impl Story {
     }
 
     fn events(&self, kind: EventKind) -> Vec<Event> {
-        self.events.iter().copied().filter(|event| event.kind == kind).collect()
+        self.events.iter().copied().filter(|event| event.kind() == kind).collect()
     }
 
     fn count(&self, kind: EventKind) -> usize {
@@ -91,14 +96,14 @@ impl Story {
     }
 
     /// One car at every tick: 0 is the player's.
-    fn car(&self, car: usize) -> impl Iterator<Item = &CarState> {
-        self.snapshots.iter().map(move |snapshot| &snapshot.cars[car])
+    fn car(&self, car: usize) -> impl Iterator<Item = &VehicleState> {
+        self.snapshots.iter().map(move |snapshot| &snapshot.vehicles[VehicleId(car as u16)])
     }
 
-    fn moods(&self, car: usize) -> Vec<Mood> {
-        let mut moods: Vec<_> = self.car(car).map(|state| state.mood).collect();
-        moods.dedup();
-        moods
+    fn ai_states(&self, car: usize) -> Vec<AiState> {
+        let mut ai_states: Vec<_> = self.car(car).map(|state| state.ai_state).collect();
+        ai_states.dedup();
+        ai_states
     }
 
     fn nearest(&self, car: usize, to: [f32; 2]) -> f32 {
@@ -117,6 +122,6 @@ impl Story {
             }
             longest as f32 * Tick::SECONDS
         };
-        (1..self.last().cars.len()).map(of).fold(0.0, f32::max)
+        (1..self.last().vehicles.iter().len()).map(of).fold(0.0, f32::max)
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rearview::{
+    generate,
     level::Level,
-    sim::{Arena, Bot, Controls, EventKind, Outcome, Reflexes, Sim, Temper},
+    sim::{Bot, BotMode, Controls, EventKind, Outcome, PreparedLevel, Reflexes, Sim},
     units::{Heading, Seed, Tick, approach},
-    workshop::generate,
 };
 
-use super::{Story, driven_by, parked, sound_level};
-use crate::desk::Desk;
+use super::{RunLog, driven_by, parked, sound_level};
+use crate::cli_fixture::CliFixture;
 
 /// Seconds: several times what any of these runs needs.
 const LONGEST: f32 = 500.0;
@@ -22,16 +22,16 @@ fn network(seed: u64) -> Level {
 }
 
 /// How many of the first `seeds` runs end so. No pursuer may get stuck in any, or jump.
-fn survey(what: &str, seeds: u64, outcome: Outcome, run: impl Fn(u64) -> Story + Sync) -> u64 {
+fn survey(what: &str, seeds: u64, outcome: Outcome, run: impl Fn(u64) -> RunLog + Sync) -> u64 {
     let judge = |seed| {
-        let story = run(seed);
-        let stuck = story.longest_stuck();
+        let log = run(seed);
+        let stuck = log.longest_stuck();
         assert!(stuck <= 10.0, "{what}, seed {seed}: a pursuer was stuck for {stuck} s");
-        for pair in story.snapshots.windows(2) {
-            let moves = pair[0].pursuers().iter().zip(pair[1].pursuers());
+        for pair in log.snapshots.windows(2) {
+            let moves = pair[0].pursuers().zip(pair[1].pursuers());
             assert!(moves.map(|(a, b)| a.position.distance(b.position)).all(|metres| metres < 1.2));
         }
-        (u64::from(story.outcome() == outcome), stuck)
+        (u64::from(log.outcome() == outcome), stuck)
     };
     let (count, stuck) = (1..=seeds)
         .into_par_iter()
@@ -42,34 +42,36 @@ fn survey(what: &str, seeds: u64, outcome: Outcome, run: impl Fn(u64) -> Story +
 }
 
 /// The player anywhere on the network or up to 40 m off it, and the hunters at its far end.
-fn scattered(seed: u64) -> Arc<Arena> {
+fn scattered(seed: u64) -> Arc<PreparedLevel> {
     let mut level = network(seed);
     let (nodes, end) = (&level.roads.nodes, level.roads.roads[0].nodes.end);
     for (index, pursuer) in level.pursuers.iter_mut().enumerate() {
         let node = &nodes[end - 5 - 4 * index];
-        (pursuer.berth.at, pursuer.berth.heading) = (node.at, Heading::of(node.direction));
+        (pursuer.spawn.at, pursuer.spawn.heading) = (node.at, Heading::of(node.direction));
     }
     let away: Vec<_> =
         nodes.iter().filter(|it| it.at.distance(level.file.goal.at) > 100.0).collect();
     let node = away[seed as usize * 7919 % away.len()];
     let spots = (0..).map(|step| node.beside((seed % 5 * 10 + step) as f32));
-    level.player.at =
-        { spots }.find(|at| level.in_the_way(*at, 3.0, level.hidden).next().is_none()).unwrap();
-    Arena::new(level)
+    level.player.at = { spots }.find(|at| level.query(level.hidden).is_clear(*at, 3.0)).unwrap();
+    PreparedLevel::new(level)
 }
 
 fn sitting_still_is_fatal(seeds: u64) {
-    let caught = |what, arena: &(dyn Fn(u64) -> Arc<Arena> + Sync)| {
-        survey(what, seeds, Outcome::Caught, |seed| Story::of(&arena(seed), LONGEST, parked))
+    let caught = |what, prepared: &(dyn Fn(u64) -> Arc<PreparedLevel> + Sync)| {
+        survey(what, seeds, Outcome::Caught, |seed| RunLog::of(&prepared(seed), LONGEST, parked))
     };
-    assert!(caught("sitting at the start", &|seed| Arena::new(network(seed))) * 100 >= seeds * 98);
+    assert!(
+        caught("sitting at the start", &|seed| PreparedLevel::new(network(seed))) * 100
+            >= seeds * 98
+    );
     assert!(caught("sitting anywhere", &scattered) * 100 >= seeds * 98);
 }
 
 fn the_bot_arrives(seeds: u64) {
     let arrived = survey("alone", seeds, Outcome::Escaped, |seed| {
         let level = Level { pursuers: Vec::new(), ..network(seed) };
-        Story::of(&Arena::new(level), LONGEST, driven_by(Bot::new(Temper::Blind)))
+        RunLog::of(&PreparedLevel::new(level), LONGEST, driven_by(Bot::new(BotMode::Blind)))
     });
     assert!(arrived * 100 >= seeds * 98);
 }
@@ -78,7 +80,7 @@ fn the_bot_arrives(seeds: u64) {
 /// second to react, and can only hold each key down or let it go, ten times a second.
 pub fn keyboard_driver() -> impl FnMut(&Sim) -> Controls {
     let reflexes = Reflexes { glance: 1.0, reaction: 0.5 };
-    let mut bot = driven_by(Bot::with_reflexes(Temper::Watchful, reflexes));
+    let mut bot = driven_by(Bot::with_reflexes(BotMode::Watchful, reflexes));
     let (mut keys, mut wheel) = ([0.0_f32; 3], 0.0_f32);
     move |sim| {
         let wanted = bot(sim);
@@ -100,17 +102,17 @@ pub fn keyboard_driver() -> impl FnMut(&Sim) -> Controls {
 
 fn the_mirrors_matter(seeds: u64) {
     let chase = |seed, driver: &mut dyn FnMut(&Sim) -> Controls| {
-        Story::of(&Arena::new(network(seed)), LONGEST, driver)
+        RunLog::of(&PreparedLevel::new(network(seed)), LONGEST, driver)
     };
-    let escapes = |what, temper| {
+    let escapes = |what, bot_mode| {
         survey(what, seeds, Outcome::Escaped, |seed| {
-            let story = chase(seed, &mut driven_by(Bot::new(temper)));
-            assert!(story.count(EventKind::Signal) >= 4, "seed {seed} is hardly a chase");
-            story
+            let log = chase(seed, &mut driven_by(Bot::new(bot_mode)));
+            assert!(log.count(EventKind::Signal) >= 4, "seed {seed} is hardly a chase");
+            log
         })
     };
     let (watchful, blind) =
-        (escapes("watchful", Temper::Watchful), escapes("blind", Temper::Blind));
+        (escapes("watchful", BotMode::Watchful), escapes("blind", BotMode::Blind));
     assert!(watchful >= 2 * blind && watchful * 100 >= seeds * 60);
     let typed = survey("on a keyboard", seeds, Outcome::Escaped, |seed| {
         chase(seed, &mut keyboard_driver())
@@ -147,8 +149,9 @@ fn harder_levels_are_longer_murkier_and_busier_and_can_still_be_won() {
     assert!(hard.roads.roads[0].length > 1.5 * easy.roads.roads[0].length);
     assert!(hard.file.weather.visibility < easy.file.weather.visibility / 2.0);
     assert!(hard.pursuers.len() >= easy.pursuers.len() + 4);
-    let story = Story::of(&Arena::new(hard), LONGEST, driven_by(Bot::new(Temper::Watchful)));
-    assert_eq!(story.outcome(), Outcome::Escaped);
+    let log =
+        RunLog::of(&PreparedLevel::new(hard), LONGEST, driven_by(Bot::new(BotMode::Watchful)));
+    assert_eq!(log.outcome(), Outcome::Escaped);
 }
 
 #[test]
@@ -161,17 +164,17 @@ fn any_seed_and_hardness_give_a_sound_level() {
 
 #[test]
 fn generate_writes_the_same_level_for_a_seed_and_never_overwrites_unasked() {
-    let desk = Desk::new();
-    desk.ok(&["generate", "--seed", "7", "--out", "a.toml"]);
-    desk.ok(&["generate", "--seed", "7", "--out", "b.toml"]);
-    assert_eq!(desk.read("a.toml"), desk.read("b.toml"));
-    desk.ok(&["check", "a.toml"]);
-    assert!(desk.fails(&["generate", "--seed", "8", "--out", "b.toml"]).contains("--force"));
-    assert_eq!(desk.read("a.toml"), desk.read("b.toml"));
-    desk.ok(&["generate", "--seed", "8", "--out", "b.toml", "--force"]);
-    assert_ne!(desk.read("a.toml"), desk.read("b.toml"));
+    let cli = CliFixture::new();
+    cli.ok(&["generate", "--seed", "7", "--out", "a.toml"]);
+    cli.ok(&["generate", "--seed", "7", "--out", "b.toml"]);
+    assert_eq!(cli.read("a.toml"), cli.read("b.toml"));
+    cli.ok(&["check", "a.toml"]);
+    assert!(cli.fails(&["generate", "--seed", "8", "--out", "b.toml"]).contains("--force"));
+    assert_eq!(cli.read("a.toml"), cli.read("b.toml"));
+    cli.ok(&["generate", "--seed", "8", "--out", "b.toml", "--force"]);
+    assert_ne!(cli.read("a.toml"), cli.read("b.toml"));
     assert_eq!(
-        desk.run(&["generate", "--seed", "1", "--out", "c.toml", "--hardness", "13"]).status,
+        cli.run(&["generate", "--seed", "1", "--out", "c.toml", "--hardness", "13"]).status,
         Some(2)
     );
 }

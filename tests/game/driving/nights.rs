@@ -7,7 +7,7 @@ use rearview::{
     sim::{Difficulty, EventKind, Outcome},
 };
 
-use crate::desk::project;
+use crate::cli_fixture::project;
 
 fn win(night: u32, ending: &str) -> String {
     project(&format!("tests/nights/night-{night}-win.{ending}"))
@@ -18,17 +18,18 @@ fn each_has_a_winning_recording_of_the_level_as_it_ships() {
     for night in 1..=5 {
         let recording = Recording::open(Path::new(&win(night, "replay"))).unwrap();
         assert_eq!(
-            (recording.outcome(), recording.outset.difficulty),
+            (recording.outcome(), recording.config.difficulty),
             (Outcome::Escaped, Difficulty::Normal)
         );
         // A recording carries its own copy of the level, so its controls are tried on today's.
         let level = rearview::level::Level::open(Path::new(&format!("night-{night}"))).unwrap();
         let mut controls = recording.controls.iter();
-        let story =
-            super::Story::of(&rearview::sim::Arena::new(level), recording.end().seconds(), |_| {
-                *controls.next().unwrap()
-            });
-        assert_eq!(story.outcome(), Outcome::Escaped, "night {night}: run scripts/record-nights");
+        let log = super::RunLog::of(
+            &rearview::sim::PreparedLevel::new(level),
+            recording.end().seconds(),
+            |_| *controls.next().unwrap(),
+        );
+        assert_eq!(log.outcome(), Outcome::Escaped, "night {night}: run scripts/record-nights");
     }
 }
 
@@ -44,7 +45,7 @@ fn none_goes_half_a_minute_without_a_pursuer_near_or_a_line() {
             quiet = if spoken || hunted { 0 } else { quiet + 1 };
             assert!(quiet < 30 * 60, "night {night}, at {} s", snapshot.tick.seconds());
             checkpoints +=
-                playback.events().iter().filter(|it| it.kind == EventKind::Checkpoint).count();
+                playback.events().iter().filter(|it| it.kind() == EventKind::Checkpoint).count();
         }
         assert_eq!(checkpoints, run.level().file.checkpoint.len(), "night {night}");
         assert!(checkpoints >= 2 && run.level().warnings.0.is_empty(), "night {night}");
@@ -57,8 +58,8 @@ fn keyboard_wins(night: u32) -> Vec<bool> {
     let wins = |draw| {
         let mut level = rearview::level::Level::open(Path::new(&format!("night-{night}"))).unwrap();
         level.seed.0 += draw;
-        let arena = rearview::sim::Arena::new(level);
-        super::Story::of(&arena, 500.0, super::networks::keyboard_driver()).outcome()
+        let prepared = rearview::sim::PreparedLevel::new(level);
+        super::RunLog::of(&prepared, 500.0, super::networks::keyboard_driver()).outcome()
             == Outcome::Escaped
     };
     let wins: Vec<_> = (0..12).map(wins).collect();

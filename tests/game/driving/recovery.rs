@@ -5,7 +5,7 @@ use rearview::{
     units::Place,
 };
 
-use super::{Story, arena};
+use super::{RunLog, prepared};
 
 fn wall(at: impl Iterator<Item = [i32; 2]>, heading: i32) -> String {
     at.map(|at| format!("[[prop]]\nkind = 'wall'\nat = {at:?}\nheading = {heading}\n")).collect()
@@ -13,14 +13,14 @@ fn wall(at: impl Iterator<Item = [i32; 2]>, heading: i32) -> String {
 
 /// Drives straight on at this throttle, asking to be recovered. Gives where that first puts the car.
 fn recovered_to(level: &str, throttle: f32) -> Place {
-    let story = Story::of(&arena(level), 60.0, |_| {
+    let log = RunLog::of(&prepared(level), 60.0, |_| {
         let mut controls = Controls::default().with_throttle(throttle);
         controls.recover = true;
         controls
     });
-    let recovered = story.events(EventKind::Recovered);
+    let recovered = log.events(EventKind::Recovered);
     let first = recovered.first().unwrap_or_else(|| panic!("not offered at throttle {throttle}"));
-    story.snapshots[first.tick.index()].player().place()
+    log.snapshots[first.tick.index()].player().place()
 }
 
 #[test]
@@ -62,7 +62,8 @@ fn a_car_that_pulls_away_gently_is_not_stuck() {
     let level = "player = { at = [0, 0] }\ngoal = { at = [0, 400] }\n\
         road = [{ points = [[0, -50], [0, 420]] }]";
     for throttle in [0.15, 0.25, 0.5] {
-        let story = Story::of(&arena(level), 20.0, |_| Controls::default().with_throttle(throttle));
-        assert!(story.snapshots.iter().all(|snapshot| !snapshot.stuck), "{throttle}");
+        let log =
+            RunLog::of(&prepared(level), 20.0, |_| Controls::default().with_throttle(throttle));
+        assert!(log.snapshots.iter().all(|snapshot| !snapshot.stuck), "{throttle}");
     }
 }

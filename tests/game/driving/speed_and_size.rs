@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rearview::{
     level::Level,
-    sim::{Arena, Controls, EventKind, Outcome},
+    sim::{Controls, EventKind, Outcome, PreparedLevel},
     units::KMH_PER_MPS,
 };
 
-use super::Story;
-use crate::desk::Desk;
+use super::RunLog;
+use crate::cli_fixture::CliFixture;
 
 /// It reaches about 850 km/h by [0, 4000], and so covers twice its own length in a tick.
 const ROCKET: &str = "format = 1\nbase = 'saloon'\nmirror = []\n\
@@ -18,28 +18,28 @@ const ROCKET: &str = "format = 1\nbase = 'saloon'\nmirror = []\n\
     gearbox = { ratios = [1], shift_up = [20000, 20000] }";
 const LORRY: &str = "format = 1\nbase = 'estate'\nbody.length = 10\nwheels.base = 4";
 
-fn arena(tables: &str) -> Arc<Arena> {
-    let desk = Desk::new();
-    desk.write("cars/rocket.toml", ROCKET);
-    desk.write("cars/lorry.toml", LORRY);
-    desk.write("pursuers/lorry.toml", "format = 1\nbase = 'rammer'\ncar = 'lorry'\ngap = 3");
+fn prepared(tables: &str) -> Arc<PreparedLevel> {
+    let cli = CliFixture::new();
+    cli.write("cars/rocket.toml", ROCKET);
+    cli.write("cars/lorry.toml", LORRY);
+    cli.write("pursuers/lorry.toml", "format = 1\nbase = 'rammer'\ncar = 'lorry'\ngap = 3");
     let sheet = "[[part]]\nshape = 'box'\nat = [0, 1.5, 0]\nsize = [30, 3, 0.02]\nsolid = true";
-    desk.write("props/sheet.toml", format!("format = 1\n{sheet}"));
-    let level = desk.write("level.toml", format!("format = 1\nname = 'Test'\n{tables}"));
-    Arena::new(Level::open(&level).unwrap_or_else(|problems| panic!("{problems}")))
+    cli.write("props/sheet.toml", format!("format = 1\n{sheet}"));
+    let level = cli.write("level.toml", format!("format = 1\nname = 'Test'\n{tables}"));
+    PreparedLevel::new(Level::open(&level).unwrap_or_else(|problems| panic!("{problems}")))
 }
 
 /// Flat out from `start` metres north, towards whatever `tables` put further on.
-fn charge(start: f32, tables: &str) -> Story {
+fn charge(start: f32, tables: &str) -> RunLog {
     let level = format!(
         "terrain = {{ size = [100, 10000] }}\nroad = [{{ points = [[0, -4990], [0, 4990]] }}]\n\
          player = {{ at = [0, {start}], heading = 0, car = 'rocket' }}\n{tables}"
     );
-    Story::of(&arena(&level), 70.0, |_| Controls::default().with_throttle(1.0))
+    RunLog::of(&prepared(&level), 70.0, |_| Controls::default().with_throttle(1.0))
 }
 
-fn top_kmh(story: &Story) -> f32 {
-    story.car(0).map(|car| car.speed() * KMH_PER_MPS).fold(0.0, f32::max)
+fn top_kmh(log: &RunLog) -> f32 {
+    log.car(0).map(|car| car.speed() * KMH_PER_MPS).fold(0.0, f32::max)
 }
 
 #[test]
@@ -53,11 +53,11 @@ fn no_speed_jumps_a_goal_a_checkpoint_or_a_trigger() {
         )
     });
     let goal = "goal = { at = [0, 4000], radius = 0.5 }\n";
-    let story = charge(-4900.0, &(goal.to_owned() + &marks.collect::<String>()));
-    assert!(top_kmh(&story) > 700.0, "{}", top_kmh(&story));
-    assert_eq!(story.events(EventKind::Checkpoint).len(), 10);
-    assert_eq!(story.events(EventKind::Trigger).len(), 20);
-    assert_eq!(story.outcome(), Outcome::Escaped);
+    let log = charge(-4900.0, &(goal.to_owned() + &marks.collect::<String>()));
+    assert!(top_kmh(&log) > 700.0, "{}", top_kmh(&log));
+    assert_eq!(log.events(EventKind::Checkpoint).len(), 10);
+    assert_eq!(log.events(EventKind::Trigger).len(), 20);
+    assert_eq!(log.outcome(), Outcome::Escaped);
 }
 
 #[test]
@@ -68,11 +68,11 @@ fn no_speed_passes_through_a_thin_post_a_thin_wall_or_a_car() {
         {
             for north in [4000.0, 4000.4, 4001.3, 4002.7] {
                 let tables = format!("goal.at = [0, 4950]\n[[{thing}\nat = [0, {north}]");
-                let story = charge(start, &tables);
-                let what = format!("{thing} at {north}, at {:.0} km/h", top_kmh(&story));
-                let hit = story.events(EventKind::Hit).first().expect(&what).tick.index();
-                for snapshot in story.snapshots[hit..].iter().take(3) {
-                    let front = snapshot.pursuers().first().map_or(north, |car| car.place().y);
+                let log = charge(start, &tables);
+                let what = format!("{thing} at {north}, at {:.0} km/h", top_kmh(&log));
+                let hit = log.events(EventKind::Hit).first().expect(&what).tick.index();
+                for snapshot in log.snapshots[hit..].iter().take(3) {
+                    let front = snapshot.pursuers().next().map_or(north, |car| car.place().y);
                     assert!(snapshot.player().place().y < front - 0.5, "{what}");
                 }
             }
@@ -88,14 +88,14 @@ fn long_cars_stalk_bumper_to_bumper_and_still_attack() {
              player = {{ at = [0, -900], car = '{player}' }}\n\
              pursuer = [{{ at = [0, -960], kind = '{pursuer}' }}]"
         );
-        let story = Story::of(&arena(&level), 40.0, |sim| {
+        let log = RunLog::of(&prepared(&level), 40.0, |sim| {
             Controls::default()
                 .with_throttle((15.0 - sim.snapshot().player().speed()).clamp(0.0, 1.0))
         });
-        let signal = story.events(EventKind::Signal).first().expect(player).tick.index();
-        let gap = |tick: usize| story.snapshots[tick].nearest_pursuer().unwrap() - length;
+        let signal = log.events(EventKind::Signal).first().expect(player).tick.index();
+        let gap = |tick: usize| log.snapshots[tick].nearest_pursuer().unwrap() - length;
         assert!((0..=signal).all(|tick| gap(tick) > 1.0), "it touched the {player} unsignalled");
         assert!(gap(signal) < 6.5, "{} m behind the {player}, with a `gap` of 3", gap(signal));
-        assert!(!story.events(EventKind::Struck).is_empty(), "{player}");
+        assert!(!log.events(EventKind::Struck).is_empty(), "{player}");
     }
 }

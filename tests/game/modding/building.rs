@@ -3,12 +3,12 @@
 use bevy::math::{Vec2, vec2};
 use image::{ImageBuffer, Luma};
 use rearview::{
-    level::{Hidden, Level, Placed},
+    level::{HiddenGroups, Level, PlacedProp},
     units::place,
 };
 
 use super::{SMALL, assert_near, assert_says, install_example, load, open, refusal, square};
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 fn with_roads(relief: u32, goal: [i32; 2], roads: &[&str]) -> String {
     let roads: String = roads.iter().map(|it| format!("[[road]]\npoints = {it}\n")).collect();
@@ -25,7 +25,7 @@ fn drive(level: &Level) -> f32 {
     route.windows(2).map(|pair| roads[pair[0]].at.distance(roads[pair[1]].at)).sum()
 }
 
-fn props(level: &Level) -> Vec<&Placed> {
+fn props(level: &Level) -> Vec<&PlacedProp> {
     level.scenery.iter().filter(|it| it.entry.is_some()).collect()
 }
 
@@ -38,14 +38,14 @@ fn every_key_of_the_contract_takes_effect() {
         |east| &level.surface(level.ground.surface(&level.roads, vec2(east, -900.0))).name;
     assert_eq!([surface(3.8), surface(4.2)], ["asphalt", "grass"]);
     assert_eq!(
-        (level.player.at, level.pursuers[0].berth.at),
+        (level.player.at, level.pursuers[0].spawn.at),
         (vec2(0.0, -800.0), vec2(0.0, -860.0))
     );
     // 76 hectares, less a strip 15 m wide along the road.
     assert_near(level.scenery.len() as f32, 70.0 * (76.0 - 2.7), 150.0);
     let beacon = props(&level)[0];
     assert_eq!((beacon.at.to_array(), beacon.scale), ([3.0, 1.2, 830.0], 0.3));
-    assert_eq!(level.obstacles.near(vec2(3.0, -830.0), 1.0, Hidden::default()).count(), 0);
+    assert_eq!(level.obstacles.near(vec2(3.0, -830.0), 1.0, HiddenGroups::default()).count(), 0);
 }
 
 #[test]
@@ -115,16 +115,16 @@ fn a_road_is_level_from_side_to_side_on_a_hill() {
 
 #[test]
 fn heightmaps_of_8_and_16_bits_give_their_heights_with_north_at_the_top() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let coarse = ImageBuffer::from_fn(8, 8, |x, y| Luma([if x >= 4 && y < 4 { 51_u8 } else { 0 }]));
-    coarse.save(desk.path("8.png")).unwrap();
+    coarse.save(cli.path("8.png")).unwrap();
     // Between two of the 256 greys that 8 bits have.
     let fine =
         ImageBuffer::from_fn(8, 8, |x, y| Luma([if x >= 4 && y < 4 { 13_235_u16 } else { 0 }]));
-    fine.save(desk.path("16.png")).unwrap();
+    fine.save(cli.path("16.png")).unwrap();
     for (map, height) in [("8.png", 20.0), ("16.png", 20.195)] {
         let terrain = format!("[terrain]\nsize = [800, 800]\nrelief = 100\nheightmap = '{map}'");
-        let level = open(&desk.write("level.toml", format!("{SMALL}{terrain}")));
+        let level = open(&cli.write("level.toml", format!("{SMALL}{terrain}")));
         assert_near(level.ground.height(vec2(200.0, 200.0)), height, 0.005);
         assert_eq!(level.ground.height(vec2(200.0, -200.0)), 0.0);
         assert_eq!(level.ground.height(vec2(-200.0, 200.0)), 0.0);
@@ -177,11 +177,11 @@ fn a_trigger_finds_everything_with_the_name_that_it_gives() {
     let level = load(&format!(
         "{SMALL}{pack}{gate}[[trigger]]\ntime = 1\nwake = ['PAIR']\nshow = ['gate']"
     ));
-    assert_eq!(level.effects[0].wake, [0, 2]);
+    assert_eq!(level.effects[0].wake, [0, 2].map(rearview::level::VehicleId::of_pursuer));
     let mut hidden = level.hidden;
-    assert_eq!(level.in_the_way(vec2(0.0, 30.0), 0.5, hidden).count(), 0);
+    assert_eq!(level.query(hidden).in_the_way(vec2(0.0, 30.0), 0.5).count(), 0);
     hidden.set(level.effects[0].show[0], false);
-    assert_eq!(level.in_the_way(vec2(0.0, 30.0), 0.5, hidden).count(), 1);
+    assert_eq!(level.query(hidden).in_the_way(vec2(0.0, 30.0), 0.5).count(), 1);
     assert_says(&level.warnings.to_string(), &["nothing wakes this pursuer"]);
 }
 
@@ -189,13 +189,13 @@ fn a_trigger_finds_everything_with_the_name_that_it_gives() {
 fn the_example_mod_brings_its_own_assets_and_passes_its_scenario() {
     let level = open(project("examples/mod/last-fare.toml").as_ref());
     assert_eq!(level.player.car.mirror[1].size, vec2(0.16, 0.16));
-    assert_eq!(level.pursuers[0].berth.car.lamps.head.len(), 1);
+    assert_eq!(level.pursuers[0].spawn.car.lamps.head.len(), 1);
     assert!(level.surfaces.iter().any(|surface| surface.name == "clay"));
     let model =
         |name| level.kinds.iter().find(|it| it.name == name).unwrap().model.clone().unwrap();
     assert_eq!(model("billboard").textures[0].decode(u32::MAX).dimensions(), (256, 128));
     assert!(
-        level.in_the_way(vec2(10.0, -370.0), 2.5, level.hidden).count() >= 2,
+        level.query(level.hidden).in_the_way(vec2(10.0, -370.0), 2.5).count() >= 2,
         "its posts are solid"
     );
     let waver = model("hitchhiker");
@@ -205,17 +205,17 @@ fn the_example_mod_brings_its_own_assets_and_passes_its_scenario() {
         posed(0.25).iter().zip(posed(0.75)).map(|(a, b)| (a.y, a.distance(b))).collect();
     assert!(moved.iter().any(|(height, by)| *height > 1.7 && *by > 0.4), "the hand waves");
     assert!(moved.iter().all(|(height, by)| *height > 0.6 || *by < 1e-5), "the legs stand still");
-    Desk::new().ok(&["test", &project("examples/mod")]);
+    CliFixture::new().ok(&["test", &project("examples/mod")]);
 }
 
 #[test]
 fn an_inherited_path_is_relative_to_the_file_that_gives_it() {
-    let desk = Desk::new();
-    install_example(&desk, ".");
-    desk.write("deep/er/kind.toml", "format = 1\nbase = 'rammer'\ncar = '../../cars/one-eye.toml'");
-    desk.write("heir.toml", "format = 1\nbase = 'deep/er/kind.toml'");
+    let cli = CliFixture::new();
+    install_example(&cli, ".");
+    cli.write("deep/er/kind.toml", "format = 1\nbase = 'rammer'\ncar = '../../cars/one-eye.toml'");
+    cli.write("heir.toml", "format = 1\nbase = 'deep/er/kind.toml'");
     let level = open(
-        &desk.write("level.toml", format!("{SMALL}[[pursuer]]\nkind = 'heir.toml'\nat = [0, 0]")),
+        &cli.write("level.toml", format!("{SMALL}[[pursuer]]\nkind = 'heir.toml'\nat = [0, 0]")),
     );
-    assert_eq!(level.pursuers[0].berth.car.lamps.head.len(), 1);
+    assert_eq!(level.pursuers[0].spawn.car.lamps.head.len(), 1);
 }

@@ -6,7 +6,7 @@ use rearview::{level::Level, units::Seed};
 use serde_json::json;
 
 use super::{assert_near, assert_says, open};
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 /// [longitude, latitude] of a place near 60° north, 179.995° east, by the published lengths of a
 /// degree there. Roads that run east cross the date line.
@@ -68,11 +68,11 @@ pub fn samples() -> [String; 3] {
 
 /// Imports it, and holds that the bot can drive it with no warning.
 fn imported(text: &str) -> Level {
-    let desk = Desk::new();
-    desk.write("roads", text);
-    desk.ok(&["import", "roads", "--out", "level.toml"]);
-    assert_eq!(desk.ok(&["check", "--drive", "level.toml"]).err, "");
-    open(&desk.path("level.toml"))
+    let cli = CliFixture::new();
+    cli.write("roads", text);
+    cli.ok(&["import", "roads", "--out", "level.toml"]);
+    assert_eq!(cli.ok(&["check", "--drive", "level.toml"]).err, "");
+    open(&cli.path("level.toml"))
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn tagged_ways_keep_their_scale_width_surface_and_junction() {
 #[test]
 fn a_jittery_walk_with_stops_a_gap_and_a_glitch_becomes_one_smooth_road() {
     // A quarter of a circle of 600 m, climbing 50 m.
-    let (length, mut dice) = (300.0 * std::f32::consts::PI, Seed(1).dice("jitter", 0));
+    let (length, mut rng) = (300.0 * std::f32::consts::PI, Seed(1).rng("jitter", 0));
     let mut track = String::new();
     for step in (0..=600).filter(|step| !(300..340).contains(step)) {
         let share = step as f32 / 600.0;
@@ -107,7 +107,7 @@ fn a_jittery_walk_with_stops_a_gap_and_a_glitch_becomes_one_smooth_road() {
             + Vec2::X * 900.0 * f32::from(step == 77);
         track += if step == 340 { "</trkseg><trkseg>" } else { "" };
         for _ in 0..if step % 250 == 0 { 80 } else { 1 } {
-            let [x, y, z] = [(); 3].map(|()| dice.random_range(-4.0..4.0));
+            let [x, y, z] = [(); 3].map(|()| rng.random_range(-4.0..4.0));
             track += &point(
                 "trkpt",
                 at + vec2(x, y),
@@ -140,7 +140,7 @@ fn a_round_trip_keeps_its_straights_and_ends_on_the_far_side() {
 
 #[test]
 fn what_cannot_be_imported_is_refused_by_its_cause() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let [track, town, _] = samples();
     let far: String = (0..30).map(|km| point("rtept", vec2(0.0, km as f32 * 1000.0), "")).collect();
     let far = gpx(&format!("<rte>{far}</rte>"));
@@ -157,12 +157,12 @@ fn what_cannot_be_imported_is_refused_by_its_cause() {
         ("<!DOCTYPE gpx [<!ENTITY a 'b'>]><gpx>&a;</gpx>", "DTD"),
         (&far, "29.0 km, and the limit is 9.7 km"),
     ] {
-        desk.write("roads", text);
-        assert_says(&desk.fails(&["import", "roads", "--out", "level.toml"]), &[cause]);
-        assert!(!desk.path("level.toml").exists());
+        cli.write("roads", text);
+        assert_says(&cli.fails(&["import", "roads", "--out", "level.toml"]), &[cause]);
+        assert!(!cli.path("level.toml").exists());
     }
     assert_says(
-        &desk.ok(&["import", "roads", "--out", "level.toml", "--crop"]).err,
+        &cli.ok(&["import", "roads", "--out", "level.toml", "--crop"]).err,
         &["9.00 km of road"],
     );
 }

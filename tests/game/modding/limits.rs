@@ -1,7 +1,7 @@
 //! The limits: what is promised loads, and what is past them is refused.
 
 use super::{SMALL, assert_says, example, load, refusal, square};
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 fn vast(more: &str) -> String {
     format!("{SMALL}[terrain]\nsize = [8000, 8000]\nrelief = 20\n{more}")
@@ -65,15 +65,15 @@ fn a_short_stretch_of_a_long_road_counts_as_short() {
 
 #[test]
 fn an_oversized_picture_or_model_is_refused() {
-    let desk = Desk::new();
-    image::GrayImage::new(5000, 1).save(desk.path("billboard.png")).unwrap();
-    desk.write("billboard.gltf", example("models/billboard.gltf"));
-    desk.write("level.toml", format!("{SMALL}[terrain]\nrelief = 1\nheightmap = 'billboard.png'"));
-    desk.write(
+    let cli = CliFixture::new();
+    image::GrayImage::new(5000, 1).save(cli.path("billboard.png")).unwrap();
+    cli.write("billboard.gltf", example("models/billboard.gltf"));
+    cli.write("level.toml", format!("{SMALL}[terrain]\nrelief = 1\nheightmap = 'billboard.png'"));
+    cli.write(
         "huge.gltf",
         example("models/waver.gltf").replacen("\"count\": ", "\"count\": 4000000", 1),
     );
-    let said = desk.fails(&["check", "."]);
+    let said = cli.fails(&["check", "."]);
     assert_eq!(said.matches("over 4097 pixels").count(), 2, "{said}");
     assert_says(&said, &["outside its buffer"]);
 }

@@ -2,13 +2,11 @@
 
 use std::{collections::BTreeSet, fs};
 
-use rearview::{
-    level::{files::built_in_names, spec::ACTIONS},
-    workshop::Kind,
-};
+use rearview::files::built_in_names;
+use rearview::{level::FileKind, level::spec::ACTIONS, tools::schema::for_editors};
 use serde_json::Value;
 
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 fn page(name: &str) -> String {
     fs::read_to_string(project(&format!("docs/{name}.md"))).unwrap().replace("\r\n", "\n")
@@ -18,25 +16,25 @@ fn page(name: &str) -> String {
 #[test]
 fn every_example_in_the_manuals_loads_and_can_be_driven() {
     for name in ["modding", "reference"] {
-        let (desk, page) = (Desk::new(), page(name));
+        let (cli, page) = (CliFixture::new(), page(name));
         let examples =
             page.split("```toml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
         for example in examples {
             let file = example.strip_prefix("# ").unwrap().split([',', '\n']).next().unwrap();
-            desk.write(file, fs::read_to_string(desk.path(file)).unwrap_or_default() + example);
-            assert_eq!(desk.ok(&["check", "--drive", "."]).err, "", "{example}");
+            cli.write(file, fs::read_to_string(cli.path(file)).unwrap_or_default() + example);
+            assert_eq!(cli.ok(&["check", "--drive", "."]).err, "", "{example}");
         }
         if name == "modding" {
-            desk.ok(&["new", "starter"]);
-            for level in ["road.toml", "starter.toml"].map(|it| super::open(&desk.path(it))) {
+            cli.ok(&["new", "starter"]);
+            for level in ["road.toml", "starter.toml"].map(|it| super::open(&cli.path(it))) {
                 let verge = |at| level.ground.verge(&level.roads, at);
                 assert!(
-                    level.berths().take(2).all(|it| verge(it.at) < -2.0),
+                    level.spawns().take(2).all(|it| verge(it.at) < -2.0),
                     "a car is off the road"
                 );
             }
         }
-        desk.ok(&[if name == "modding" { "test" } else { "check" }, "."]);
+        cli.ok(&[if name == "modding" { "test" } else { "check" }, "."]);
     }
 }
 
@@ -54,13 +52,15 @@ fn keys(schema: &Value, path: &str) -> BTreeSet<String> {
 #[test]
 fn the_reference_has_a_row_for_every_key_and_for_no_other() {
     let page = page("reference");
-    for kind in [Kind::Level, Kind::Car, Kind::Pursuer, Kind::Surface, Kind::Prop] {
+    for kind in
+        [FileKind::Level, FileKind::Car, FileKind::Pursuer, FileKind::Surface, FileKind::Prop]
+    {
         let heading = format!("{} files\n", kind.name());
         let section =
             page.split("\n## ").find(|it| it.to_lowercase().starts_with(&heading)).unwrap();
         let rows =
             section.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0));
-        let (listed, real) = (rows.map(str::to_owned).collect(), keys(&kind.schema(), ""));
+        let (listed, real) = (rows.map(str::to_owned).collect(), keys(&for_editors(kind), ""));
         let wrong: Vec<_> = real.symmetric_difference(&listed).collect();
         assert!(
             wrong.is_empty(),

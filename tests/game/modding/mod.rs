@@ -16,7 +16,7 @@ use std::{fs, path::Path};
 
 use rearview::level::Level;
 
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 /// The least that a level needs. More tables can follow it.
 const SMALL: &str = "format = 1\nname = \"Small\"\n\
@@ -44,12 +44,12 @@ fn example(path: &str) -> String {
 }
 
 /// Copies the example mod into `folder` on the desk.
-fn install_example(desk: &Desk, folder: &str) {
+fn install_example(cli: &CliFixture, folder: &str) {
     let root = project("examples/mod");
     for entry in walkdir::WalkDir::new(&root).into_iter().flatten().filter(|it| it.path().is_file())
     {
         let within = entry.path().strip_prefix(&root).unwrap().display();
-        desk.write(&format!("{folder}/{within}"), fs::read(entry.path()).unwrap());
+        cli.write(&format!("{folder}/{within}"), fs::read(entry.path()).unwrap());
     }
 }
 

@@ -7,16 +7,18 @@ use proptest::{
     sample::{Index, select},
     test_runner::{Config, RngSeed, TestRunner},
 };
+use rearview::files::Problems;
 use rearview::{
-    level::{Level, files::Problems},
+    level::Level,
+    map::thumbnail,
     replay::Run,
-    sim::{Arena, Temper},
+    sim::{BotMode, PreparedLevel},
+    tools::import::import,
     units::Tick,
-    workshop::{import::import, map::thumbnail},
 };
 
 use super::{SMALL, example, imports, install_example};
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 const NUMBERS: &[&str] = &[
     "0",
@@ -132,8 +134,8 @@ fn play(beside: &Path) -> Result<(), Problems> {
             assert!(piece.texture.is_none_or(|texture| texture < model.textures.len()));
         }
     }
-    let last = Run::of_bot(Arena::new(level), Temper::Watchful, Tick(60)).at(Tick(60));
-    assert!(last.cars.iter().all(|car| car.position.is_finite()));
+    let last = Run::of_bot(PreparedLevel::new(level), BotMode::Watchful, Tick(60)).at(Tick(60));
+    assert!(last.vehicles.iter().all(|car| car.position.is_finite()));
     Ok(())
 }
 
@@ -144,40 +146,38 @@ fn cases(usual: u32) -> u32 {
 
 #[test]
 fn no_mutated_level_panics_or_hangs() {
-    let desk = Desk::new();
-    install_example(&desk, ".");
+    let cli = CliFixture::new();
+    install_example(&cli, ".");
     for text in [
         example("last-fare.toml"),
         fs::read_to_string(project("tests/levels/pinned.toml")).unwrap(),
     ] {
-        survives(cases(100), &text, &desk.path("level.toml"), play);
+        survives(cases(100), &text, &cli.path("level.toml"), play);
     }
 }
 
 #[test]
 fn no_mutated_car_panics_or_hangs() {
-    let desk = Desk::new();
-    desk.write("level.toml", SMALL.replace("[goal]", "car = 'car.toml'\n[goal]"));
+    let cli = CliFixture::new();
+    cli.write("level.toml", SMALL.replace("[goal]", "car = 'car.toml'\n[goal]"));
     let car = fs::read_to_string(project("assets/cars/saloon.toml")).unwrap();
-    survives(cases(400), &car, &desk.path("car.toml"), play);
+    survives(cases(400), &car, &cli.path("car.toml"), play);
 }
 
 #[test]
 fn no_mutated_model_panics_or_hangs() {
-    let desk = Desk::new();
-    install_example(&desk, ".");
-    desk.write("models/level.toml", format!("{SMALL}[[prop]]\nkind = 'model.gltf'\nat = [30, 0]"));
+    let cli = CliFixture::new();
+    install_example(&cli, ".");
+    cli.write("models/level.toml", format!("{SMALL}[[prop]]\nkind = 'model.gltf'\nat = [30, 0]"));
     for model in ["models/waver.gltf", "models/billboard.gltf"] {
-        survives(cases(300), &example(model), &desk.path("models/model.gltf"), play);
+        survives(cases(300), &example(model), &cli.path("models/model.gltf"), play);
     }
 }
 
 #[test]
 fn no_mutated_import_panics_or_hangs() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     for text in imports::samples() {
-        survives(cases(100), &text, &desk.path("roads"), |path| {
-            import(path, path, false).map(drop)
-        });
+        survives(cases(100), &text, &cli.path("roads"), |path| import(path, path, false).map(drop));
     }
 }

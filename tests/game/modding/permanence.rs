@@ -4,7 +4,7 @@ use bevy::math::ivec2;
 use rearview::level::Level;
 
 use super::open;
-use crate::desk::project;
+use crate::cli_fixture::project;
 
 fn digest(numbers: impl Iterator<Item = f32>) -> String {
     let bytes: Vec<_> = numbers.flat_map(f32::to_le_bytes).collect();

@@ -5,7 +5,7 @@ use std::fs;
 use super::{
     SMALL, assert_says, example, imports, install_example, open, permanence::digests, refusal,
 };
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 /// With a byte-order mark, with CRLF, and as UTF-16 both ways round.
 fn savings(text: &str) -> [Vec<u8>; 4] {
@@ -20,13 +20,13 @@ fn savings(text: &str) -> [Vec<u8>; 4] {
 
 #[test]
 fn a_level_and_its_car_are_the_same_however_they_are_saved() {
-    let desk = Desk::new();
-    install_example(&desk, "Åke's mod");
+    let cli = CliFixture::new();
+    install_example(&cli, "Åke's mod");
     let text = example("last-fare.toml").replace("Last fare", "Sista körningen");
-    let clean = open(&desk.write("Åke's mod/väg 1.toml", &text));
+    let clean = open(&cli.write("Åke's mod/väg 1.toml", &text));
     for (level, car) in savings(&text).into_iter().zip(savings(&example("cars/taxi.toml"))) {
-        desk.write("Åke's mod/cars/taxi.toml", car);
-        let level = open(&desk.write("Åke's mod/väg 1.toml", level));
+        cli.write("Åke's mod/cars/taxi.toml", car);
+        let level = open(&cli.write("Åke's mod/väg 1.toml", level));
         assert_eq!((&*level.file.name, level.player.car.body.mass), ("Sista körningen", 1150.0));
         assert_eq!(digests(&level), digests(&clean));
     }
@@ -34,12 +34,12 @@ fn a_level_and_its_car_are_the_same_however_they_are_saved() {
 
 #[test]
 fn an_import_is_the_same_however_it_is_saved() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     for text in imports::samples() {
         let import = |bytes: &[u8]| {
-            desk.write("min väg", bytes);
-            desk.ok(&["import", "min väg", "--out", "out.toml", "--force"]);
-            desk.read("out.toml")
+            cli.write("min väg", bytes);
+            cli.ok(&["import", "min väg", "--out", "out.toml", "--force"]);
+            cli.read("out.toml")
         };
         let clean = import(text.as_bytes());
         savings(&text).iter().for_each(|bytes| assert_eq!(import(bytes), clean));
@@ -48,16 +48,16 @@ fn an_import_is_the_same_however_it_is_saved() {
 
 #[test]
 fn names_may_have_any_case_and_paths_backslashes() {
-    let desk = Desk::new();
-    install_example(&desk, ".");
-    fs::copy(desk.path("models/waver.gltf"), desk.path("models/två män.gltf")).unwrap();
+    let cli = CliFixture::new();
+    install_example(&cli, ".");
+    fs::copy(cli.path("models/waver.gltf"), cli.path("models/två män.gltf")).unwrap();
     // The last is TOML's escape for a tab.
     for kind in [r"'models\två män.gltf'", r#""models\\två män.gltf""#, r#""models\två män.gltf""#]
     {
         let text = format!(
             "{SMALL}surface = 'Gravel'\nmarkings = 'SOLID'\n[[prop]]\nkind = {kind}\nat = [9, 0]"
         );
-        let level = open(&desk.write("level.toml", text));
+        let level = open(&cli.write("level.toml", text));
         assert_eq!(level.surface(level.roads.roads[0].surface).name, "gravel");
         assert_eq!(level.kind(level.scenery[0].kind).name, "två män");
     }
@@ -70,10 +70,10 @@ fn what_is_not_toml_is_refused_by_its_cause() {
     let causes =
         ["10:11", "straight quotes", "with a point", "with / rather than", "no-break space"];
     assert_says(&refusal(&format!("{SMALL}{typed}")), &causes);
-    let desk = Desk::new();
-    desk.write("latin.toml", b"format = 1\nname = \"V\xe4g\"");
+    let cli = CliFixture::new();
+    cli.write("latin.toml", b"format = 1\nname = \"V\xe4g\"");
     assert_says(
-        &desk.fails(&["check", "latin.toml"]),
+        &cli.fails(&["check", "latin.toml"]),
         &["latin.toml:2:10", "save the file as UTF-8"],
     );
 }

@@ -1,43 +1,43 @@
 //! `new`, `map`, `schema` and `completions`.
 
-use rearview::workshop::map::thumbnail;
+use rearview::map::thumbnail;
 use serde_json::Value;
 
 use super::{SMALL, assert_says, imports, load, open};
-use crate::desk::{Desk, project};
+use crate::cli_fixture::{CliFixture, project};
 
 #[test]
 fn a_new_level_is_sound_and_its_scenario_passes() {
-    let desk = Desk::new();
-    desk.ok(&["new", "mine/Åke's väg"]);
-    assert_eq!(open(&desk.path("mine/Åke's väg.toml")).file.name, "Åke's väg");
-    assert_eq!(desk.ok(&["check", "--drive", "mine"]).err, "");
-    desk.ok(&["test", "mine/Åke's väg.scenario.toml"]);
+    let cli = CliFixture::new();
+    cli.ok(&["new", "mine/Åke's väg"]);
+    assert_eq!(open(&cli.path("mine/Åke's väg.toml")).file.name, "Åke's väg");
+    assert_eq!(cli.ok(&["check", "--drive", "mine"]).err, "");
+    cli.ok(&["test", "mine/Åke's väg.scenario.toml"]);
 }
 
 #[test]
 fn no_command_overwrites_a_level_unasked() {
-    let desk = Desk::new();
-    desk.write("roads", &imports::samples()[0]);
+    let cli = CliFixture::new();
+    cli.write("roads", &imports::samples()[0]);
     for command in [&["new", "mine"][..], &["import", "roads", "--out", "mine.toml"]] {
-        desk.write("mine.toml", SMALL);
-        assert_says(&desk.fails(command), &["mine.toml already exists", "--force"]);
-        desk.fails(&["map", "mine.toml", "--out", "mine.toml"]);
-        assert_eq!(desk.read("mine.toml"), SMALL);
-        desk.ok(&[command, &["--force"]].concat());
-        assert_ne!(desk.read("mine.toml"), SMALL);
+        cli.write("mine.toml", SMALL);
+        assert_says(&cli.fails(command), &["mine.toml already exists", "--force"]);
+        cli.fails(&["map", "mine.toml", "--out", "mine.toml"]);
+        assert_eq!(cli.read("mine.toml"), SMALL);
+        cli.ok(&[command, &["--force"]].concat());
+        assert_ne!(cli.read("mine.toml"), SMALL);
     }
-    desk.write("half.scenario.toml", "");
-    desk.fails(&["new", "half"]);
-    assert!(!desk.path("half.toml").exists());
+    cli.write("half.scenario.toml", "");
+    cli.fails(&["new", "half"]);
+    assert!(!cli.path("half.toml").exists());
 }
 
 #[test]
 fn a_map_labels_what_is_placed_and_draws_a_runs_path() {
-    let desk = Desk::new();
+    let cli = CliFixture::new();
     let [level, run] =
         ["toml", "scenario.toml"].map(|it| project(&format!("examples/mod/last-fare.{it}")));
-    desk.ok(&["map", &level, "--out", "map.SVG", "--run", &run]);
+    cli.ok(&["map", &level, "--out", "map.SVG", "--run", &run]);
     let labels = [
         "Last fare",
         "clay pit",
@@ -48,11 +48,11 @@ fn a_map_labels_what_is_placed_and_draws_a_runs_path() {
         "digger",
         "-300",
     ];
-    assert_says(&desk.read("map.SVG"), &labels);
-    assert_says(&desk.read("map.SVG"), &["last-fare.scenario.toml"]);
+    assert_says(&cli.read("map.SVG"), &labels);
+    assert_says(&cli.read("map.SVG"), &["last-fare.scenario.toml"]);
     let amber = |more: &[&str]| {
-        desk.ok(&[&["map", &level, "--out", "map.png"], more].concat());
-        let picture = image::open(desk.path("map.png")).unwrap().into_rgb8();
+        cli.ok(&[&["map", &level, "--out", "map.png"], more].concat());
+        let picture = image::open(cli.path("map.png")).unwrap().into_rgb8();
         picture
             .pixels()
             .filter(|it| it[0] > 240 && (170..205).contains(&it[1]) && it[2] < 90)
@@ -78,7 +78,8 @@ fn each_schema_is_json_that_knows_its_files_keys() {
     let kinds = ["level", "car", "pursuer", "surface", "prop", "scenario"];
     for (kind, key) in kinds.into_iter().zip(["road", "mirror", "attack", "grip", "part", "expect"])
     {
-        let schema: Value = serde_json::from_str(&Desk::new().ok(&["schema", kind]).out).unwrap();
+        let schema: Value =
+            serde_json::from_str(&CliFixture::new().ok(&["schema", kind]).out).unwrap();
         assert!(
             schema["properties"][key].is_object() && schema["additionalProperties"] == false,
             "{kind}"
@@ -95,10 +96,10 @@ fn each_schema_is_json_that_knows_its_files_keys() {
 
 #[test]
 fn the_tools_are_completed_and_have_examples() {
-    let desk = Desk::new();
-    let script = desk.ok(&["completions", "bash"]).out;
+    let cli = CliFixture::new();
+    let script = cli.ok(&["completions", "bash"]).out;
     for command in ["check", "new", "map", "import", "schema", "completions"] {
         assert_says(&script, &[command]);
-        assert_says(&desk.ok(&[command, "--help"]).out, &["Example:"]);
+        assert_says(&cli.ok(&[command, "--help"]).out, &["Example:"]);
     }
 }

@@ -1,7 +1,7 @@
 //! What `check` tells a modder about a level that loads, and about a file that is no level at all.
 
 use super::{SMALL, assert_says, load, open, refusal, square};
-use crate::desk::Desk;
+use crate::cli_fixture::CliFixture;
 
 /// Each level has just the one warning with these words or, if they are empty, none.
 #[track_caller]
@@ -103,16 +103,16 @@ fn text_that_cannot_be_drawn() {
 
 #[test]
 fn a_heightmap_that_is_not_grey_fails_the_check_and_still_opens() {
-    let desk = Desk::new();
-    let level = desk.write("level.toml", with("[terrain]\nrelief = 2\nheightmap = 'hills.png'"));
+    let cli = CliFixture::new();
+    let level = cli.write("level.toml", with("[terrain]\nrelief = 2\nheightmap = 'hills.png'"));
     let save = |colour: fn(u8) -> [u8; 3]| {
         let picture = image::RgbImage::from_fn(20, 20, |x, _| image::Rgb(colour(x as u8 * 10)));
-        picture.save(desk.path("hills.png")).unwrap();
+        picture.save(cli.path("hills.png")).unwrap();
     };
     save(|height| [height; 3]);
-    assert_eq!(desk.ok(&["check", "level.toml"]).err, "");
+    assert_eq!(cli.ok(&["check", "level.toml"]).err, "");
     save(|height| [1, 134, height]);
-    assert_says(&desk.fails(&["check", "level.toml"]), &["error: level.toml:12:13", "is not grey"]);
+    assert_says(&cli.fails(&["check", "level.toml"]), &["error: level.toml:12:13", "is not grey"]);
     assert_says(&open(&level).warnings.to_string(), &["warning:", "is not grey"]);
 }
 
@@ -133,13 +133,13 @@ fn another_name_is_suggested_only_when_it_is_really_close() {
 
 #[test]
 fn a_binary_file_is_not_told_to_be_saved_as_text() {
-    let desk = Desk::new();
-    desk.write("mod.zip", b"PK\x03\x04\x14\0\0\0\x08\0\xe4\x91level.toml");
-    desk.write("town.osm.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\x03\xb5\x92");
-    image::GrayImage::new(9, 9).save(desk.path("hills.png")).unwrap();
+    let cli = CliFixture::new();
+    cli.write("mod.zip", b"PK\x03\x04\x14\0\0\0\x08\0\xe4\x91level.toml");
+    cli.write("town.osm.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\x03\xb5\x92");
+    image::GrayImage::new(9, 9).save(cli.path("hills.png")).unwrap();
     for file in ["mod.zip", "town.osm.gz", "hills.png"] {
         for args in [&["check", file][..], &["import", file, "--out", "new.toml"]] {
-            let said = desk.fails(args);
+            let said = cli.fails(args);
             assert!(said.contains("a binary file") && !said.contains("UTF-8"), "{said}");
         }
     }

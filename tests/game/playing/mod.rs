@@ -1,7 +1,7 @@
 //! The whole game, played: in this process with injected events, and in a real window.
 
-mod cockpit;
 mod driving;
+mod headless_app;
 mod lasting;
 mod modding;
 mod screens;

@@ -10,12 +10,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rearview::{replay::Recording, sim::Outcome, store::Home};
+use rearview::{profile::UserDirs, replay::Recording, sim::Outcome};
 
 use super::{PURSUER, lane};
 use crate::{
-    apart::Process,
-    desk::{Desk, Ran},
+    cli_fixture::{CliFixture, CommandOutput},
+    subprocess::Process,
 };
 
 struct Window<'a> {
@@ -24,7 +24,7 @@ struct Window<'a> {
     _server: Process,
     display: String,
     id: String,
-    desk: &'a Desk,
+    cli: &'a CliFixture,
 }
 
 #[track_caller]
@@ -41,16 +41,16 @@ fn dots_an_inch(scale_factor: u32) -> String {
 }
 
 /// What tells programs the scale factor. They find it only if it runs before them.
-fn desktop(desk: &Desk, display: &str) -> Process {
+fn desktop(cli: &CliFixture, display: &str) -> Process {
     let mut command = Command::new("xsettingsd");
-    command.arg("-c").arg(desk.write("xsettings", dots_an_inch(1))).env("DISPLAY", display);
-    let desktop = Process::of(command.stderr(File::create(desk.path("desktop")).unwrap()));
-    until("xsettingsd", || desk.read("desktop").contains("Took ownership"));
+    command.arg("-c").arg(cli.write("xsettings", dots_an_inch(1))).env("DISPLAY", display);
+    let desktop = Process::of(command.stderr(File::create(cli.path("desktop")).unwrap()));
+    until("xsettingsd", || cli.read("desktop").contains("Took ownership"));
     desktop
 }
 
 impl<'a> Window<'a> {
-    fn open(desk: &'a Desk, args: &[&str]) -> Self {
+    fn open(cli: &'a CliFixture, args: &[&str]) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args([
@@ -70,17 +70,17 @@ impl<'a> Window<'a> {
             ":{}",
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
-        let (desktop, mut game) = (desktop(desk, &display), desk.command(args));
+        let (desktop, mut game) = (desktop(cli, &display), cli.command(args));
         game.env("DISPLAY", &display)
-            .env("XDG_RUNTIME_DIR", desk.path(""))
-            .stderr(File::create(desk.path("said")).unwrap());
+            .env("XDG_RUNTIME_DIR", cli.path(""))
+            .stderr(File::create(cli.path("said")).unwrap());
         let mut window = Self {
             game: Process::of(&mut game),
             desktop,
             _server: server,
             display,
             id: String::new(),
-            desk,
+            cli,
         };
         until("the window", || {
             window.id =
@@ -93,7 +93,7 @@ impl<'a> Window<'a> {
     }
 
     fn x(&self, args: &[&str]) -> String {
-        Ran::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).out
+        CommandOutput::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).out
     }
 
     fn on(&self, command: &str, args: &[&str]) -> String {
@@ -104,7 +104,7 @@ impl<'a> Window<'a> {
     #[track_caller]
     fn shows(&mut self, title: &str) {
         until(title, || {
-            assert!(self.game.is_running(), "the game stopped: {}", self.desk.read("said"));
+            assert!(self.game.is_running(), "the game stopped: {}", self.cli.read("said"));
             self.on("getwindowname", &[]).trim() == format!("{title} - Rearview")
         });
     }
@@ -127,9 +127,9 @@ impl<'a> Window<'a> {
 
     /// As a desktop's display settings do.
     fn set_scale_factor(&self, factor: u32) {
-        self.desk.write("xsettings", dots_an_inch(factor));
+        self.cli.write("xsettings", dots_an_inch(factor));
         let reload = format!("kill -HUP {}", self.desktop.0.id());
-        assert_eq!(Ran::of(Command::new("sh").args(["-c", &reload])).status, Some(0));
+        assert_eq!(CommandOutput::of(Command::new("sh").args(["-c", &reload])).status, Some(0));
     }
 
     /// Waits for a result, and then out the moment in which it ignores presses.
@@ -143,21 +143,21 @@ impl<'a> Window<'a> {
         until("the game to quit", || !self.game.is_running());
         assert!(self.game.0.wait().unwrap().success());
         // ALSA itself complains where there is no sound card.
-        let said = self.desk.read("said");
+        let said = self.cli.read("said");
         assert!(said.lines().all(|line| line.starts_with("ALSA")), "{said}");
     }
 }
 
-fn latest(desk: &Desk) -> Option<Recording> {
-    Recording::open(&Home::at(desk.path("home")).recordings().list().first()?.path).ok()
+fn latest(cli: &CliFixture) -> Option<Recording> {
+    Recording::open(&UserDirs::at(cli.path("home")).recordings().list().first()?.path).ok()
 }
 
 #[test]
 fn a_whole_evening_and_a_second_start_with_all_kept() {
-    let desk = Desk::new();
-    desk.write("home/levels/a-lose.toml", lane("Trap", 800, PURSUER));
-    desk.write("home/levels/b-win.toml", lane("Stroll", 32, ""));
-    let mut window = Window::open(&desk, &[]);
+    let cli = CliFixture::new();
+    cli.write("home/levels/a-lose.toml", lane("Trap", 800, PURSUER));
+    cli.write("home/levels/b-win.toml", lane("Stroll", 32, ""));
+    let mut window = Window::open(&cli, &[]);
     window.shows("Title");
     window.keys("Down Return", "Levels");
     window.keys("Up Up Up Return", "Stroll");
@@ -173,7 +173,7 @@ fn a_whole_evening_and_a_second_start_with_all_kept() {
     window.x(&["keydown", "i"]);
     window.ends_in("Escaped");
     window.x(&["keyup", "i"]);
-    let won = latest(&desk).unwrap();
+    let won = latest(&cli).unwrap();
     assert_eq!(won.outcome(), Outcome::Escaped);
     assert!(
         won.controls.last().is_some_and(|last| !last.lights && last.dip),
@@ -189,33 +189,33 @@ fn a_whole_evening_and_a_second_start_with_all_kept() {
     window.ends_in("Caught");
     window.quit("Up Return");
     // Both runs, and the copy of the best one.
-    assert!(desk.ok(&["test", "home/replays"]).out.contains("3 passed"));
+    assert!(cli.ok(&["test", "home/replays"]).out.contains("3 passed"));
 
-    let progress = desk.read("home/progress.toml");
+    let progress = cli.read("home/progress.toml");
     assert!(progress.contains("-normal"), "{progress}");
-    let mut window = Window::open(&desk, &["play", "home/levels/b-win.toml"]);
+    let mut window = Window::open(&cli, &["play", "home/levels/b-win.toml"]);
     window.shows("Stroll");
     until("a slower start than the first", || {
-        latest(&desk).is_some_and(|it| it.cut_short && it.end() > won.end())
+        latest(&cli).is_some_and(|it| it.cut_short && it.end() > won.end())
     });
     window.x(&["keydown", "i"]);
     window.ends_in("Escaped");
     window.quit("Up Return");
-    assert_eq!(desk.read("home/progress.toml"), progress, "the first best time should stand");
+    assert_eq!(cli.read("home/progress.toml"), progress, "the first best time should stand");
 }
 
 #[test]
 fn rough_handling_and_a_kill_do_no_harm() {
-    let desk = Desk::new();
-    desk.write("lane.toml", lane("Lane", 800, ""));
-    let mut window = Window::open(&desk, &["play", "lane.toml"]);
+    let cli = CliFixture::new();
+    cli.write("lane.toml", lane("Lane", 800, ""));
+    let mut window = Window::open(&cli, &["play", "lane.toml"]);
     window.shows("Lane");
     let driven = |seconds: f32| {
         until("the recording to grow", || {
-            latest(&desk).is_some_and(|it| it.end().seconds() > seconds)
+            latest(&cli).is_some_and(|it| it.end().seconds() > seconds)
         })
     };
-    let so_far = || latest(&desk).map_or(0.0, |it| it.end().seconds());
+    let so_far = || latest(&cli).map_or(0.0, |it| it.end().seconds());
     for size in [["1", "1"], ["700", "200"], ["480", "360"]] {
         window.on("windowsize", &size);
         driven(so_far() + 0.5);
@@ -235,25 +235,27 @@ fn rough_handling_and_a_kill_do_no_harm() {
     window.x(&["keydown", "w"]);
     driven(so_far() + 2.0);
     drop(window);
-    assert!(latest(&desk).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
-    let ran = desk.ok(&["test", "home/replays"]);
-    assert!((ran.out + &ran.err).contains("cut short"));
+    assert!(latest(&cli).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
+    let output = cli.ok(&["test", "home/replays"]);
+    assert!((output.out + &output.err).contains("cut short"));
 }
 
 #[test]
 fn no_display_and_no_adapter_each_get_one_line() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("run")).unwrap();
+    let cli = CliFixture::new();
+    fs::create_dir(cli.path("run")).unwrap();
     let fails = |command: &mut Command, advice: &str| {
-        let ran = Ran::of(command.env("XDG_RUNTIME_DIR", desk.path("run")));
+        let output = CommandOutput::of(command.env("XDG_RUNTIME_DIR", cli.path("run")));
         assert!(
-            ran.status == Some(1) && ran.err.lines().count() == 1 && ran.err.contains(advice),
-            "{ran:?}"
+            output.status == Some(1)
+                && output.err.lines().count() == 1
+                && output.err.contains(advice),
+            "{output:?}"
         );
     };
-    fails(&mut desk.command(&["play", "chase"]), "desktop session");
-    let scenario = crate::desk::project("tests/scenarios/straight.scenario.toml");
-    let mut shot = desk.command(&["shot", &scenario, "--at", "0", "--out", "a.png"]);
+    fails(&mut cli.command(&["play", "chase"]), "desktop session");
+    let scenario = crate::cli_fixture::project("tests/scenarios/straight.scenario.toml");
+    let mut shot = cli.command(&["shot", &scenario, "--at", "0", "--out", "a.png"]);
     fails(
         shot.env("VK_DRIVER_FILES", "/none")
             .env("VK_ICD_FILENAMES", "/none")
