@@ -1,4 +1,4 @@
-//! What is chosen before a run begins.
+//! What is chosen before a run begins: the difficulty, and where the car starts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,12 +27,12 @@ impl Difficulty {
     }
 
     /// Multiplies the harm of an attack.
-    pub(super) fn harm(self) -> f32 {
+    pub(super) fn harm_scale(self) -> f32 {
         [0.55, 1.0, 1.4][self as usize]
     }
 
     /// Multiplies the time that the player is given: warnings, rests between attacks, being held.
-    pub(super) fn mercy(self) -> f32 {
+    pub(super) fn time_scale(self) -> f32 {
         [1.4, 1.0, 0.8][self as usize]
     }
 }

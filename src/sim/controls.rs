@@ -23,15 +23,22 @@ pub struct Controls {
 type Packed = (u8, u8, i8, u8);
 
 impl From<Controls> for Packed {
-    fn from(it: Controls) -> Self {
-        let switches =
-            [it.handbrake, it.lights, it.engine, it.main_beam, it.dip, it.horn, it.recover];
-        (
-            it.throttle,
-            it.brake,
-            it.steer,
-            switches.iter().rev().fold(0, |bits, on| bits << 1 | u8::from(*on)),
-        )
+    fn from(controls: Controls) -> Self {
+        let Controls {
+            throttle,
+            brake,
+            steer,
+            handbrake,
+            lights,
+            engine,
+            main_beam,
+            dip,
+            horn,
+            recover,
+        } = controls;
+        let switches = [handbrake, lights, engine, main_beam, dip, horn, recover];
+        let bits = switches.iter().rev().fold(0, |bits, on| bits << 1 | u8::from(*on));
+        (throttle, brake, steer, bits)
     }
 }
 

@@ -14,7 +14,10 @@ use bevy_rapier3d::{
     rapier::math::Pose,
 };
 
-use super::{Snapshot, VehicleState, physics};
+use super::{
+    Snapshot, VehicleState,
+    colliders::{Hull, obstacle_shape},
+};
 use crate::{
     level::{HiddenGroups, Level, Obstacle, spec::CarSpec},
     units::{Tick, place},
@@ -50,12 +53,12 @@ fn radius(car: &CarSpec) -> f32 {
 fn meets_post(level: &Level, car: &CarSpec, state: &VehicleState, hidden: HiddenGroups) -> bool {
     let travel = place(state.velocity) * HORIZON;
     let reach = radius(car) + travel.length() / 2.0;
-    let (middle, half) = physics::hull(car);
-    let pose = Pose::from_parts(state.to_world(middle), state.rotation);
+    let hull = Hull::of(car);
+    let pose = Pose::from_parts(state.to_world(hull.centre), state.rotation);
     let meets = |obstacle: &Obstacle| {
-        let (post_pose, post) = physics::solid(obstacle);
+        let (post_pose, post) = obstacle_shape(obstacle);
         let options = ShapeCastOptions::with_max_time_of_impact(HORIZON);
-        let body = Cuboid::new(half);
+        let body = Cuboid::new(hull.half_size);
         cast_shapes(&pose, state.velocity, &body, &post_pose, Vec3::ZERO, &*post, options)
             .is_ok_and(|hit| hit.is_some())
     };

@@ -4,8 +4,9 @@
 //! The same level and controls always give the same bits. Nothing here knows of frames, windows,
 //! files or the clock.
 
-mod bare;
+mod bare_rapier;
 mod car;
+mod colliders;
 mod config;
 mod controls;
 mod damage;
@@ -21,14 +22,14 @@ mod snapshot;
 mod state_hash;
 mod vehicle;
 
-pub use bare::BareRapier;
+pub use bare_rapier::BareRapier;
 pub use car::wheel_rays;
+pub use colliders::PreparedLevel;
 pub use config::{Difficulty, RunConfig};
 pub use controls::Controls;
 pub use drivers::{Bot, BotMode, Reflexes, hearing_range, sight_range};
 use event::EventLog;
 pub use event::{Event, EventData, EventKind};
-pub use physics::PreparedLevel;
 pub use recovery::{free_road, has_room};
 pub use rules::EDGE_WARNING;
 pub use simulation::{Sim, VERSION};

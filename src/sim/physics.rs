@@ -1,108 +1,57 @@
-//! A run's own Bevy world, holding Rapier and nothing that is drawn.
-
-use std::sync::Arc;
+//! A run's own Bevy world, which holds Rapier and nothing that is drawn.
 
 use bevy::{
     ecs::{schedule::SingleThreadedExecutor, system::RunSystemOnce},
     prelude::*,
 };
 use bevy_rapier3d::{
-    parry::{shape::HeightFieldFlags, utils::Array2},
     plugin::systems::{init_colliders, init_rigid_bodies},
     prelude::*,
     rapier::{
         dynamics::{RigidBody as Body, RigidBodyHandle},
-        geometry::{ColliderHandle, SharedShape},
+        geometry::ColliderHandle,
         math::Pose,
     },
 };
 
-use super::car::Wrench;
+use super::{
+    car::Wrench,
+    colliders::{BODY_FRICTION, Hull, PreparedLevel},
+};
 use crate::{
-    level::{
-        CELL, GroupId, HiddenGroups, Level, Obstacle, SpatialQuery, SpawnPoint, VehicleId,
-        spec::CarSpec,
-    },
-    units::{Heading, Tick, world},
+    level::{GroupId, HiddenGroups, SpatialQuery, SpawnPoint, VehicleId},
+    units::{self, Tick},
 };
 
-/// Metres between the ground and the body's box.
-const CLEARANCE: f32 = 0.3;
-/// Bodywork slides along what it meets rather than catching on it.
-pub(super) const BODY_FRICTION: f32 = 0.25;
-const WALL_THICKNESS: f32 = 50.0;
-
-/// A level with its collision shapes, which are slow to build and shared by all its runs.
-pub struct PreparedLevel {
-    pub level: Level,
-    pub(super) terrain: SharedShape,
-    /// Scenery is one compound shape for each group: a collider a tree is several times slower.
-    scenery: Vec<(Option<GroupId>, SharedShape)>,
-}
-
-pub(super) fn solid(obstacle: &Obstacle) -> (Pose, SharedShape) {
-    let (half, half_height) = (obstacle.half, (obstacle.top - obstacle.bottom) / 2.0);
-    let pose = Pose::from_parts(
-        world(obstacle.at, obstacle.bottom + half_height),
-        Heading::of(obstacle.facing).rotation(),
-    );
-    (
-        pose,
-        if obstacle.round {
-            SharedShape::cylinder(half_height, half.x)
-        } else {
-            SharedShape::cuboid(half.x, half_height, half.y)
-        },
-    )
-}
-
-impl PreparedLevel {
-    pub fn new(level: Level) -> Arc<Self> {
-        let (reach, across) = (level.ground.reach, (level.ground.reach * 2 + 1).as_uvec2());
-        let height = |south: usize, east: usize| {
-            level.ground.point(ivec2(east as i32 - reach.x, reach.y - south as i32)).height
-        };
-        let heights = Array2::from_fn(across.y as usize, across.x as usize, height);
-        let extent = reach.as_vec2() * 2.0 * CELL;
-        let terrain = SharedShape::heightfield_with_flags(
-            heights,
-            vec3(extent.x, 1.0, extent.y),
-            HeightFieldFlags::FIX_INTERNAL_EDGES,
-        );
-        let mut obstacles: Vec<_> = level.obstacles.all.iter().collect();
-        obstacles.sort_by_key(|obstacle| obstacle.group);
-        let compound = |group: &[&Obstacle]| {
-            (group[0].group, SharedShape::compound(group.iter().copied().map(solid).collect()))
-        };
-        let scenery = obstacles.chunk_by(|a, b| a.group == b.group).map(compound).collect();
-        Arc::new(Self { level, terrain, scenery })
-    }
-}
-
-/// The body's box: its middle in the car's own space, and its half extents.
-pub(super) fn hull(car: &CarSpec) -> (Vec3, Vec3) {
-    let body = &car.body;
-    (
-        Vec3::Y * (CLEARANCE + body.height) / 2.0,
-        vec3(body.width, body.height - CLEARANCE, body.length) / 2.0,
-    )
-}
+/// Half the thickness and half the height, in metres, of the invisible walls round the map.
+const WALL_HALF_THICKNESS: f32 = 50.0;
+const WALL_HALF_HEIGHT: f32 = 30_000.0;
+/// A car's mass is spread as in a box of this share of its length.
+const MASS_LENGTH: f32 = 0.9;
 
 pub(super) struct Physics {
     world: World,
     step: Schedule,
+    /// The entity that holds Rapier's sets.
     context: Entity,
     /// By [`VehicleId`]. The body of a vehicle that is not in the run is disabled.
-    cars: Vec<(RigidBodyHandle, ColliderHandle)>,
+    cars: Vec<CarHandles>,
     groups: Vec<(GroupId, ColliderHandle)>,
 }
 
-fn spawn_car(world: &mut World, query: SpatialQuery, spawn: &SpawnPoint) -> [Entity; 2] {
-    let (body, (middle, half)) = (&spawn.car.body, hull(&spawn.car));
+struct CarHandles {
+    body: RigidBodyHandle,
+    hull: ColliderHandle,
+}
+
+/// Returns the entities of the car's body and of its collider.
+fn spawn_car(world: &mut World, query: SpatialQuery, spawn: &SpawnPoint) -> (Entity, Entity) {
+    let body = &spawn.car.body;
+    let Hull { centre, half_size } = Hull::of(&spawn.car);
     let (at, rotation) = query.resting_pose(&spawn.car, spawn.at, spawn.heading);
-    let squared = vec3(body.width, body.height, body.length * 0.9).map(|side| side * side);
+    let squared = vec3(body.width, body.height, body.length * MASS_LENGTH).map(|side| side * side);
     let mass = MassProperties {
-        local_center_of_mass: Vec3::Y * body.mass_height - middle,
+        local_center_of_mass: Vec3::Y * body.mass_height - centre,
         mass: body.mass,
         principal_inertia_local_frame: Quat::IDENTITY,
         principal_inertia: (Vec3::splat(squared.element_sum()) - squared) * body.mass / 12.0,
@@ -111,61 +60,63 @@ fn spawn_car(world: &mut World, query: SpatialQuery, spawn: &SpawnPoint) -> [Ent
     let car = world
         .spawn((RigidBody::Dynamic, pose, GlobalTransform::from(pose), Sleeping::disabled()))
         .id();
-    let shape =
-        (Collider::cuboid(half.x, half.y, half.z), ColliderMassProperties::MassProperties(mass));
-    [
-        car,
-        world
-            .spawn((
-                shape,
-                Friction { coefficient: BODY_FRICTION, combine_rule: CoefficientCombineRule::Min },
-                Transform::from_translation(middle),
-                ChildOf(car),
-            ))
-            .id(),
-    ]
+    let hull = world.spawn((
+        Collider::cuboid(half_size.x, half_size.y, half_size.z),
+        ColliderMassProperties::MassProperties(mass),
+        Friction { coefficient: BODY_FRICTION, combine_rule: CoefficientCombineRule::Min },
+        Transform::from_translation(centre),
+        ChildOf(car),
+    ));
+    (car, hull.id())
+}
+
+fn spawn_walls(world: &mut World, bounds: Rect) {
+    let reach = bounds.max + WALL_HALF_THICKNESS;
+    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let half_size =
+            Vec2::select(side.cmpeq(Vec2::ZERO), reach, Vec2::splat(WALL_HALF_THICKNESS));
+        let pose = Transform::from_translation(units::world(side * reach, 0.0));
+        let wall = Collider::cuboid(half_size.x, WALL_HALF_HEIGHT, half_size.y);
+        world.spawn((wall, pose, GlobalTransform::from(pose)));
+    }
+}
+
+/// A world with Rapier's plugin set up in it, and nothing else.
+fn empty_world() -> World {
+    let mut app = App::new();
+    app.init_resource::<Time>()
+        .insert_resource(TimestepMode::Fixed { dt: Tick::SECONDS, substeps: 1 })
+        .add_plugins(RapierPhysicsPlugin::<NoUserData>::default().with_default_system_setup(false))
+        .edit_schedule(PreStartup, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+    let mut world = std::mem::take(app.world_mut());
+    world.run_schedule(PreStartup);
+    world
 }
 
 #[expect(clippy::expect_used, reason = "these are the components that the plugin itself inserts")]
 impl Physics {
     pub fn new(prepared: &PreparedLevel) -> Self {
-        let mut app = App::new();
-        app.init_resource::<Time>()
-            .insert_resource(TimestepMode::Fixed { dt: Tick::SECONDS, substeps: 1 })
-            .add_plugins(
-                RapierPhysicsPlugin::<NoUserData>::default().with_default_system_setup(false),
-            )
-            .edit_schedule(PreStartup, |schedule| {
-                schedule.set_executor(SingleThreadedExecutor::new());
-            });
-        let mut world = std::mem::take(app.world_mut());
-        world.run_schedule(PreStartup);
+        let level = &prepared.level;
+        let mut world = empty_world();
         let context = world
             .query_filtered::<Entity, With<DefaultRapierContext>>()
             .single(&world)
             .expect("one context");
 
-        let query = prepared.level.query(prepared.level.hidden);
+        // The order of spawning decides Rapier's handles, and so the run.
+        let query = level.query(level.hidden);
         let cars: Vec<_> =
-            prepared.level.spawns().map(|spawn| spawn_car(&mut world, query, spawn)).collect();
+            level.spawns().map(|spawn| spawn_car(&mut world, query, spawn)).collect();
         world.spawn(Collider::from(prepared.terrain.clone()));
-        let scenery: Vec<_> = prepared
-            .scenery
-            .iter()
-            .map(|(group, shape)| (*group, world.spawn(Collider::from(shape.clone())).id()))
-            .collect();
-        let half = prepared.level.bounds().max + WALL_THICKNESS;
-        for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-            let (size, at) = (
-                Vec2::select(side.cmpeq(Vec2::ZERO), half, Vec2::splat(WALL_THICKNESS)),
-                Transform::from_translation(crate::units::world(side * half, 0.0)),
-            );
-            world.spawn((
-                Collider::cuboid(size.x, 30_000.0, size.y),
-                at,
-                GlobalTransform::from(at),
-            ));
+        let mut groups = Vec::new();
+        for (group, shape) in &prepared.scenery {
+            let entity = world.spawn(Collider::from(shape.clone())).id();
+            groups.extend(group.map(|group| (group, entity)));
         }
+        spawn_walls(&mut world, level.bounds());
+
         // Nothing is spawned later and forces go straight to the bodies, so the plugin's systems
         // that copy components to Rapier run once, and a tick is its step alone.
         world.run_system_once(init_rigid_bodies).expect("a valid system");
@@ -177,34 +128,30 @@ impl Physics {
         ));
 
         let collider = |entity| world.get::<RapierColliderHandle>(entity).expect("a collider").0;
-        let cars = cars
-            .into_iter()
-            .map(|[body, hull]| {
-                (world.get::<RapierRigidBodyHandle>(body).expect("a body").0, collider(hull))
-            })
-            .collect();
-        let groups = scenery
-            .into_iter()
-            .filter_map(|(group, entity)| Some((group?, collider(entity))))
-            .collect();
+        let handles = |(body, hull)| CarHandles {
+            body: world.get::<RapierRigidBodyHandle>(body).expect("a body").0,
+            hull: collider(hull),
+        };
+        let cars = cars.into_iter().map(handles).collect();
+        let groups = groups.into_iter().map(|(group, entity)| (group, collider(entity))).collect();
         let mut physics = Self { world, step, context, cars, groups };
-        physics.hide(prepared.level.hidden);
+        physics.set_hidden(level.hidden);
         physics
     }
 
     pub fn body(&self, id: VehicleId) -> &Body {
         let set = self.world.get::<RapierRigidBodySet>(self.context).expect("bodies");
-        &set.bodies[self.cars[id.index()].0]
+        &set.bodies[self.cars[id.index()].body]
     }
 
     fn body_mut(&mut self, id: VehicleId) -> &mut Body {
         let set = self.world.get_mut::<RapierRigidBodySet>(self.context).expect("bodies");
-        &mut set.into_inner().bodies[self.cars[id.index()].0]
+        &mut set.into_inner().bodies[self.cars[id.index()].body]
     }
 
     /// Sets what pushes a vehicle in the next step. Its coming contacts are found `look_ahead`
     /// metres before they happen.
-    pub fn push(&mut self, id: VehicleId, wrench: Wrench, look_ahead: f32) {
+    pub fn set_forces(&mut self, id: VehicleId, wrench: Wrench, look_ahead: f32) {
         let body = self.body_mut(id);
         body.set_soft_ccd_prediction(look_ahead);
         body.reset_forces(false);
@@ -231,7 +178,8 @@ impl Physics {
         self.body_mut(id).set_enabled(enabled);
     }
 
-    pub fn hide(&mut self, hidden: HiddenGroups) {
+    /// Switches off the colliders of the props that are absent, and switches on the rest.
+    pub fn set_hidden(&mut self, hidden: HiddenGroups) {
         let mut set =
             self.world.get_mut::<RapierContextColliders>(self.context).expect("colliders");
         for (group, collider) in &self.groups {
@@ -245,7 +193,7 @@ impl Physics {
             self.world.get::<RapierContextSimulation>(self.context).expect("a simulation");
         simulation
             .narrow_phase
-            .contact_pair(self.cars[VehicleId::PLAYER.index()].1, self.cars[id.index()].1)
+            .contact_pair(self.cars[VehicleId::PLAYER.index()].hull, self.cars[id.index()].hull)
             .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
     }
 }

@@ -1,5 +1,5 @@
 //! What the player's mirrors show, from geometry and line of sight alone. Scenarios and the bot
-//! ask this; the picture is drawn from the same poses.
+//! ask this; the mirrors are drawn from the same poses.
 
 use bevy::{
     math::{Quat, Vec2, Vec3, vec2},
@@ -27,6 +27,20 @@ pub const BLINDING: f32 = 0.6;
 
 /// The dazzle that fades from a blinded driver's eyes in a second.
 const RECOVERY: f32 = 0.07;
+/// How many times brighter main beams are than dipped ones.
+const MAIN_BEAM_POWER: f32 = 8.0;
+/// Glare sets in between these cosines of the angle from a car's forward direction.
+const BEAM_EDGE: f32 = 0.8;
+const BEAM_CORE: f32 = 0.97;
+/// Metres above the ground from which glare comes.
+const LAMP_HEIGHT: f32 = 0.7;
+/// The share of the glare that a mirror which cannot be dipped passes on.
+const DOOR_MIRROR_GLARE: f32 = 0.1;
+/// The least glare that dazzles at all, and the glare that gives a dazzle of a half.
+const SLIGHTEST_GLARE: f32 = 0.05;
+const HALF_DAZZLE: f32 = 8.0;
+/// Metres below the belt line at which the boot lid lies.
+const BOOT_BELOW_BELT: f32 = 0.04;
 
 /// How dazzled a driver is, from 0 to 1. Glare takes hold at once, and fades slowly.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +49,8 @@ pub struct Eyes(pub f32);
 impl Eyes {
     /// Takes in [`RearView::worst_dazzle`], this many seconds after the last look.
     pub fn look(&mut self, dazzle: f32, seconds: f32) {
-        self.0 = dazzle.max(self.0 - seconds * if self.0 < BLINDING { 1.0 } else { RECOVERY });
+        let fading = if self.are_blinded() { RECOVERY } else { 1.0 };
+        self.0 = dazzle.max(self.0 - seconds * fading);
     }
 
     pub fn are_blinded(self) -> bool {
@@ -43,7 +58,7 @@ impl Eyes {
     }
 }
 
-/// One of a car's mirrors, cut and aimed.
+/// One of a car's mirrors: the shape of its glass, and how it is aimed.
 #[derive(Clone, Debug)]
 pub struct MountedMirror {
     pub glass: Glass,
@@ -56,10 +71,10 @@ impl MountedMirror {
     pub fn new(
         car: &CarSpec,
         mirror: &MirrorSpec,
-        wear: MirrorCondition,
+        condition: MirrorCondition,
         adjustment: Vec2,
     ) -> Self {
-        let knock = if wear == MirrorCondition::Askew {
+        let knock = if condition == MirrorCondition::Askew {
             KNOCK * vec2(mirror.at.x.signum(), 1.0)
         } else {
             Vec2::ZERO
@@ -84,31 +99,39 @@ impl MountedMirror {
     /// The point of the glass at which `eye` sees `thing`, unless the car itself is in the way.
     /// All three are in the car's own space.
     pub fn shows(&self, car: &CarSpec, eye: Vec3, thing: Vec3) -> Option<Vec3> {
-        let inward = |point: Vec3| self.pose.rotation.inverse() * (point - self.pose.translation);
-        let at =
-            self.glass.find(inward(eye), inward(thing)).filter(|at| self.glass.contains(*at))?;
+        let to_glass = |point: Vec3| self.pose.rotation.inverse() * (point - self.pose.translation);
+        let at = self
+            .glass
+            .find(to_glass(eye), to_glass(thing))
+            .filter(|at| self.glass.contains(*at))?;
         let spot = self.pose.transform_point(self.glass.surface(at).0);
-        let at_depth =
-            |z: f32| spot.lerp(thing, ((z - spot.z) / (thing.z - spot.z).max(1e-3)).min(1.0));
-        let body = &car.body;
-        let clear = if spot.x.abs() < car.half_width_at(spot.y) {
-            let [foot, top] = car.rear_window();
-            let (low, high) = (at_depth(foot.z), at_depth(top.z));
-            let share = ((low.y - foot.y) / ((low.y - foot.y) + (top.y - high.y))).clamp(0.0, 1.0);
-            let through = low.y > foot.y
-                && high.y < top.y
-                && low.lerp(high, share).x.abs() < foot.lerp(top, share).x;
-            through && at_depth(body.length / 2.0).y > body.belt - 0.04
-        } else {
-            let (pillar, tail) = (at_depth(body.cabin[3]), at_depth(body.length / 2.0));
-            let outside = |point: Vec3| point.x * spot.x.signum() > car.half_width_at(point.y);
-            outside(pillar) && (outside(tail) || tail.y > body.belt)
-        };
-        clear.then_some(spot)
+        clears_body(car, spot, thing).then_some(spot)
     }
 }
 
-/// The player's mirrors as the car file aims them.
+/// Whether the line from a spot on a mirror to `thing` misses the car's own body. From inside it
+/// must go through the rear window and over the boot, and from outside along the flank.
+fn clears_body(car: &CarSpec, spot: Vec3, thing: Vec3) -> bool {
+    let body = &car.body;
+    let at_depth =
+        |z: f32| spot.lerp(thing, ((z - spot.z) / (thing.z - spot.z).max(1e-3)).min(1.0));
+    let tail = at_depth(body.length / 2.0);
+    if spot.x.abs() >= car.half_width_at(spot.y) {
+        let rear_pillar = at_depth(body.cabin[3]);
+        let is_outside = |point: Vec3| point.x * spot.x.signum() > car.half_width_at(point.y);
+        return is_outside(rear_pillar) && (is_outside(tail) || tail.y > body.belt);
+    }
+    let [foot, top] = car.rear_window();
+    let low = at_depth(foot.z);
+    let high = at_depth(top.z);
+    // How far up the sloping window the line crosses it.
+    let share = ((low.y - foot.y) / ((low.y - foot.y) + (top.y - high.y))).clamp(0.0, 1.0);
+    let is_through_window =
+        low.y > foot.y && high.y < top.y && low.lerp(high, share).x.abs() < foot.lerp(top, share).x;
+    is_through_window && tail.y > body.belt - BOOT_BELOW_BELT
+}
+
+/// The player's mirrors at one tick, to ask what they show.
 pub struct RearView<'a> {
     level: &'a Level,
     snapshot: &'a Snapshot,
@@ -117,13 +140,13 @@ pub struct RearView<'a> {
 
 /// How brightly a car's headlamps strike a point: 1 is a dipped pair seen head on from 10 m.
 pub fn glare(car: &CarSpec, state: &VehicleState, at: Vec3) -> f32 {
-    let towards = at - state.to_world(Vec3::new(0.0, 0.7, -car.body.length / 2.0));
+    let towards = at - state.to_world(Vec3::new(0.0, LAMP_HEIGHT, -car.body.length / 2.0));
     let power = match state.beams {
         Beams::Dark => 0.0,
         Beams::Dipped => 1.0,
-        Beams::Main => 8.0,
+        Beams::Main => MAIN_BEAM_POWER,
     };
-    let aimed = smoothstep(0.8, 0.97, towards.normalize_or_zero().dot(state.forward()));
+    let aimed = smoothstep(BEAM_EDGE, BEAM_CORE, towards.normalize_or_zero().dot(state.forward()));
     power * car.lamps.power * aimed * 200.0 / (100.0 + towards.length_squared())
 }
 
@@ -155,7 +178,8 @@ impl<'a> RearView<'a> {
 
     /// Where on a mirror, in the car's own space, a point of a pursuer shows.
     fn spot(&self, mirror: usize, pursuer: VehicleId, point: Vec3) -> Option<Vec3> {
-        let (car, player) = (&self.level.player.car, self.snapshot.player());
+        let car = &self.level.player.car;
+        let player = self.snapshot.player();
         let spot =
             self.mirrors[mirror].as_ref()?.shows(car, car.body.eye, player.to_local(point))?;
         let from = player.to_world(spot);
@@ -191,11 +215,15 @@ impl<'a> RearView<'a> {
         let share = match self.level.player.car.mirror[mirror].dips {
             true if self.is_dipped(mirror) => DIPPED,
             true => 1.0,
-            false => 0.1,
+            false => DOOR_MIRROR_GLARE,
         };
         let at = self.snapshot.player().to_world(self.level.player.car.mirror[mirror].at);
         let glare = glare(self.level.car(pursuer), &self.snapshot.vehicles[pursuer], at) * share;
-        if glare > 0.05 && self.shows_lamps(mirror, pursuer) { glare / (glare + 8.0) } else { 0.0 }
+        if glare > SLIGHTEST_GLARE && self.shows_lamps(mirror, pursuer) {
+            glare / (glare + HALF_DAZZLE)
+        } else {
+            0.0
+        }
     }
 
     /// The worst dazzle from any pursuer in any mirror.
@@ -207,16 +235,17 @@ impl<'a> RearView<'a> {
 
     /// Whether a driver could tell, from any mirror, where a pursuer is and what it signals.
     pub fn makes_out(&self, pursuer: VehicleId) -> bool {
-        let (player, state) = (self.snapshot.player(), &self.snapshot.vehicles[pursuer]);
+        let player = self.snapshot.player();
+        let state = &self.snapshot.vehicles[pursuer];
         let tail_lit = (player.beams != Beams::Dark || player.braking)
             && state.position.distance(player.position) < TAIL_LAMP_REACH;
         // A dipped mirror hides what the tail lamps light. A convex door mirror still shows it, but
         // too faint and small to read a signal from, so that does not count here.
-        let keen = |mirror: usize| {
+        let shows_dim_things = |mirror: usize| {
             !self.is_dipped(mirror) && self.level.player.car.mirror[mirror].radius.is_none()
         };
         let shows = |mirror: usize| {
-            (state.beams != Beams::Dark || (tail_lit && keen(mirror)))
+            (state.beams != Beams::Dark || (tail_lit && shows_dim_things(mirror)))
                 && self.headlamps(mirror, pursuer).next().is_some()
         };
         (0..self.mirrors.len()).any(shows) && self.worst_dazzle() < BLINDING

@@ -23,13 +23,13 @@ pub(super) struct Recovery {
     /// Where the car last was on a road, or else where it started.
     last_on_road: Place,
     /// Where it began to get nowhere, and the seconds of pedal since.
-    struggle_start: Place,
-    struggle_seconds: f32,
+    stalled_at: Place,
+    stalled_seconds: f32,
 }
 
 impl Recovery {
     pub fn new(start: Place) -> Self {
-        Self { last_on_road: start, struggle_start: start, struggle_seconds: 0.0 }
+        Self { last_on_road: start, stalled_at: start, stalled_seconds: 0.0 }
     }
 
     /// Follows the car through the tick that has just been made, and sets `snapshot.stuck`.
@@ -41,14 +41,14 @@ impl Recovery {
         }
         let pedal = controls.throttle().max(controls.brake());
         let is_trying = pedal > 0.0 && controls.engine && !controls.handbrake;
-        let has_moved = is_trying && at.distance(self.struggle_start) > STUCK_RADIUS * pedal;
+        let has_moved = is_trying && at.distance(self.stalled_at) > STUCK_RADIUS * pedal;
         if player.speed() >= STUCK_SPEED || has_moved {
-            self.struggle_start = at;
-            self.struggle_seconds = 0.0;
+            self.stalled_at = at;
+            self.stalled_seconds = 0.0;
         } else if is_trying {
-            self.struggle_seconds += Tick::SECONDS;
+            self.stalled_seconds += Tick::SECONDS;
         }
-        snapshot.stuck = self.struggle_seconds > STUCK_AFTER;
+        snapshot.stuck = self.stalled_seconds > STUCK_AFTER;
     }
 
     /// Where a stuck car goes when its driver asks: a free spot on the stretch of road that it left.
@@ -82,10 +82,10 @@ pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Plac
         !between.any(|obstacle| obstacle.crossing(from, to, 0.0).is_some() && is_wall(obstacle))
     };
     let first = roads.by_distance(near).take(NODES_TRIED).find(|id| is_open(near, roads[*id].at));
-    let onward = |&id: &NodeId| {
+    let successors = |&id: &NodeId| {
         roads[id].linked().filter(move |link| is_open(roads[id].at, roads[*link].at))
     };
-    bfs_reach(first.unwrap_or_else(|| roads.nearest(near)), onward)
+    bfs_reach(first.unwrap_or_else(|| roads.nearest(near)), successors)
         .map(|id| roads[id].at)
         .find(|at| has_room(level, snapshot, *at))
 }

@@ -8,13 +8,21 @@ use crate::{
     units::{Place, Tick, approach, place, world},
 };
 
-/// The player is held when slower than this, in m/s, with a hunter this few metres from the body.
+/// The player is held when slower than this, in m/s, with a chasing pursuer within this many metres
+/// of the body, and within this many above or below.
 const HELD_SPEED: f32 = 2.0;
 const HELD_REACH: f32 = 4.0;
+const HELD_HEIGHT: f32 = 3.0;
+/// Seconds of being held, on normal, after which the player is caught.
+const CAUGHT_AFTER: f32 = 3.0;
+/// The share of that count which a second of being free undoes.
+const HELD_RECOVERY: f32 = 0.7;
 /// The most damage that a car carries on from a checkpoint, so that a retry always has a chance.
 const CHECKPOINT_DAMAGE: f32 = 0.4;
-/// Seconds in which the weather mostly turns.
+/// Seconds that the rain takes to go from none to its heaviest.
 const WEATHER_CHANGE: f32 = 8.0;
+/// In that time the visibility changes by this many times itself, compounded.
+const VISIBILITY_CHANGE: f32 = 1.5;
 /// Metres from the edge of the world at which the player is told of it.
 pub const EDGE_WARNING: f32 = 15.0;
 
@@ -22,64 +30,81 @@ pub const EDGE_WARNING: f32 = 15.0;
 pub(super) fn edge_cushion(level: &Level, player: &VehicleState) -> Vec3 {
     /// The outward speed allowed, in m/s, for each metre that is left.
     const EASING: f32 = 4.0;
-    let (at, body) = (player.place(), &level.player.car.body);
+    let at = player.place();
+    let body = &level.player.car.body;
     let room = (level.bounds().max - at.abs() - body.length / 2.0).max(Vec2::ZERO);
     let excess = (place(player.velocity) * at.signum() - room * EASING - 1.0).max(Vec2::ZERO);
     world(-excess * at.signum(), 0.0) * body.mass / Tick::SECONDS
 }
 
 pub(super) struct Rules {
-    fired: Vec<bool>,
-    passed: Vec<bool>,
+    fired_triggers: Vec<bool>,
+    passed_checkpoints: Vec<bool>,
+    /// What the weather is turning to.
     forecast: Weather,
-    at_edge: bool,
+    was_at_edge: bool,
 }
 
 impl Rules {
     pub fn new(level: &Level) -> Self {
-        let (fired, passed) =
-            (vec![false; level.file.trigger.len()], vec![false; level.file.checkpoint.len()]);
-        Self { fired, passed, forecast: level.file.weather, at_edge: false }
+        Self {
+            fired_triggers: vec![false; level.file.trigger.len()],
+            passed_checkpoints: vec![false; level.file.checkpoint.len()],
+            forecast: level.file.weather,
+            was_at_edge: false,
+        }
     }
 
     /// Fires what is due, and returns the pursuers that it wakes. `from` is where the player was
     /// before this tick: all of the way from there counts, so that no car is quick enough to jump one.
-    pub fn triggers(
+    pub fn fire_triggers(
         &mut self,
         level: &Level,
         from: Place,
         snapshot: &mut Snapshot,
         events: &mut EventLog,
     ) -> Vec<VehicleId> {
-        let (at, mut woken) = (snapshot.player().place(), Vec::new());
+        let to = snapshot.player().place();
+        let mut woken = Vec::new();
         for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
         {
-            let due = || {
-                trigger.circle().is_some_and(|circle| circle.meets(from, at))
-                    || trigger.area.as_ref().is_some_and(|area| area.meets(from, at))
+            let is_due = || {
+                trigger.circle().is_some_and(|circle| circle.meets(from, to))
+                    || trigger.area.as_ref().is_some_and(|area| area.meets(from, to))
                     || trigger.time.is_some_and(|time| snapshot.tick >= Tick::nearest(time))
             };
-            if self.fired[index] || !due() {
+            if self.fired_triggers[index] || !is_due() {
                 continue;
             }
-            self.fired[index] = true;
+            self.fired_triggers[index] = true;
             woken.extend(&effects.wake);
-            effects.show.iter().for_each(|group| snapshot.hidden.set(*group, false));
-            effects.hide.iter().for_each(|group| snapshot.hidden.set(*group, true));
+            for group in &effects.show {
+                snapshot.hidden.set(*group, false);
+            }
+            for group in &effects.hide {
+                snapshot.hidden.set(*group, true);
+            }
             self.forecast.visibility = trigger.visibility.unwrap_or(self.forecast.visibility);
             self.forecast.rain = trigger.rain.unwrap_or(self.forecast.rain);
-            snapshot.line =
-                trigger.say.as_ref().map(|_| (index as u16, snapshot.tick)).or(snapshot.line);
+            if trigger.say.is_some() {
+                snapshot.line = Some((index as u16, snapshot.tick));
+            }
             events.add(EventData::Trigger { index });
         }
-        let (weather, step) = (&mut snapshot.weather, Tick::SECONDS / WEATHER_CHANGE);
-        weather.rain = approach(weather.rain, self.forecast.rain, step);
-        weather.visibility =
-            approach(weather.visibility, self.forecast.visibility, weather.visibility * step * 1.5);
         woken
     }
 
-    pub fn judge(
+    /// Moves the weather a tick's way towards what the triggers have asked for.
+    pub fn update_weather(&self, weather: &mut Weather) {
+        let step = Tick::SECONDS / WEATHER_CHANGE;
+        weather.rain = approach(weather.rain, self.forecast.rain, step);
+        let visibility_step = weather.visibility * step * VISIBILITY_CHANGE;
+        weather.visibility =
+            approach(weather.visibility, self.forecast.visibility, visibility_step);
+    }
+
+    /// Passes checkpoints, counts how long the player is held, and decides the outcome.
+    pub fn update(
         &mut self,
         level: &Level,
         difficulty: Difficulty,
@@ -87,38 +112,49 @@ impl Rules {
         snapshot: &mut Snapshot,
         events: &mut EventLog,
     ) {
-        let player = *snapshot.player();
+        let to = snapshot.player().place();
         for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
-            if !self.passed[index]
-                && checkpoint.meets(from, player.place())
+            if !self.passed_checkpoints[index]
+                && checkpoint.meets(from, to)
                 && snapshot.damage < 1.0
             {
-                self.passed[index] = true;
+                self.passed_checkpoints[index] = true;
                 snapshot.damage = snapshot.damage.min(CHECKPOINT_DAMAGE);
                 events.add(EventData::Checkpoint { index });
             }
         }
-        let at_edge = !level.bounds().inflate(-EDGE_WARNING).contains(player.place());
-        if at_edge && !self.at_edge {
+        let is_at_edge = !level.bounds().inflate(-EDGE_WARNING).contains(to);
+        if is_at_edge && !self.was_at_edge {
             events.add(EventData::Edge);
         }
-        self.at_edge = at_edge;
-        let slow = player.speed() < HELD_SPEED;
+        self.was_at_edge = is_at_edge;
 
-        let beside = |car: &VehicleState| {
-            car.ai_state == AiState::Chasing
-                && (car.position.y - player.position.y).abs() < 3.0
-                && car.bounding_box(level.car(car.id)).distance(player.place())
-                    < HELD_REACH + level.player.car.body.length / 2.0
+        let rate = if is_held(level, snapshot) {
+            1.0 / (CAUGHT_AFTER * difficulty.time_scale())
+        } else {
+            -HELD_RECOVERY
         };
-        let held = slow && snapshot.pursuers().any(beside);
-        let rate = if held { 1.0 / (3.0 * difficulty.mercy()) } else { -0.7 };
         snapshot.held = (snapshot.held + rate * Tick::SECONDS).clamp(0.0, 1.0);
-        snapshot.outcome = match () {
-            _ if level.file.goal.meets(from, player.place()) => Outcome::Escaped,
-            _ if snapshot.damage >= 1.0 => Outcome::Wrecked,
-            _ if snapshot.held >= 1.0 => Outcome::Caught,
-            _ => Outcome::Driving,
+        snapshot.outcome = if level.file.goal.meets(from, to) {
+            Outcome::Escaped
+        } else if snapshot.damage >= 1.0 {
+            Outcome::Wrecked
+        } else if snapshot.held >= 1.0 {
+            Outcome::Caught
+        } else {
+            Outcome::Driving
         };
     }
+}
+
+/// Whether the player is nearly still, beside a pursuer that is chasing them.
+fn is_held(level: &Level, snapshot: &Snapshot) -> bool {
+    let player = snapshot.player();
+    let reach = HELD_REACH + level.player.car.body.length / 2.0;
+    let is_beside = |car: &VehicleState| {
+        car.ai_state == AiState::Chasing
+            && (car.position.y - player.position.y).abs() < HELD_HEIGHT
+            && car.bounding_box(level.car(car.id)).distance(player.place()) < reach
+    };
+    player.speed() < HELD_SPEED && snapshot.pursuers().any(is_beside)
 }

@@ -168,7 +168,7 @@ impl Sim {
                 wrench.force += rules::edge_cushion(level, state);
                 player_force = wrench.force;
             }
-            self.physics.push(id, wrench, look_ahead);
+            self.physics.set_forces(id, wrench, look_ahead);
         }
         let acceleration = player_force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
         self.snapshot.player().velocity + acceleration * Tick::SECONDS
@@ -192,8 +192,8 @@ impl Sim {
                 self.physics.touches_player(other.id)
                     && !damage::drove_into(free_velocity, snapshot, other)
             });
-        self.damage.take(jolt, shoved, level, snapshot, &mut self.events);
-        self.damage.scrape(level, snapshot, &mut self.events);
+        self.damage.take_jolt(jolt, shoved, level, snapshot, &mut self.events);
+        self.damage.scrape_mirrors(level, snapshot, &mut self.events);
         let touches = |id| self.physics.touches_player(id);
         self.pack.land_blows(level, touches, snapshot, &mut self.events);
     }
@@ -201,11 +201,14 @@ impl Sim {
     fn fire_triggers(&mut self, player_start: Place) {
         let level = &self.prepared.level;
         let hidden_before = self.snapshot.hidden;
-        for id in self.rules.triggers(level, player_start, &mut self.snapshot, &mut self.events) {
+        for id in
+            self.rules.fire_triggers(level, player_start, &mut self.snapshot, &mut self.events)
+        {
             self.pack.wake(id, &self.snapshot);
         }
+        self.rules.update_weather(&mut self.snapshot.weather);
         if self.snapshot.hidden != hidden_before {
-            self.physics.hide(self.snapshot.hidden);
+            self.physics.set_hidden(self.snapshot.hidden);
         }
     }
 
@@ -213,7 +216,7 @@ impl Sim {
     fn apply_rules(&mut self, controls: Controls, player_start: Place) {
         let level = &self.prepared.level;
         let difficulty = self.config.difficulty;
-        self.rules.judge(level, difficulty, player_start, &mut self.snapshot, &mut self.events);
+        self.rules.update(level, difficulty, player_start, &mut self.snapshot, &mut self.events);
         self.recovery.update(level, controls, &mut self.snapshot);
     }
 
@@ -243,6 +246,7 @@ impl Sim {
         self.set_down(id, at, heading);
     }
 
+    /// Puts a vehicle on its wheels at a place, at rest.
     fn set_down(&mut self, id: VehicleId, at: Place, heading: Heading) {
         let level = &self.prepared.level;
         let pose = level.query(self.snapshot.hidden).resting_pose(level.car(id), at, heading);
@@ -250,6 +254,7 @@ impl Sim {
         self.read_bodies();
     }
 
+    /// Copies each body's pose and velocity from Rapier to the snapshot.
     fn read_bodies(&mut self) {
         for state in self.snapshot.vehicles.iter_mut() {
             let body = self.physics.body(state.id);
@@ -281,7 +286,9 @@ mod tests {
                 (Vec3::Y * 1.6, Quat::from_rotation_z(degrees.to_radians())),
             );
             let mut upright_after = |seconds: f32| {
-                (0..Tick::nearest(seconds).0).for_each(|_| sim.step(Controls::default()));
+                for _ in 0..Tick::nearest(seconds).0 {
+                    sim.step(Controls::default());
+                }
                 (sim.snapshot().player().rotation * Vec3::Y).y
             };
             assert!(upright_after(1.5) < 0.3, "{degrees}");

@@ -1,4 +1,5 @@
-//! All that can be seen or heard of a run at one tick.
+//! A snapshot: all that can be seen or heard of a run at one tick. The view, the sound and the
+//! menus know the run only through these.
 
 use bevy::math::FloatExt;
 use serde::{Deserialize, Serialize};
@@ -42,10 +43,11 @@ pub struct Snapshot {
     pub outcome: Outcome,
     /// The player's is always among them.
     pub vehicles: Vehicles,
-    /// The player's, from 0 to 1: wrecked.
+    /// To the player's car, from 0 to 1, where 1 is wrecked.
     pub damage: f32,
     /// How near the player is to being caught, from 0 to 1.
     pub held: f32,
+    /// Whether the centre mirror is dipped.
     pub dip: bool,
     /// One for each of the player's mirrors.
     pub mirrors: Vec<MirrorCondition>,

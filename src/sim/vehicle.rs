@@ -12,7 +12,7 @@ use crate::{
     units::{Heading, Place, place},
 };
 
-/// What a pursuer is up to. The player's car is always `Idle`.
+/// What a pursuer is doing. The player's car is always `Idle`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AiState {
     #[default]
@@ -118,18 +118,19 @@ impl VehicleState {
     /// The box that it fills.
     pub fn bounding_box(&self, car: &CarSpec) -> Obstacle {
         let half = Vec2::new(car.body.width, car.body.length) / 2.0;
-        let (bottom, top) = (self.position.y, self.position.y + car.body.height);
+
         Obstacle {
             at: self.place(),
             facing: self.facing(),
             half,
             round: false,
-            bottom,
-            top,
+            bottom: self.position.y,
+            top: self.position.y + car.body.height,
             group: None,
         }
     }
 
+    /// The state that lies this share of the way to `next`.
     pub(super) fn blend(&self, next: &Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(next.position, share),

@@ -1,4 +1,4 @@
-//! Engine, starter and automatic gearbox.
+//! The engine, starter and automatic gearbox: from the pedals to the force at the rear wheels.
 
 use std::f32::consts::TAU;
 
@@ -21,21 +21,37 @@ const REVERSE_DWELL: f32 = 0.3;
 /// The brake, as a share of the pedal, with which a dead engine's gearbox holds a slow car.
 const PARK: f32 = 0.3;
 const CRANKING_RPM: f32 = 250.0;
+/// That brake holds a car that is slower than this, in m/s.
+const PARKS_BELOW: f32 = 2.0;
+/// The most by which the revs change in a second.
+const RPM_RATE: f32 = 9000.0;
+/// The share of the pedal from which the brake lamps light.
+const BRAKE_LAMPS_FROM: f32 = 0.05;
+/// It changes up by this share of the rev limit, and down if the lower gear would run at under this
+/// share of the revs for changing up.
+const LATEST_UPSHIFT: f32 = 0.98;
+const DOWNSHIFT: f32 = 0.78;
 
 #[derive(Clone, Debug, Default)]
 pub struct Drivetrain {
-    cranked: f32,
-    shifting: f32,
-    dwelt: f32,
+    cranked_seconds: f32,
+    /// Seconds left of a change of gear.
+    shift_left: f32,
+    /// Seconds for which the brake has been held at a standstill.
+    reverse_dwell: f32,
 }
 
-/// What the rear wheels get, in newtons for the pair, and the brake pedal from 0 to 1.
-pub struct Output {
+#[derive(Clone, Copy)]
+pub struct DrivetrainOutput {
+    /// Newtons forward, for the pair of rear wheels.
     pub drive: f32,
-    pub drag: f32,
+    /// Newtons against the motion, for that pair.
+    pub engine_braking: f32,
+    /// The brake pedal, from 0 to 1.
     pub brake: f32,
 }
 
+/// Newton metres at full throttle, read off the engine's curve.
 fn torque(engine: &Engine, rpm: f32) -> f32 {
     let next = engine.torque.partition_point(|point| point.x < rpm).max(1);
     let from = engine.torque[next - 1];
@@ -46,82 +62,94 @@ fn torque(engine: &Engine, rpm: f32) -> f32 {
 }
 
 impl Drivetrain {
-    pub fn step(&mut self, car: &CarSpec, controls: Controls, state: &mut VehicleState) -> Output {
-        self.ignite(&car.engine, controls.engine, state);
-        let (speed, running) = (state.onward_speed(), state.ignition == Ignition::Running);
-        let wants_back =
-            running && controls.brake() > 0.0 && controls.throttle() == 0.0 && !controls.handbrake;
-        self.dwelt =
-            if wants_back && speed.abs() < STANDING { self.dwelt + Tick::SECONDS } else { 0.0 };
-        if self.dwelt > REVERSE_DWELL {
-            state.gear = -1;
-        } else if state.gear < 0 && speed > -STANDING && (controls.throttle() > 0.0 || !running) {
-            state.gear = 1;
-        }
+    pub fn step(
+        &mut self,
+        car: &CarSpec,
+        controls: Controls,
+        state: &mut VehicleState,
+    ) -> DrivetrainOutput {
+        self.update_ignition(&car.engine, controls.engine, state);
+        self.choose_direction(controls, state);
+        let speed = state.onward_speed();
+        let is_running = state.ignition == Ignition::Running;
+        // In reverse the pedals swap.
         let (throttle, brake) = match state.gear < 0 {
-            true if running => (controls.brake(), controls.throttle()),
+            true if is_running => (controls.brake(), controls.throttle()),
             true => (0.0, controls.brake().max(controls.throttle())),
             false => (controls.throttle(), controls.brake()),
         };
-        let rpm_for_ratio = speed.abs() / car.wheels.radius * 60.0 / TAU;
-        self.shift(car, throttle, rpm_for_ratio, state);
+        let wheel_rpm = speed.abs() / car.wheels.radius * 60.0 / TAU;
+        self.shift(car, throttle, wheel_rpm, state);
         let ratio = usize::try_from(state.gear - 1)
             .map_or(car.gearbox.reverse, |gear| car.gearbox.ratios[gear]);
-        let throttle = if running && self.shifting <= 0.0 { throttle } else { 0.0 };
-        let (idle, limit) = (car.engine.idle(), car.engine.limit());
+        let throttle = if is_running && self.shift_left <= 0.0 { throttle } else { 0.0 };
+        let idle = car.engine.idle();
+        let limit = car.engine.limit();
         let rpm = match state.ignition {
             Ignition::Running => {
-                (rpm_for_ratio * ratio).max(idle + throttle * STALL_RPM.min((limit - idle) / 2.0))
+                (wheel_rpm * ratio).max(idle + throttle * STALL_RPM.min((limit - idle) / 2.0))
             }
             Ignition::Cranking => CRANKING_RPM,
             Ignition::Off => 0.0,
         };
-        state.rpm = approach(state.rpm, rpm.min(limit), 9000.0 * Tick::SECONDS);
+        state.rpm = approach(state.rpm, rpm.min(limit), RPM_RATE * Tick::SECONDS);
         state.throttle = throttle;
-        state.braking = brake > 0.05;
+        state.braking = brake > BRAKE_LAMPS_FROM;
         let leverage = ratio / car.wheels.radius;
-        Output {
-            drive: torque(&car.engine, rpm)
-                * throttle
-                * leverage
-                * EFFICIENCY
-                * f32::from(state.gear.signum()),
-            drag: car.engine.braking
-                * (1.0 - throttle)
-                * ((rpm - idle) / limit).clamp(0.0, 1.0)
-                * leverage,
-            brake: if !running && speed.abs() < 2.0 { brake.max(PARK) } else { brake },
+        let direction = f32::from(state.gear.signum());
+        let revs_share = ((rpm - idle) / limit).clamp(0.0, 1.0);
+        DrivetrainOutput {
+            drive: torque(&car.engine, rpm) * throttle * leverage * EFFICIENCY * direction,
+            engine_braking: car.engine.braking * (1.0 - throttle) * revs_share * leverage,
+            brake: if !is_running && speed.abs() < PARKS_BELOW { brake.max(PARK) } else { brake },
         }
     }
 
-    fn ignite(&mut self, engine: &Engine, key: bool, state: &mut VehicleState) {
-        self.cranked = if key { self.cranked + Tick::SECONDS } else { 0.0 };
+    fn update_ignition(&mut self, engine: &Engine, key_is_on: bool, state: &mut VehicleState) {
+        self.cranked_seconds = if key_is_on { self.cranked_seconds + Tick::SECONDS } else { 0.0 };
         state.ignition = match state.ignition {
-            _ if !key => Ignition::Off,
-            Ignition::Off | Ignition::Cranking if self.cranked < engine.starter => {
+            _ if !key_is_on => Ignition::Off,
+            Ignition::Off | Ignition::Cranking if self.cranked_seconds < engine.starter => {
                 Ignition::Cranking
             }
             _ => Ignition::Running,
         };
     }
 
-    fn shift(
-        &mut self,
-        car: &CarSpec,
-        throttle: f32,
-        rpm_for_ratio: f32,
-        state: &mut VehicleState,
-    ) {
-        self.shifting = (self.shifting - Tick::SECONDS).max(0.0);
+    /// Goes into reverse when the brake is held at a standstill, and out of it on the throttle.
+    fn choose_direction(&mut self, controls: Controls, state: &mut VehicleState) {
+        let speed = state.onward_speed();
+        let is_running = state.ignition == Ignition::Running;
+        let wants_reverse = is_running
+            && controls.brake() > 0.0
+            && controls.throttle() == 0.0
+            && !controls.handbrake
+            && speed.abs() < STANDING;
+        self.reverse_dwell = if wants_reverse { self.reverse_dwell + Tick::SECONDS } else { 0.0 };
+        if self.reverse_dwell > REVERSE_DWELL {
+            state.gear = -1;
+        } else if state.gear < 0 && speed > -STANDING && (controls.throttle() > 0.0 || !is_running)
+        {
+            state.gear = 1;
+        }
+    }
+
+    /// Changes between the forward gears.
+    fn shift(&mut self, car: &CarSpec, throttle: f32, wheel_rpm: f32, state: &mut VehicleState) {
+        self.shift_left = (self.shift_left - Tick::SECONDS).max(0.0);
         let Ok(gear) = usize::try_from(state.gear - 1) else { return };
+        if self.shift_left > 0.0 {
+            return;
+        }
         let ratios = &car.gearbox.ratios;
-        let [shut, open] = car.gearbox.shift_up;
-        let up = shut.lerp(open, throttle).min(car.engine.limit() * 0.98);
-        if self.shifting > 0.0 {
-        } else if gear + 1 < ratios.len() && rpm_for_ratio * ratios[gear] > up {
+        let [at_no_throttle, at_full_throttle] = car.gearbox.shift_up;
+        let upshift_rpm = at_no_throttle
+            .lerp(at_full_throttle, throttle)
+            .min(car.engine.limit() * LATEST_UPSHIFT);
+        if gear + 1 < ratios.len() && wheel_rpm * ratios[gear] > upshift_rpm {
             state.gear += 1;
-            self.shifting = car.gearbox.shift_time;
-        } else if gear > 0 && rpm_for_ratio * ratios[gear - 1] < up * 0.78 {
+            self.shift_left = car.gearbox.shift_time;
+        } else if gear > 0 && wheel_rpm * ratios[gear - 1] < upshift_rpm * DOWNSHIFT {
             state.gear -= 1;
         }
     }

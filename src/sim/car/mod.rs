@@ -1,36 +1,44 @@
-//! The car model that every driver drives: a rigid body on four sprung ray-cast wheels.
+//! The car model that every driver drives: a rigid body on four sprung, ray-cast wheels.
+//!
+//! [`Car::drive`] turns one tick's controls into a force and a torque, which Rapier then applies.
 
 mod drivetrain;
 mod tyre;
+mod wheel;
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::sync::Arc;
 
-use bevy::math::{FloatExt, Vec2, Vec3, ops, vec2};
+use bevy::math::{Vec3, ops};
 
 use super::{Controls, VehicleState};
 use crate::{
     level::{
-        Level, SpatialQuery, SurfaceId, WheelContact,
+        Level, SpatialQuery,
         spec::{Beams, CarSpec},
     },
-    units::{GRAVITY, Tick, approach, place, smoothstep},
+    units::{GRAVITY, Tick, approach, smoothstep},
 };
 use drivetrain::Drivetrain;
-use tyre::{Demand, Tyre};
+use wheel::{Chassis, Wheel};
+pub use wheel::{surface_grip, wheel_rays};
 
-/// Metres above the hub from which a wheel's ray is cast.
-const RAY_HEADROOM: f32 = 0.35;
-/// Metres of compression at which the bump stop, this many times stiffer, takes over.
-const BUMP_TRAVEL: f32 = 0.13;
-const BUMP_STIFFNESS: f32 = 6.0;
-/// No spring pushes harder than this many times its load at rest.
-const HARDEST_PUSH: f32 = 7.0;
-/// The grip that a tyre loses for each further resting load on it. This is why weight transfer matters.
-const LOAD_SENSITIVITY: f32 = 0.07;
-/// Metres that a wheel rolls before it looks up the surface again.
-const FOOTING: f32 = 1.5;
 /// Seconds that a car lies on its side or roof before it is rocked back onto its wheels.
 const RIGHTING_DELAY: f32 = 2.0;
+/// A car is overturned when its up vector's height is under this and it is slower than this, in m/s.
+const OVERTURNED_UP: f32 = 0.6;
+const OVERTURNED_SPEED: f32 = 2.0;
+/// It is rocked until that height is this.
+const UPRIGHT_UP: f32 = 0.85;
+/// It is rocked at this many radians a second, by its weight acting at this share of its width.
+const RIGHTING_RATE: f32 = 1.6;
+const RIGHTING_LEVER: f32 = 0.6;
+/// Drift is sideways speed over forward speed. The castor leaves this much alone, since ordinary
+/// cornering has a few degrees of it.
+const ORDINARY_DRIFT: f32 = 0.06;
+/// The castor comes in between these speeds, and drift is measured at no less than the last, in m/s.
+const CASTOR_FROM: f32 = 3.0;
+const CASTOR_FULL: f32 = 8.0;
+const SLOWEST_DRIFT: f32 = 5.0;
 
 /// What the tyres, springs and air do to the body in one tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,21 +49,13 @@ pub struct Wrench {
 }
 
 pub struct Car {
-    pub spec: Arc<CarSpec>,
+    spec: Arc<CarSpec>,
     drivetrain: Drivetrain,
-    treads: [Vec2; 4],
-    /// What each wheel last found itself on, and where.
-    footings: [(SurfaceId, Vec3); 4],
+    /// Front left, front right, rear left, rear right.
+    wheels: [Wheel; 4],
     /// The steering wheel, from -1 to 1.
     steering: f32,
-    peak_slip: [f32; 2],
-    overturned: f32,
-}
-
-/// The share of its dry-asphalt grip that a tyre has on a surface.
-pub fn surface_grip(level: &Level, surface: SurfaceId, rain: f32) -> f32 {
-    let surface = &level.surface(surface).spec;
-    surface.grip.lerp(surface.wet_grip, rain)
+    overturned_seconds: f32,
 }
 
 /// The front wheels' angle at full steering, in radians: less at speed, so that it asks for a turn
@@ -66,26 +66,18 @@ pub fn steering_lock(car: &CarSpec, speed: f32) -> f32 {
     (geometric + understeer).min(car.steering.lock.to_radians())
 }
 
-/// Each wheel's ray in the car's own space: where it starts, and how long it is at rest.
-pub fn wheel_rays(car: &CarSpec) -> ([Vec3; 4], f32) {
-    (car.hubs().map(|hub| hub + Vec3::Y * RAY_HEADROOM), car.wheels.radius + RAY_HEADROOM)
-}
-
 impl Car {
     pub fn new(spec: Arc<CarSpec>) -> Self {
-        let peak_slip = spec.tyres.peak_slip.map(|degrees| ops::tan(degrees.to_radians()));
         Self {
+            wheels: std::array::from_fn(|index| Wheel::new(&spec, index / 2)),
             spec,
             drivetrain: Drivetrain::default(),
-            treads: [Vec2::ZERO; 4],
-            footings: [(SurfaceId::default(), Vec3::MAX); 4],
             steering: 0.0,
-            peak_slip,
-            overturned: 0.0,
+            overturned_seconds: 0.0,
         }
     }
 
-    /// Applies one tick's controls to a body that spins at `spin`.
+    /// Applies one tick's controls to a body whose angular velocity is `spin`.
     pub fn drive(
         &mut self,
         controls: Controls,
@@ -103,101 +95,80 @@ impl Car {
             (true, false) => Beams::Dipped,
             (true, true) => Beams::Main,
         };
-        (state.handbrake, state.horn, state.skid) = (controls.handbrake, controls.horn, 0.0);
+        state.handbrake = controls.handbrake;
+        state.horn = controls.horn;
+        state.skid = 0.0;
         state.rolled += state.onward_speed() * Tick::SECONDS;
 
-        let (up, forward) = (state.rotation * Vec3::Y, state.forward());
+        let up = state.rotation * Vec3::Y;
+        let forward = state.forward();
         let (sin, cos) = ops::sin_cos(state.steer);
-        let steered = forward * cos + forward.cross(up) * sin;
-        let centre = state.position + up * car.body.mass_height;
-        let (mass, rate) = (car.body.mass / 4.0, TAU * car.wheels.spring);
-        let (resting, stiffness) = (mass * GRAVITY, mass * rate * rate);
-        let (starts, length) = wheel_rays(car);
-        let hits = starts.map(|start| {
-            let start = state.to_world(start);
-            let WheelContact { distance, normal } = query.cast_wheel(start, -up, length)?;
-            Some((length - distance, start - up * distance, normal))
-                .filter(|hit| hit.0 > -resting / stiffness)
-        });
-
-        let mut wrench =
-            Wrench { force: -state.velocity * state.speed() * car.body.drag, torque: Vec3::ZERO };
-        for (wheel, hit) in hits.iter().enumerate() {
-            let Some((squash, point, normal)) = *hit else {
-                self.treads[wheel] = Vec2::ZERO;
+        let chassis = Chassis {
+            car,
+            level,
+            query,
+            rain,
+            output,
+            handbrake: controls.handbrake,
+            centre_of_mass: state.position + up * car.body.mass_height,
+            velocity: state.velocity,
+            spin,
+            axle_directions: [forward * cos + forward.cross(up) * sin, forward],
+        };
+        let contacts = wheel::contacts(car, state, query);
+        let air_drag = -state.velocity * state.speed() * car.body.drag;
+        let mut wrench = Wrench { force: air_drag, torque: Vec3::ZERO };
+        for (index, wheel) in self.wheels.iter_mut().enumerate() {
+            let Some(contact) = contacts[index] else {
+                wheel.lift();
                 continue;
             };
-            let (axle, arm) = (wheel / 2, point - centre);
-            let velocity = state.velocity + spin.cross(arm);
-            let twist =
-                hits[wheel ^ 1].map_or(0.0, |other| squash - other.0) * car.wheels.anti_roll;
-            let spring =
-                stiffness * (squash + twist + (squash - BUMP_TRAVEL).max(0.0) * BUMP_STIFFNESS);
-            let load = (resting + spring
-                - velocity.dot(normal) * 2.0 * car.wheels.damping * mass * rate)
-                .clamp(0.0, resting * HARDEST_PUSH);
-
-            if self.footings[wheel].1.distance_squared(point) > FOOTING * FOOTING {
-                self.footings[wheel] = (query.surface(place(point)), point);
-            }
-            state.surface = self.footings[wheel].0;
-            let friction = car.tyres.grip[axle] * surface_grip(level, state.surface, rain);
-            let grip = friction * load * (1.0 - LOAD_SENSITIVITY * (load / resting - 1.0));
-            let tyre = Tyre { grip, peak_slip: self.peak_slip[axle], slide: car.tyres.slide, mass };
-            let (rear, brake_share) =
-                [(0.0, car.brakes.front), (0.5, 1.0 - car.brakes.front)][axle];
-            let pedal = output.brake * car.brakes.strength * 2.0 * resting * brake_share;
-            let brake = pedal + output.drag * rear + level.surface(state.surface).spec.drag * load;
-            let demand = Demand {
-                drive: output.drive * rear,
-                brake,
-                locked: controls.handbrake && axle == 1,
-            };
-
-            let rightward = [steered, forward][axle].cross(normal).normalize_or_zero();
-            let onward = normal.cross(rightward);
-            let (force, skid) = tyre.force(
-                vec2(velocity.dot(onward), velocity.dot(rightward)),
-                demand,
-                &mut self.treads[wheel],
-            );
-            let force = normal * load + onward * force.x + rightward * force.y;
+            let (force, skid) = wheel.force(&chassis, contact, contacts[index ^ 1]);
             wrench.force += force;
-            wrench.torque += arm.cross(force);
+            wrench.torque += (contact.point - chassis.centre_of_mass).cross(force);
+            state.surface = wheel.surface;
             state.skid = state.skid.max(skid);
         }
-        wrench.torque += self.righting(state, spin);
+        wrench.torque += self.righting_torque(state, spin);
         wrench
     }
 
+    /// Turns the front wheels. As on a real car, the castor turns them into a slide.
     fn steer(&mut self, wanted: f32, state: &mut VehicleState) {
         let steering = &self.spec.steering;
         self.steering = approach(self.steering, wanted, Tick::SECONDS / steering.response);
-        let (onward, rightward) =
-            (state.onward_speed(), state.velocity.dot(state.rotation * Vec3::X));
-        // Ordinary cornering has a few degrees of drift, which the castor must leave alone.
-        let drift = rightward / onward.max(5.0);
-        let slide = (drift - drift.clamp(-0.06, 0.06)) * smoothstep(3.0, 8.0, onward);
+        let speed = state.onward_speed();
+        let drift = state.velocity.dot(state.rotation * Vec3::X) / speed.max(SLOWEST_DRIFT);
+        let slide = (drift - drift.clamp(-ORDINARY_DRIFT, ORDINARY_DRIFT))
+            * smoothstep(CASTOR_FROM, CASTOR_FULL, speed);
+        let angle = self.steering * steering_lock(&self.spec, speed) + slide * steering.castor;
         let lock = steering.lock.to_radians();
-        state.steer = (self.steering * steering_lock(&self.spec, onward) + slide * steering.castor)
-            .clamp(-lock, lock);
+        state.steer = angle.clamp(-lock, lock);
     }
 
     /// The torque that rocks an overturned car back onto its wheels.
-    fn righting(&mut self, state: &VehicleState, spin: Vec3) -> Vec3 {
-        let (up, body) = (state.rotation * Vec3::Y, &self.spec.body);
-        let under_way = self.overturned > RIGHTING_DELAY;
-        let lying = if under_way { up.y < 0.85 } else { up.y < 0.6 && state.speed() < 2.0 };
-        self.overturned = if lying { self.overturned + Tick::SECONDS } else { 0.0 };
-        if !under_way {
+    fn righting_torque(&mut self, state: &VehicleState, spin: Vec3) -> Vec3 {
+        let up = state.rotation * Vec3::Y;
+        let is_righting = self.overturned_seconds > RIGHTING_DELAY;
+        let is_overturned = if is_righting {
+            up.y < UPRIGHT_UP
+        } else {
+            up.y < OVERTURNED_UP && state.speed() < OVERTURNED_SPEED
+        };
+        self.overturned_seconds =
+            if is_overturned { self.overturned_seconds + Tick::SECONDS } else { 0.0 };
+        if !is_righting {
             return Vec3::ZERO;
         }
         let tipping = up.cross(Vec3::Y);
+        // From its roof it rolls sideways, and never end over end.
         let axis = if up.y < -0.5 {
             state.forward() * tipping.dot(state.forward()).signum()
         } else {
             tipping.normalize_or_zero()
         };
-        (axis * 1.6 - spin).clamp_length_max(1.6) * body.mass * GRAVITY * body.width * 0.6
+        let body = &self.spec.body;
+        let missing_spin = (axis * RIGHTING_RATE - spin).clamp_length_max(RIGHTING_RATE);
+        missing_spin * body.mass * GRAVITY * body.width * RIGHTING_LEVER
     }
 }

@@ -1,4 +1,4 @@
-//! The force between one tyre and the ground. Vectors here are `[onward, rightward]` in the
+//! The force between one tyre and the ground. Vectors here are `[forward, right]` in the
 //! wheel's own frame.
 
 use bevy::math::{Vec2, vec2};
@@ -15,10 +15,17 @@ const TREAD_STIFFNESS: f32 = 900.0;
 const TREAD_DAMPING: f32 = 28.0;
 /// The share of the grip that brakes or engine may take before the tyre is counted as sliding.
 const USABLE: f32 = 0.96;
+/// Past its peak, the grip falls to the sliding grip by this many times the peak slip.
+const FULL_SLIDE: f32 = 5.0;
+/// A skid is heard between these multiples of the peak slip.
+const SKID_FROM: f32 = 0.8;
+const SKID_FULL: f32 = 2.5;
+/// The loudest skid, from 0 to 1, that too much engine or brake makes.
+const WHEELSPIN_SKID: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tyre {
-    /// The whole friction budget, in newtons.
+    /// The most force that it can give in any direction, in newtons.
     pub grip: f32,
     /// The tangent of the slip angle at which it grips most.
     pub peak_slip: f32,
@@ -30,7 +37,7 @@ pub struct Tyre {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Demand {
-    /// Newtons onward.
+    /// Newtons forward.
     pub drive: f32,
     /// The most newtons with which brakes and rolling resistance can oppose the motion.
     pub brake: f32,
@@ -44,7 +51,7 @@ impl Tyre {
         let force = if share < 1.0 {
             share * (2.0 - share)
         } else {
-            1.0 - (1.0 - self.slide) * smoothstep(1.0, 5.0, share)
+            1.0 - (1.0 - self.slide) * smoothstep(1.0, FULL_SLIDE, share)
         };
         force.copysign(slip)
     }
@@ -55,30 +62,24 @@ impl Tyre {
         let speed = velocity.length();
         let brake = if demand.locked { self.grip } else { demand.brake.min(self.grip * USABLE) };
         let stiffness = TREAD_STIFFNESS * self.mass;
-        let most = vec2(brake, self.grip) / stiffness
-            * smoothstep(STICKS_BELOW, STICKS_BELOW / 2.0, speed);
-        *tread = (*tread + velocity * Tick::SECONDS).min(most).max(-most);
+        let sticking = smoothstep(STICKS_BELOW, STICKS_BELOW / 2.0, speed);
+        let most_stretch = vec2(brake, self.grip) / stiffness * sticking;
+        *tread = (*tread + velocity * Tick::SECONDS).min(most_stretch).max(-most_stretch);
         let holding = *tread * stiffness + velocity * TREAD_DAMPING * self.mass;
+        // A braked tyre is silent at a crawl.
+        let brake_skid = smoothstep(1.0, 8.0, speed);
         if demand.locked {
-            return (
-                -holding.clamp_length_max(self.grip * self.slide),
-                smoothstep(1.0, 8.0, speed),
-            );
+            return (-holding.clamp_length_max(self.grip * self.slide), brake_skid);
         }
         let slip = velocity.y / velocity.x.abs().max(SLOWEST_ROLL);
         let drive = demand.drive.clamp(-self.grip * USABLE, self.grip * USABLE);
-        let wanted = vec2(
-            drive - holding.x.clamp(-brake, brake),
-            -self.curve(slip) * self.grip - tread.y * stiffness,
-        );
-        let overdriven = (demand.drive.abs().max(demand.brake * smoothstep(1.0, 8.0, speed))
-            / self.grip.max(1.0)
-            - 1.0)
-            .clamp(0.0, 0.6);
-        (
-            wanted.clamp_length_max(self.grip),
-            smoothstep(0.8, 2.5, slip.abs() / self.peak_slip).max(overdriven),
-        )
+        let along = drive - holding.x.clamp(-brake, brake);
+        let across = -self.curve(slip) * self.grip - tread.y * stiffness;
+
+        let asked = demand.drive.abs().max(demand.brake * brake_skid);
+        let wheelspin = (asked / self.grip.max(1.0) - 1.0).clamp(0.0, WHEELSPIN_SKID);
+        let side_skid = smoothstep(SKID_FROM, SKID_FULL, slip.abs() / self.peak_slip);
+        (vec2(along, across).clamp_length_max(self.grip), side_skid.max(wheelspin))
     }
 }
 
@@ -101,7 +102,7 @@ mod tests {
     }
 
     #[test]
-    fn braking_and_turning_share_one_budget() {
+    fn braking_and_turning_share_the_grip() {
         let both = force(vec2(20.0, 3.0), Demand { brake: 9000.0, ..Demand::default() });
         assert!((both.length() - 2500.0).abs() < 1.0);
         assert!(both.x < -1000.0 && (-2000.0..-1000.0).contains(&both.y), "{both}");

@@ -1,59 +1,75 @@
-//! A pursuer's attack, from the signal to the retreat. It commits to a lane when it signals, which
-//! is what lets a driver who saw the signal answer it.
+//! A pursuer's attack, as a state machine: stalk, warn, strike, retreat.
+//!
+//! The pursuer commits to a lane when it signals, which is what lets a driver who saw the signal
+//! answer it. To add a kind of attack, add a [`Move`], choose its signal and lane in
+//! [`Attack::begin`], and give it its phases in [`Attack::advance`] and [`Attack::lane_and_speed`].
 
 use rand::RngExt;
 
-use super::{path_follower::closing_speed, spacing::Spacing};
+use super::{
+    chase_target::ChaseTarget,
+    drive_target::{LaneAndSpeed, closing_speed},
+    formation::Slot,
+};
 use crate::{
     level::spec::{Move, PursuerSpec},
     sim::Signal,
     units::{Rng, Tick, approach},
 };
 
-/// The slowest player, in m/s, who is worth attacking rather than boxing in.
-const SLOWEST_QUARRY: f32 = 2.0;
+/// A player slower than this, in m/s, is boxed in and not attacked.
+const SLOWEST_TARGET: f32 = 2.0;
 /// Below this speed, in m/s, a player has grip to spare for an answer in any bend.
-const DAWDLING: f32 = 7.0;
+const EASY_SPEED: f32 = 7.0;
+/// The speed, in m/s, that a pursuer must have in hand to begin an attack.
+const SPEED_IN_HAND: f32 = 2.0;
+
+/// An attack begins from between this share of the kind's gap, and this many metres more than it.
+const NEAREST_START: f32 = 0.6;
+const FURTHEST_START: f32 = 3.0;
+/// Metres to the side of the player within which a pursuer is lined up to begin.
+const LINED_UP: f32 = 1.2;
+/// Metres past the course's leeway within which the player can be attacked.
+const REACH_PAST_LEEWAY: f32 = 2.0;
+/// A player who is this many metres off the middle of the road is swiped from the roomier side.
+const OFF_CENTRE: f32 = 0.6;
+
 /// Seconds from a signal to the end of the attack, as a rule.
 const USUAL_ATTACK: f32 = 3.0;
-/// Seconds that a strike may take before it is called off.
+/// The most seconds that each phase may take.
 const LONGEST_STRIKE: f32 = 4.5;
+const LONGEST_TURN_IN: f32 = 1.6;
+const LONGEST_RETREAT: f32 = 3.0;
+/// The least seconds of stalking: after a retreat, and after catching up with the player.
+const STALK_AFTER_RETREAT: f32 = 1.0;
+const STALK_AFTER_ARRIVING: f32 = 2.5;
+/// Seconds after its rest for which a pursuer lets the others go first.
+const DEFERS_FOR: f32 = 4.0;
 
-/// Metres a second by which a swiper that draws level too fast overshoots.
+/// How much faster than the player it goes, in m/s: to ram, to overtake, when level, and turning in.
+const RAM_SPEED: f32 = 8.0;
+const OVERTAKE_SPEED: f32 = 5.0;
+const ALONGSIDE_SPEED: f32 = 3.5;
+const TURN_IN_SPEED: f32 = 0.5;
+/// The most by which it goes slower than the player, in m/s: stalking, and retreating.
+const STALK_DROP_BACK: f32 = 5.0;
+const RETREAT_DROP_BACK: f32 = 4.0;
+/// A swiper that draws level this much faster than the player, in m/s, overshoots.
 const OVERSHOOT: f32 = 8.0;
+/// The share of the player's speed at which one that is in front lets them by.
+const MAKING_WAY: f32 = 0.4;
 
-/// The player, as seen along the pursuer's course.
-#[derive(Clone, Copy, Debug)]
-pub struct ChaseTarget {
-    /// Metres ahead, middle to middle.
-    pub ahead: f32,
-    pub lane: f32,
-    /// Negative if they are coming the other way.
-    pub speed: f32,
-    /// Whether the road ahead is straight enough for an attack to be seen and answered.
-    pub calm: bool,
-    /// Metres that a car may stray from the course here.
-    pub leeway: f32,
-    /// The pursuer's own lane and speed, and the speed that the coming bends allow it.
-    pub own_lane: f32,
-    pub own_speed: f32,
-    pub limit: f32,
-    pub spacing: Spacing,
-}
-
-impl ChaseTarget {
-    /// The side of the player on which to keep clear: its own, if the road has room there.
-    pub fn free_side(&self) -> f32 {
-        let own = (self.own_lane - self.lane).signum();
-        let alongside =
-            self.ahead.abs() < 2.0 * self.spacing.length && (self.own_lane - self.lane).abs() > 1.0;
-        if alongside || self.lane * own + self.spacing.passing() < self.leeway + 0.6 {
-            own
-        } else {
-            -own
-        }
-    }
-}
+/// A swipe turns in with the player this many car lengths ahead, and has missed at this many.
+const TURN_IN_AT: f32 = 0.6;
+const MISSED_AT: f32 = -0.4;
+/// Metres past the player's middle at which a swipe aims.
+const FOLLOW_THROUGH: f32 = 0.6;
+/// Metres that it creeps closer while it warns.
+const WARNING_CREEP: f32 = 1.0;
+/// A bumper gap of less than this many metres counts as alongside.
+const ALONGSIDE_GAP: f32 = 0.5;
+/// Metres of extra room that it leaves when it drops back past the player.
+const EXTRA_CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
@@ -65,8 +81,9 @@ enum Phase {
     Retreat,
 }
 
+/// A change in an attack that the run reports as an event.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum News {
+pub enum AttackEvent {
     Signalled,
     Foiled,
 }
@@ -74,27 +91,28 @@ pub enum News {
 #[derive(Debug)]
 pub struct Attack {
     phase: Phase,
-    until: Tick,
+    phase_ends: Tick,
     /// When the rest after its last attack ends.
-    rested: Tick,
+    rest_ends: Tick,
     signal: Signal,
+    /// The lane that it has committed to.
     lane: f32,
     /// The player's speed when it signalled.
-    pace: f32,
+    signalled_speed: f32,
     /// Multiplies the warning and the rests.
-    mercy: f32,
+    time_scale: f32,
 }
 
 impl Attack {
-    pub fn new(mercy: f32) -> Self {
+    pub fn new(time_scale: f32) -> Self {
         Self {
             phase: Phase::Stalk,
-            until: Tick(0),
-            rested: Tick(0),
+            phase_ends: Tick(0),
+            rest_ends: Tick(0),
             signal: Signal::Flash,
             lane: 0.0,
-            pace: 0.0,
-            mercy,
+            signalled_speed: 0.0,
+            time_scale,
         }
     }
 
@@ -104,12 +122,12 @@ impl Attack {
 
     /// Whether it has attacked so lately that another should have the next turn.
     pub fn has_had_its_turn(&self, now: Tick) -> bool {
-        now < self.rested.after(4.0)
+        now < self.rest_ends.after(DEFERS_FOR)
     }
 
     /// Seconds until it is ready for another attack.
     pub fn rest_left(&self, now: Tick) -> f32 {
-        self.rested.seconds_since(now)
+        self.rest_ends.seconds_since(now)
     }
 
     pub fn is_under_way(&self) -> bool {
@@ -118,150 +136,154 @@ impl Attack {
 
     /// Whether touching the player now is the blow landing.
     pub fn is_armed(&self) -> bool {
-        self.phase == Phase::TurnIn || (self.phase == Phase::Strike && self.signal == Signal::Flash)
+        self.phase == Phase::TurnIn || (self.phase == Phase::Strike && self.is_ram())
+    }
+
+    fn is_ram(&self) -> bool {
+        self.signal == Signal::Flash
     }
 
     fn enter(&mut self, phase: Phase, now: Tick, seconds: f32) {
-        (self.phase, self.until) = (phase, now.after(seconds));
+        self.phase = phase;
+        self.phase_ends = now.after(seconds);
     }
 
     pub fn retreat(&mut self, now: Tick) {
-        self.enter(Phase::Retreat, now, 3.0);
+        self.enter(Phase::Retreat, now, LONGEST_RETREAT);
     }
 
-    /// The player is out of reach. A pursuer that catches up shows itself a while before it attacks.
+    /// Calls off any attack, because the player is out of reach. A pursuer that catches up again
+    /// shows itself for a while before it attacks.
     pub fn stand_down(&mut self, now: Tick) {
-        let until = if self.phase == Phase::Stalk { self.until } else { now };
-        (self.phase, self.until) = (Phase::Stalk, until.max(now.after(2.5 * self.mercy)));
+        let earliest = if self.phase == Phase::Stalk { self.phase_ends } else { now };
+        self.phase = Phase::Stalk;
+        self.phase_ends = earliest.max(now.after(STALK_AFTER_ARRIVING * self.time_scale));
     }
 
-    /// Moves the attack on. `may_begin` is false while another pursuer has the turn.
+    /// Moves the attack on by a tick. `may_begin` is false while another pursuer has the turn.
     pub fn advance(
         &mut self,
         kind: &PursuerSpec,
-        chase_target: &ChaseTarget,
+        target: &ChaseTarget,
         now: Tick,
         may_begin: bool,
         rng: &mut Rng,
-    ) -> Option<News> {
-        let (due, gap, apart) = (
-            now >= self.until,
-            chase_target.ahead - chase_target.spacing.length,
-            (chase_target.lane - chase_target.own_lane).abs(),
-        );
-        let ram = self.signal == Signal::Flash;
-        let blocked =
-            !ram && gap > 0.0 && (chase_target.lane - self.lane).abs() < chase_target.spacing.width;
-        let failed = match self.phase {
-            Phase::Stalk => {
-                let placed = (kind.gap * 0.6..kind.gap + 3.0).contains(&gap)
-                    && chase_target.lane.abs() < chase_target.leeway + 2.0
-                    && apart < 1.2;
-                if !(due
-                    && may_begin
-                    && placed
-                    && (chase_target.calm || chase_target.speed < DAWDLING)
-                    && (SLOWEST_QUARRY..chase_target.limit - 2.0).contains(&chase_target.speed))
-                {
-                    return None;
-                }
-                let side = if chase_target.lane.abs() > 0.6 {
-                    -chase_target.lane.signum()
-                } else if rng.random() {
-                    1.0
-                } else {
-                    -1.0
-                };
-                (self.signal, self.lane) = match kind.attack.moves
-                    [rng.random_range(0..kind.attack.moves.len() as u32) as usize]
-                {
-                    Move::Swipe if chase_target.leeway > chase_target.spacing.width => (
-                        if side > 0.0 { Signal::Right } else { Signal::Left },
-                        chase_target.lane + side * chase_target.spacing.passing(),
-                    ),
-                    // Among trees there is no room to draw level.
-                    Move::Ram | Move::Swipe => (Signal::Flash, chase_target.lane),
-                };
-                self.pace = chase_target.speed;
-                let [least, most] = kind.attack.rest;
-                self.rested = now.after(
-                    USUAL_ATTACK + (least + (most - least) * rng.random::<f32>()) * self.mercy,
-                );
-                self.enter(Phase::Warn, now, kind.attack.warning * self.mercy);
-                return Some(News::Signalled);
+    ) -> Option<AttackEvent> {
+        let is_due = now >= self.phase_ends;
+        let has_failed = match self.phase {
+            Phase::Stalk if is_due && may_begin && is_in_position(kind, target) => {
+                self.begin(kind, target, now, rng);
+                return Some(AttackEvent::Signalled);
             }
-            Phase::Warn => {
-                if due {
-                    self.enter(Phase::Strike, now, LONGEST_STRIKE);
-                }
+            Phase::Warn if is_due => {
+                self.enter(Phase::Strike, now, LONGEST_STRIKE);
                 false
             }
-            Phase::Strike if ram => {
-                self.lane = approach(self.lane, chase_target.lane, kind.attack.aim * Tick::SECONDS);
-                due || (gap < 0.0 && apart > chase_target.spacing.width)
-            }
-            Phase::Strike => {
-                let level = chase_target.ahead < chase_target.spacing.length * 0.6;
-                if level {
-                    self.enter(Phase::TurnIn, now, 1.6);
-                }
-                due || blocked || (level && chase_target.own_speed > chase_target.speed + OVERSHOOT)
-            }
-            Phase::TurnIn => due || chase_target.ahead < -chase_target.spacing.length * 0.4,
-            Phase::Retreat => {
-                if due || gap > kind.gap * 0.6 {
-                    self.enter(Phase::Stalk, now, 1.0);
-                }
+            Phase::Strike if self.is_ram() => self.ram_misses(kind, target) || is_due,
+            Phase::Strike => self.swipe_misses(target, now) || is_due,
+            Phase::TurnIn => is_due || target.ahead < target.spacing.length * MISSED_AT,
+            Phase::Retreat if is_due || target.gap() > kind.gap * NEAREST_START => {
+                self.enter(Phase::Stalk, now, STALK_AFTER_RETREAT);
                 false
             }
+            Phase::Stalk | Phase::Warn | Phase::Retreat => false,
         };
-        failed.then(|| {
-            self.lane = chase_target.own_lane;
-            self.retreat(now);
-            News::Foiled
-        })
+        if !has_failed {
+            return None;
+        }
+        self.lane = target.own_lane;
+        self.retreat(now);
+        Some(AttackEvent::Foiled)
     }
 
-    /// The lane and speed to hold. `station` is the lane, from the player's, and the gap to stalk in.
-    pub fn line(
+    /// Picks a move, commits to its lane, and starts the warning.
+    fn begin(&mut self, kind: &PursuerSpec, target: &ChaseTarget, now: Tick, rng: &mut Rng) {
+        let side = if target.lane.abs() > OFF_CENTRE {
+            -target.lane.signum()
+        } else if rng.random() {
+            1.0
+        } else {
+            -1.0
+        };
+        let moves = &kind.attack.moves;
+        match moves[rng.random_range(0..moves.len() as u32) as usize] {
+            Move::Swipe if target.leeway > target.spacing.width => {
+                self.signal = if side > 0.0 { Signal::Right } else { Signal::Left };
+                self.lane = target.lane + side * target.spacing.passing();
+            }
+            // Among trees there is no room to draw level.
+            Move::Ram | Move::Swipe => {
+                self.signal = Signal::Flash;
+                self.lane = target.lane;
+            }
+        }
+        self.signalled_speed = target.speed;
+        let [least, most] = kind.attack.rest;
+        let rest = (least + (most - least) * rng.random::<f32>()) * self.time_scale;
+        self.rest_ends = now.after(USUAL_ATTACK + rest);
+        self.enter(Phase::Warn, now, kind.attack.warning * self.time_scale);
+    }
+
+    /// Steers a ram after the player, as far as its kind can. Returns whether it has gone past them.
+    fn ram_misses(&mut self, kind: &PursuerSpec, target: &ChaseTarget) -> bool {
+        self.lane = approach(self.lane, target.lane, kind.attack.aim * Tick::SECONDS);
+        target.gap() < 0.0 && target.sideways() > target.spacing.width
+    }
+
+    /// Turns a swipe in once it is level. Returns whether it has been blocked, or has overshot.
+    fn swipe_misses(&mut self, target: &ChaseTarget, now: Tick) -> bool {
+        let is_blocked =
+            target.gap() > 0.0 && (target.lane - self.lane).abs() < target.spacing.width;
+        let is_level = target.ahead < target.spacing.length * TURN_IN_AT;
+        if is_level {
+            self.enter(Phase::TurnIn, now, LONGEST_TURN_IN);
+        }
+        is_blocked || (is_level && target.own_speed > target.speed + OVERSHOOT)
+    }
+
+    /// Where to drive in the present phase. `slot` is where it stalks from.
+    pub fn lane_and_speed(
         &self,
         kind: &PursuerSpec,
-        chase_target: &ChaseTarget,
-        (offset, gap): (f32, f32),
-    ) -> (f32, f32) {
-        let at_gap = |gap: f32| {
-            closing_speed(
-                chase_target.speed.max(0.0),
-                chase_target.ahead - chase_target.spacing.length - gap,
-            )
-        };
-        let alongside = chase_target.ahead < chase_target.spacing.length + 0.5;
-        let clear_of =
-            chase_target.lane + (chase_target.spacing.passing() + 0.3) * chase_target.free_side();
-        match self.phase {
-            // One that is in front makes way, and lets the player by.
-            Phase::Stalk | Phase::Retreat if chase_target.ahead < -chase_target.spacing.length => (
-                chase_target.leeway * chase_target.free_side(),
-                (chase_target.speed * 0.4).max(0.0),
-            ),
-            Phase::Stalk | Phase::Retreat
-                if alongside
-                    && (chase_target.ahead < 0.0
-                        || (chase_target.own_lane - chase_target.lane).abs() > 1.0) =>
-            {
-                (clear_of, at_gap(gap).max(chase_target.speed - 5.0))
+        target: &ChaseTarget,
+        slot: Slot,
+    ) -> LaneAndSpeed {
+        let to_hold = |gap: f32| closing_speed(target.speed.max(0.0), target.gap() - gap);
+        let dropping_back = |most: f32| to_hold(slot.gap).max(target.speed - most);
+        let is_in_front = target.ahead < -target.spacing.length;
+        let is_alongside = target.ahead < target.spacing.length + ALONGSIDE_GAP;
+        let must_keep_clear = is_alongside && (target.ahead < 0.0 || target.is_in_another_lane());
+        let (lane, speed) = match self.phase {
+            Phase::Stalk | Phase::Retreat if is_in_front => {
+                (target.leeway * target.free_side(), (target.speed * MAKING_WAY).max(0.0))
             }
-            Phase::Stalk => (chase_target.lane + offset, at_gap(gap).max(chase_target.speed - 5.0)),
-            Phase::Retreat => (chase_target.lane, at_gap(gap).max(chase_target.speed - 4.0)),
-            Phase::Warn => (self.lane, at_gap(kind.gap - 1.0)),
-            Phase::Strike if self.signal == Signal::Flash => (self.lane, chase_target.speed + 8.0),
+            Phase::Stalk | Phase::Retreat if must_keep_clear => {
+                let clearance = target.spacing.passing() + EXTRA_CLEARANCE;
+                (target.lane + clearance * target.free_side(), dropping_back(STALK_DROP_BACK))
+            }
+            Phase::Stalk => (target.lane + slot.offset, dropping_back(STALK_DROP_BACK)),
+            Phase::Retreat => (target.lane, dropping_back(RETREAT_DROP_BACK)),
+            Phase::Warn => (self.lane, to_hold(kind.gap - WARNING_CREEP)),
+            Phase::Strike if self.is_ram() => (self.lane, target.speed + RAM_SPEED),
             // It keeps its foot down, so a player who brakes hard sees it sail past.
-            Phase::Strike if alongside => (self.lane, chase_target.speed.max(self.pace) + 3.5),
-            Phase::Strike => (self.lane, chase_target.speed.max(self.pace) + 5.0),
-            Phase::TurnIn => (
-                chase_target.lane - (self.lane - chase_target.lane).signum() * 0.6,
-                chase_target.speed + 0.5,
-            ),
-        }
+            Phase::Strike => {
+                let extra = if is_alongside { ALONGSIDE_SPEED } else { OVERTAKE_SPEED };
+                (self.lane, target.speed.max(self.signalled_speed) + extra)
+            }
+            Phase::TurnIn => {
+                let side = (self.lane - target.lane).signum();
+                (target.lane - side * FOLLOW_THROUGH, target.speed + TURN_IN_SPEED)
+            }
+        };
+        LaneAndSpeed { lane, speed }
     }
+}
+
+/// Whether a stalking pursuer is placed to attack, and the road and the player's speed allow it.
+fn is_in_position(kind: &PursuerSpec, target: &ChaseTarget) -> bool {
+    (kind.gap * NEAREST_START..kind.gap + FURTHEST_START).contains(&target.gap())
+        && target.lane.abs() < target.leeway + REACH_PAST_LEEWAY
+        && target.sideways() < LINED_UP
+        && (target.is_straight || target.speed < EASY_SPEED)
+        && (SLOWEST_TARGET..target.speed_limit - SPEED_IN_HAND).contains(&target.speed)
 }

@@ -1,87 +1,158 @@
-//! Keeping off other cars: follows one that is going the same way, and goes round one that is not.
+//! Keeps a computer driver off other cars: it follows one that is going the same way, and goes
+//! round one that is not.
 
 use super::{
     course::{Course, PathProjection},
-    path_follower::{CRAWL, DriveTarget, closing_speed},
+    drive_target::{CRAWL, DriveTarget, closing_speed},
     spacing::Spacing,
 };
 use crate::{
     level::{Level, Role, VehicleId},
-    sim::Snapshot,
+    sim::{Snapshot, VehicleState},
     units::place,
 };
 
-/// The most, in m/s, by which one car overtakes another.
+/// The most, in m/s, by which one pursuer overtakes another.
 const OVERTAKING: f32 = 7.0;
-/// Metres past its bumper within which a driver who stands still minds other cars.
-const LOOKOUT: f32 = 9.5;
+/// A driver minds cars within this many metres of its bumper, plus this many seconds of its travel.
+const LOOKOUT_METRES: f32 = 9.5;
+const LOOKOUT_SECONDS: f32 = 3.0;
+/// It follows a car at this many metres, plus this many seconds of that car's travel.
+const FOLLOWING_METRES: f32 = 1.5;
+const FOLLOWING_SECONDS: f32 = 0.3;
+/// Seconds ahead that it allows for a car that is coming up in another lane.
+const OVERTAKEN_WITHIN: f32 = 2.0;
+/// Further metres of road that a car takes when it lies right across it.
+const BROADSIDE: f32 = 1.3;
+/// Metres sideways at which another car is in a different lane, and at which it is well clear.
+const LANE_APART: f32 = 1.0;
+const WELL_APART: f32 = 1.5;
+/// Metres by which a driver prefers to pass on the right, so that two who meet head on agree.
+const KEEP_RIGHT: f32 = 0.3;
+/// Metres of the passing gap that it will give up before it has to follow.
+const SQUEEZE: f32 = 0.5;
+/// Metres by which another car's middle must be ahead to count as in front.
+const IN_FRONT: f32 = 1.0;
+/// The least speed, in m/s, behind a car that has stopped and behind one that is moving.
+const EDGING_PAST: f32 = CRAWL * 0.7;
+const CREEPING: f32 = 0.1;
 
 /// What the other cars leave a driver.
 #[derive(Clone, Copy, Debug)]
-pub struct Room {
-    /// The lane to take instead of the one that it wishes for.
+pub struct Clearance {
+    /// The lane to take in place of the one that it wants.
     pub swerve: Option<f32>,
-    pub speed: f32,
+    pub speed_limit: f32,
 }
 
-/// Looks round car `me`, which is at `own` on its course.
-pub fn room(
+/// Another car, measured along the driver's course.
+struct Neighbour {
+    /// Metres ahead, middle to middle.
+    ahead: f32,
+    lane: f32,
+    /// Metres sideways from the driver.
+    sideways: f32,
+    /// Along the course: negative if it is coming the other way.
+    speed: f32,
+    /// Metres sideways that passing it needs.
+    width: f32,
+    /// The course's leeway where it is.
+    leeway: f32,
+    spacing: Spacing,
+}
+
+impl Neighbour {
+    fn measure(
+        course: &Course,
+        own: &PathProjection,
+        car: &VehicleState,
+        spacing: Spacing,
+    ) -> Self {
+        let there = course.project(car.place(), own);
+        Self {
+            ahead: there.along - own.along,
+            lane: there.lane,
+            sideways: (there.lane - own.lane).abs(),
+            speed: place(car.velocity).dot(there.direction),
+            width: spacing.passing() + BROADSIDE * car.facing().perp_dot(there.direction).abs(),
+            leeway: there.leeway,
+            spacing,
+        }
+    }
+
+    fn is_safely_behind(&self, own_speed: f32) -> bool {
+        let gaining =
+            if self.sideways > LANE_APART { (self.speed - own_speed).max(0.0) } else { 0.0 };
+        self.ahead < -self.spacing.length - gaining * OVERTAKEN_WITHIN
+    }
+
+    /// The lane in which to go round it, if it blocks the wanted lane and cannot just be followed.
+    fn swerve(&self, own_lane: f32, own_speed: f32, wanted_lane: f32) -> Option<f32> {
+        let closing =
+            if self.sideways > WELL_APART { (own_speed - self.speed).max(0.0) } else { 0.0 };
+        let is_alongside = self.ahead < self.spacing.length + closing;
+        let blocks = (self.lane - wanted_lane).abs() < self.width;
+        if !(blocks && (self.speed < CRAWL || is_alongside)) {
+            return None;
+        }
+        let is_close = is_alongside || self.ahead < 2.0 * self.spacing.length;
+        let side = if is_close && self.sideways > LANE_APART {
+            own_lane - self.lane
+        } else if self.lane.abs() + self.width > self.leeway {
+            KEEP_RIGHT - self.lane
+        } else {
+            wanted_lane - self.lane + KEEP_RIGHT
+        };
+        Some(self.lane + self.width.copysign(side))
+    }
+
+    /// The most speed that it leaves the driver.
+    fn speed_limit(&self, are_both_pursuers: bool) -> f32 {
+        let speed = self.speed.max(0.0);
+        if self.ahead > IN_FRONT && self.sideways < self.width - SQUEEZE {
+            let spare =
+                self.ahead - self.spacing.length - FOLLOWING_METRES - speed * FOLLOWING_SECONDS;
+            closing_speed(speed, spare).max(if self.speed < CRAWL { EDGING_PAST } else { CREEPING })
+        } else if self.ahead > IN_FRONT && are_both_pursuers && self.sideways < 2.0 * self.width {
+            closing_speed(speed + OVERTAKING, (self.ahead - 2.0 * self.spacing.length).max(0.0))
+        } else {
+            f32::MAX
+        }
+    }
+}
+
+/// Looks round the car `id`, which is at `own` on its course.
+pub fn clearance(
     level: &Level,
     course: &Course,
     own: &PathProjection,
     snapshot: &Snapshot,
-    me: VehicleId,
-    drive_target: DriveTarget,
-) -> Room {
-    let state = &snapshot.vehicles[me];
-    let lookout = LOOKOUT + state.speed() * 3.0;
-    let (mut room, mut nearest) = (Room { swerve: None, speed: f32::MAX }, f32::MAX);
+    id: VehicleId,
+    target: DriveTarget,
+) -> Clearance {
+    let state = &snapshot.vehicles[id];
+    let lookout = LOOKOUT_METRES + state.speed() * LOOKOUT_SECONDS;
+    let mut clearance = Clearance { swerve: None, speed_limit: f32::MAX };
+    let mut nearest_blocker = f32::MAX;
     for other in snapshot.vehicles.iter() {
-        let spacing = Spacing::between(level.car(me), level.car(other.id));
+        let spacing = Spacing::between(level.car(id), level.car(other.id));
         let range = spacing.length + lookout;
-        let near = other.position.distance_squared(state.position) < range * range;
-        if other.id == me || !near || (drive_target.ignore)(&other.id) {
+        let is_near = other.position.distance_squared(state.position) < range * range;
+        if other.id == id || !is_near || (target.ignore)(&other.id) {
             continue;
         }
-        let there = course.fix(other.place(), own);
-        let (gap, speed) = (there.along - own.along, place(other.velocity).dot(there.direction));
-        let apart = (there.lane - own.lane).abs();
-        // A car that lies across the road takes more of it.
-        let width = spacing.passing() + 1.3 * other.facing().perp_dot(there.direction).abs();
-        let gaining = if apart > 1.0 { (speed - state.speed()).max(0.0) } else { 0.0 };
-        if gap < -spacing.length - gaining * 2.0 || gap > range {
+        let neighbour = Neighbour::measure(course, own, other, spacing);
+        if neighbour.is_safely_behind(state.speed()) || neighbour.ahead > range {
             continue;
         }
-        let alongside =
-            gap < spacing.length + if apart > 1.5 { (state.speed() - speed).max(0.0) } else { 0.0 };
-        if (there.lane - drive_target.lane).abs() < width
-            && (speed < CRAWL || alongside)
-            && gap.abs() < nearest
+        if neighbour.ahead.abs() < nearest_blocker
+            && let Some(lane) = neighbour.swerve(own.lane, state.speed(), target.lane)
         {
-            let side = if (alongside || gap < 2.0 * spacing.length) && apart > 1.0 {
-                own.lane - there.lane
-            } else if there.lane.abs() + width > there.leeway {
-                // Two who meet head on both keep right.
-                0.3 - there.lane
-            } else {
-                drive_target.lane - there.lane + 0.3
-            };
-            (room.swerve, nearest) = (Some(there.lane + width.copysign(side)), gap.abs());
+            clearance.swerve = Some(lane);
+            nearest_blocker = neighbour.ahead.abs();
         }
-        let onward = speed.max(0.0);
-        if gap > 1.0 && apart < width - 0.5 {
-            let following = closing_speed(onward, gap - spacing.length - 1.5 - onward * 0.3);
-            room.speed =
-                room.speed.min(following.max(if speed < CRAWL { CRAWL * 0.7 } else { 0.1 }));
-        } else if gap > 1.0
-            && other.role == Role::Pursuer
-            && state.role == Role::Pursuer
-            && apart < 2.0 * width
-        {
-            room.speed = room
-                .speed
-                .min(closing_speed(onward + OVERTAKING, (gap - 2.0 * spacing.length).max(0.0)));
-        }
+        let are_both_pursuers = other.role == Role::Pursuer && state.role == Role::Pursuer;
+        clearance.speed_limit = clearance.speed_limit.min(neighbour.speed_limit(are_both_pursuers));
     }
-    room
+    clearance
 }

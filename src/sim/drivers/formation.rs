@@ -1,6 +1,6 @@
-//! Where a pursuer holds itself in relation to a player that it can see.
+//! Where each pursuer of a pack sits, between attacks, behind a player that it can see.
 
-use super::{attack::ChaseTarget, pursuit::Sighting};
+use super::{chase_target::ChaseTarget, pursuit::Sighting};
 use crate::{level::spec::PursuerSpec, sim::VehicleState, units::smoothstep};
 
 /// Metres between the bumpers of one follower and the next, and to the side of the one in front.
@@ -8,49 +8,83 @@ const FILE_GAP: f32 = 8.5;
 const STAGGER: f32 = 2.2;
 /// Metres to the side at which a car is out of another's way.
 pub const ASIDE: f32 = 2.7;
+/// The player's speeds, in m/s, between which the pack changes from boxing in to stalking.
+const STOPPED: f32 = 1.0;
+const MOVING: f32 = 2.0;
+/// The seconds of rest left between which a pursuer comes back up from having fallen back.
+const RETURNED: f32 = 2.0;
+const RETURNS: f32 = 4.0;
+/// The bumper gaps, in metres, for boxing in: the leader's, the next two's, and more for each other.
+const BOXING_LEADER: f32 = 1.0;
+const BOXING_FLANK: f32 = -3.0;
+const BOXING_STEP: f32 = 6.0;
 
-/// A pursuer's place in the pack.
+/// A pursuer's place in the pack's order.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Standing {
+pub struct PackPosition {
     /// How many others are due to get at the player first.
     pub rank: usize,
     /// Whether one of those is still behind it, and must be let by.
-    pub yielding: bool,
+    pub is_yielding: bool,
     /// Seconds of rest that it has left after its own attack.
-    pub lull: f32,
+    pub rest_left: f32,
 }
 
-impl Standing {
-    /// The lane, from the player's, and the gap to stalk in. Followers hang back on either side,
-    /// where each shows in a mirror, and all close in on a player who stops.
-    pub fn formation(self, kind: &PursuerSpec, chase_target: &ChaseTarget) -> (f32, f32) {
-        let moving = smoothstep(1.0, 2.0, chase_target.speed);
+/// A place in the formation, measured from the player's car.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    /// Metres to the right.
+    pub offset: f32,
+    /// Metres behind, bumper to bumper.
+    pub gap: f32,
+}
+
+impl PackPosition {
+    /// Followers hang back on either side, where each shows in a mirror, and all close in on a
+    /// player who stops.
+    pub fn slot(self, kind: &PursuerSpec, target: &ChaseTarget) -> Slot {
+        let moving = smoothstep(STOPPED, MOVING, target.speed);
         let side = [1.0, -1.0][self.rank % 2];
         let offset = match self.rank {
             0 => 0.0,
             _ if moving < 0.5 => side * ASIDE,
-            _ if self.yielding => ASIDE * chase_target.free_side(),
-            _ if !chase_target.calm => side * STAGGER / 2.0,
+            _ if self.is_yielding => ASIDE * target.free_side(),
+            _ if !target.is_straight => side * STAGGER / 2.0,
             _ => side * STAGGER,
         };
         let stalking = kind.gap
-            + self.rank as f32 * (FILE_GAP + chase_target.spacing.length)
-            + kind.attack.fall_back * smoothstep(2.0, 4.0, self.lull);
-        let boxing =
-            if self.rank == 0 { 1.0 } else { -3.0 + (self.rank as f32 - 2.0).max(0.0) * 6.0 };
-        (offset, boxing + (stalking - boxing) * moving)
+            + self.rank as f32 * (FILE_GAP + target.spacing.length)
+            + kind.attack.fall_back * smoothstep(RETURNED, RETURNS, self.rest_left);
+        let boxing = match self.rank {
+            0 => BOXING_LEADER,
+            rank => BOXING_FLANK + (rank as f32 - 2.0).max(0.0) * BOXING_STEP,
+        };
+        Slot { offset, gap: boxing + (stalking - boxing) * moving }
     }
 }
 
-/// Whether it is about to pull out across the player's path, and should let them by first.
-pub fn must_give_way(state: &VehicleState, lead: Sighting) -> bool {
-    let (speed, way) = (lead.velocity.length(), lead.velocity.normalize_or_zero());
-    let out = state.place() - lead.at;
-    let (ahead, aside) = (out.dot(way), out.perp_dot(way));
-    let closing = -state.facing().perp_dot(way) * aside.signum();
-    let stopping = 7.0 + state.speed() * state.speed() / 8.0;
-    speed > 8.0
-        && (0.0..speed * 2.5).contains(&ahead)
-        && closing > 0.4
-        && (4.0..4.0 + stopping * closing).contains(&aside.abs())
+/// Whether a pursuer is about to pull out across the player's path, and should let them by first.
+pub fn must_give_way(state: &VehicleState, player: Sighting) -> bool {
+    /// It gives way to a player faster than this, in m/s, who is this many seconds off.
+    const FAST: f32 = 8.0;
+    const WITHIN_SECONDS: f32 = 2.5;
+    /// The sine of the angle at which it counts as crossing the player's path.
+    const CROSSING: f32 = 0.4;
+    /// Metres from that path within which it is too late to stop.
+    const COMMITTED: f32 = 4.0;
+    /// It stops within this many metres, plus what braking at this many m/s² takes.
+    const STOPPING_MARGIN: f32 = 7.0;
+    const BRAKING: f32 = 4.0;
+
+    let speed = player.velocity.length();
+    let direction = player.velocity.normalize_or_zero();
+    let offset = state.place() - player.at;
+    let ahead = offset.dot(direction);
+    let aside = offset.perp_dot(direction);
+    let crossing = -state.facing().perp_dot(direction) * aside.signum();
+    let stopping = STOPPING_MARGIN + state.speed() * state.speed() / (2.0 * BRAKING);
+    speed > FAST
+        && (0.0..speed * WITHIN_SECONDS).contains(&ahead)
+        && crossing > CROSSING
+        && (COMMITTED..COMMITTED + stopping * crossing).contains(&aside.abs())
 }

@@ -1,12 +1,38 @@
-//! Picks a place off the road in which a car can hide.
+//! Picks a place off the road in which the bot can hide.
 
 use super::course::{Course, PathProjection};
-use crate::{level::Level, sim::Snapshot, units::Place};
+use crate::{
+    level::Level,
+    sim::Snapshot,
+    units::{Place, right_of},
+};
 
-/// Metres from the course at which a dark car is out of passing beams.
+/// Metres to the right of the course at which a dark car is out of passing beams.
 const DEPTHS: [f32; 4] = [-22.0, -17.0, 17.0, 22.0];
-/// Metres that the car needs all round.
-const ROOM: f32 = 3.0;
+/// Metres that the car needs all round when parked, and on each side on the way in.
+const PARKING_ROOM: f32 = 3.0;
+const DRIVING_ROOM: f32 = 1.8;
+/// The first spot is this many metres past where braking at this many m/s² would stop the car.
+const FIRST_SPOT: f32 = 25.0;
+const BRAKING: f32 = 4.0;
+/// How many places along the course are tried, and the metres between them.
+const STEPS: u8 = 8;
+const STEP_LENGTH: f32 = 6.0;
+/// Metres before a spot at which the car leaves the road.
+const TURN_OFF_BEFORE: f32 = 18.0;
+/// A spot scores a point for each metre from a road, up to this many.
+const DEEP_ENOUGH: f32 = 14.0;
+/// Points for a straight way in, and points lost for each metre further on.
+const STRAIGHT_IN_SCORE: f32 = 8.0;
+const DISTANCE_COST: f32 = 0.05;
+
+struct Spot {
+    at: Place,
+    /// Where the car would leave the road.
+    turn_off: Place,
+    /// Metres along the course.
+    distance: f32,
+}
 
 /// A clear spot that the player's car can stop for: the furthest from any road, and if possible one
 /// that it can drive straight into.
@@ -14,24 +40,25 @@ pub fn find(
     level: &Level,
     snapshot: &Snapshot,
     course: &Course,
-    fix: &PathProjection,
+    position: &PathProjection,
 ) -> Option<Place> {
+    let query = level.query(snapshot.hidden);
     let speed = snapshot.player().speed();
-    let spots = (0..8_u8).flat_map(|step| {
-        let metres = 25.0 + speed * speed / 8.0 + f32::from(step) * 6.0;
-        let [turn_off, level_with, past] =
-            [-18.0, 0.0, 1.0].map(|on| course.ahead(fix, metres + on, 0.0).0);
-        let right = crate::units::right_of((past - level_with).normalize_or_zero());
-        DEPTHS.map(|depth| (turn_off, level_with + right * depth, metres))
+    let spots = (0..STEPS).flat_map(|step| {
+        let distance = FIRST_SPOT + speed * speed / (2.0 * BRAKING) + f32::from(step) * STEP_LENGTH;
+        let on_course = |further: f32| course.place_ahead(position, distance + further, 0.0);
+        let turn_off = on_course(-TURN_OFF_BEFORE);
+        let level_with = on_course(0.0);
+        let right = right_of((on_course(1.0) - level_with).normalize_or_zero());
+        DEPTHS.map(|depth| Spot { at: level_with + right * depth, turn_off, distance })
     });
-    let appeal = |&(turn_off, at, metres): &(Place, Place, f32)| {
-        let straight = level.query(snapshot.hidden).is_passable(turn_off, at, 1.8);
-        level.query(snapshot.hidden).verge(at).min(14.0) + f32::from(straight) * 8.0 - metres * 0.05
+    let score = |spot: &Spot| {
+        let is_straight_in = query.is_passable(spot.turn_off, spot.at, DRIVING_ROOM);
+        query.verge(spot.at).min(DEEP_ENOUGH) + f32::from(is_straight_in) * STRAIGHT_IN_SCORE
+            - spot.distance * DISTANCE_COST
     };
-    let clear =
-        |at: Place| level.bounds().contains(at) && level.query(snapshot.hidden).is_clear(at, ROOM);
     spots
-        .filter(|spot| clear(spot.1))
-        .max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
-        .map(|spot| spot.1)
+        .filter(|spot| level.bounds().contains(spot.at) && query.is_clear(spot.at, PARKING_ROOM))
+        .max_by(|a, b| score(a).total_cmp(&score(b)))
+        .map(|spot| spot.at)
 }

@@ -1,10 +1,19 @@
-//! Everyone who drives but the player: pursuers and the bot. They all give `Controls`.
+//! The computer drivers: the pursuers, and the bot that drives the player's car in tests. All of
+//! them give [`Controls`](super::Controls), as a player does.
+//!
+//! From deciding to steering:
+//! - `pack` shares sightings and gives turns; `pursuer` is one pursuer's state machine.
+//! - `senses` is what a pursuer notices, `pursuit` where it heads, and `formation` where it sits.
+//! - `attack` is the ram and the swipe. A new kind of attack goes there.
+//! - `route` picks roads, `course` makes a smooth line with speeds, and `path_follower` steers along it.
 
 mod attack;
 mod avoidance;
 mod bot;
+mod chase_target;
 mod course;
 mod cross_country;
+mod drive_target;
 mod formation;
 mod hideout;
 mod pack;
@@ -14,6 +23,8 @@ mod pursuit;
 mod route;
 mod senses;
 mod spacing;
+mod steering;
+mod unstick;
 
 pub use bot::{Bot, BotMode, Reflexes};
 pub(super) use pack::Pack;

@@ -1,9 +1,9 @@
-//! The pursuers together: what they tell each other, and whose turn it is to attack.
+//! The pursuers together: what they tell each other, and whose turn it is to attack or to plan.
 
 use super::{
-    attack::News,
-    formation::Standing,
-    pursuer::{Orders, PursuerAi},
+    attack::AttackEvent,
+    formation::PackPosition,
+    pursuer::{PackOrders, PursuerAi},
     pursuit::Sighting,
     senses,
 };
@@ -14,68 +14,78 @@ use crate::{
 };
 
 /// A pursuer looks and listens once in this many ticks.
-const GLANCE: usize = 6;
+const SENSE_INTERVAL: usize = 6;
 /// Metres over which one pursuer's call brings in another that is not already after the player.
 const CALL_RANGE: f32 = 350.0;
 /// Seconds without any sign of the player after which they have lost them.
 const LOST_AFTER: f32 = 4.0;
-
 /// Metres by which the last to attack counts as further off, so that they take turns.
-const TURN_TAKEN: f32 = 45.0;
+const TURN_PENALTY: f32 = 45.0;
+/// They take turns only while the player is faster than this, in m/s.
+const TURNS_FROM_SPEED: f32 = 5.0;
+/// A pursuer yields until it is this many metres behind all that rank before it.
+const YIELD_MARGIN: f32 = 6.0;
 
 pub struct Pack {
     /// One for each pursuer that is in the run, in order of id.
     ais: Vec<PursuerAi>,
-    /// Where each of `ais` is making for.
-    bound_for: Vec<Place>,
+    /// Where each of `ais` is heading.
+    destinations: Vec<Place>,
     /// When any of them last saw or heard the player, unless they have lost them since.
-    contact: Option<Tick>,
-    /// The last to attack.
-    attacker: Option<VehicleId>,
-    /// The last to plan a course. One plans in a tick, in turn, so that no tick is slow.
-    planner: usize,
+    last_contact: Option<Tick>,
+    last_attacker: Option<VehicleId>,
+    /// The index of the last to plan a course. One plans in a tick, in turn, so that no tick is slow.
+    last_planner: usize,
     /// Multiplies the harm of their blows.
-    ferocity: f32,
+    harm_scale: f32,
+}
+
+/// A pursuer that is chasing.
+struct Chaser {
+    /// In [`Pack::ais`].
+    index: usize,
+    /// Metres to where it believes the player is.
+    distance: f32,
 }
 
 impl Pack {
     pub fn new(level: &Level, difficulty: Difficulty) -> Self {
         let ids = level.pursuers.iter().map(|pursuer| pursuer.spawn.id);
-        let ais: Vec<_> = ids.map(|id| PursuerAi::new(level, id, difficulty.mercy())).collect();
-        let bound_for = ais.iter().map(|ai| ai.bound_for).collect();
+        let ais: Vec<_> =
+            ids.map(|id| PursuerAi::new(level, id, difficulty.time_scale())).collect();
         Self {
+            destinations: ais.iter().map(|ai| ai.destination).collect(),
             ais,
-            bound_for,
-            contact: None,
-            attacker: None,
-            planner: 0,
-            ferocity: difficulty.harm(),
+            last_contact: None,
+            last_attacker: None,
+            last_planner: 0,
+            harm_scale: difficulty.harm_scale(),
         }
     }
 
-    fn position(&self, id: VehicleId) -> Option<usize> {
+    fn index_of(&self, id: VehicleId) -> Option<usize> {
         self.ais.binary_search_by_key(&id, |ai| ai.id).ok()
     }
 
     /// Gives a driver to a pursuer that has entered the run.
     pub fn add(&mut self, level: &Level, id: VehicleId, difficulty: Difficulty) {
         let index = self.ais.partition_point(|ai| ai.id < id);
-        let ai = PursuerAi::new(level, id, difficulty.mercy());
-        self.bound_for.insert(index, ai.bound_for);
+        let ai = PursuerAi::new(level, id, difficulty.time_scale());
+        self.destinations.insert(index, ai.destination);
         self.ais.insert(index, ai);
     }
 
     pub fn remove(&mut self, id: VehicleId) {
-        if let Some(index) = self.position(id) {
+        if let Some(index) = self.index_of(id) {
             self.ais.remove(index);
-            self.bound_for.remove(index);
+            self.destinations.remove(index);
         }
     }
 
     /// Sets the lamps and engine that a pursuer starts with.
     pub(in crate::sim) fn set_initial_state(&self, level: &Level, state: &mut VehicleState) {
-        let Some(index) = self.position(state.id) else { return };
-        state.ai_state = self.ais[index].ai_state;
+        let Some(index) = self.index_of(state.id) else { return };
+        state.ai_state = self.ais[index].state;
         state.beams = level.pursuer(state.id).kind.beams;
         if state.ai_state == AiState::Idle {
             state.beams = Beams::Dark;
@@ -85,66 +95,98 @@ impl Pack {
     }
 
     pub fn routes(&self) -> impl Iterator<Item = Vec<Place>> {
-        self.ais
-            .iter()
-            .filter(|ai| ai.ai_state != AiState::Idle)
-            .map(|ai| ai.follower.course.places())
+        let active = self.ais.iter().filter(|ai| ai.state != AiState::Idle);
+        active.map(|ai| ai.follower.course.places())
     }
 
+    /// Tells a pursuer where the player is, as a trigger does.
     pub fn wake(&mut self, id: VehicleId, snapshot: &Snapshot) {
-        if let Some(index) = self.position(id) {
+        if let Some(index) = self.index_of(id) {
             self.ais[index].learn(Sighting::of(snapshot));
         }
     }
 
+    /// Lets some of them look and listen, and tells the rest what those notice.
     fn sense(&mut self, level: &Level, snapshot: &Snapshot, events: &mut EventLog) {
         let now = snapshot.tick;
-        for index in (now.index() % GLANCE..self.ais.len()).step_by(GLANCE) {
+        for index in (now.index() % SENSE_INTERVAL..self.ais.len()).step_by(SENSE_INTERVAL) {
             let ai = &self.ais[index];
             let state = &snapshot.vehicles[ai.id];
             // One that has just been told where the player is has no need to look.
-            let told = ai.lead.is_some_and(|lead| now.0 - lead.tick.0 < GLANCE as u32)
-                && self.contact.is_some();
-            if ai.asleep || told || !senses::notices(level, level.pursuer(ai.id), state, snapshot) {
+            let was_told = self.last_contact.is_some()
+                && ai.sighting.is_some_and(|last| now.0 - last.tick.0 < SENSE_INTERVAL as u32);
+            if ai.is_asleep
+                || was_told
+                || !senses::notices(level, level.pursuer(ai.id), state, snapshot)
+            {
                 continue;
             }
-            for other in self.ais.iter_mut().filter(|other| !other.asleep) {
-                if other.lead.is_some()
-                    || snapshot.vehicles[other.id].position.distance(state.position) < CALL_RANGE
-                {
+            for other in self.ais.iter_mut().filter(|other| !other.is_asleep) {
+                let distance = snapshot.vehicles[other.id].position.distance(state.position);
+                if other.sighting.is_some() || distance < CALL_RANGE {
                     other.learn(Sighting::of(snapshot));
                 }
             }
-            if self.contact.replace(now).is_none() {
+            if self.last_contact.replace(now).is_none() {
                 events.add(EventData::Spotted { by: state.id });
             }
         }
-        if self.contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some() {
+        if self.last_contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some() {
             events.add(EventData::Lost);
         }
     }
 
-    /// Those that are chasing, in the order in which they get at the player, each with its distance.
-    fn queue(&self, snapshot: &Snapshot) -> Vec<(usize, f32)> {
-        let mut queue: Vec<_> = (self.ais.iter().enumerate())
-            .filter(|(_, ai)| ai.ai_state == AiState::Chasing)
-            .filter_map(|(index, ai)| {
-                Some((index, snapshot.vehicles[ai.id].place().distance(ai.lead?.at)))
-            })
-            .collect();
-        let turn = |&(index, metres): &(usize, f32)| match self.ais[index].attack.is_under_way() {
-            true => 0.0,
-            false
-                if self.attacker == Some(self.ais[index].id)
-                    && self.ais[index].attack.has_had_its_turn(snapshot.tick)
-                    && snapshot.player().speed() > 5.0 =>
-            {
-                metres + TURN_TAKEN
+    /// Those that are chasing, in the order in which they get at the player.
+    fn chasers(&self, snapshot: &Snapshot) -> Vec<Chaser> {
+        let mut chasers = Vec::new();
+        for (index, ai) in self.ais.iter().enumerate() {
+            if let Some(sighting) = ai.sighting.filter(|_| ai.state == AiState::Chasing) {
+                let distance = snapshot.vehicles[ai.id].place().distance(sighting.at);
+                chasers.push(Chaser { index, distance });
             }
-            false => metres,
+        }
+        let order = |chaser: &Chaser| {
+            let ai = &self.ais[chaser.index];
+            if ai.attack.is_under_way() {
+                return 0.0;
+            }
+            let defers = self.last_attacker == Some(ai.id)
+                && ai.attack.has_had_its_turn(snapshot.tick)
+                && snapshot.player().speed() > TURNS_FROM_SPEED;
+            chaser.distance + if defers { TURN_PENALTY } else { 0.0 }
         };
-        queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
-        queue
+        chasers.sort_by(|a, b| order(a).total_cmp(&order(b)));
+        chasers
+    }
+
+    /// A position for each of [`Self::ais`].
+    fn positions(&self, chasers: &[Chaser], now: Tick) -> Vec<PackPosition> {
+        let mut positions = vec![PackPosition::default(); self.ais.len()];
+        let mut furthest = 0.0_f32;
+        for (rank, chaser) in chasers.iter().enumerate() {
+            positions[chaser.index] = PackPosition {
+                rank,
+                is_yielding: chaser.distance < furthest + YIELD_MARGIN,
+                rest_left: self.ais[chaser.index].attack.rest_left(now),
+            };
+            furthest = furthest.max(chaser.distance);
+        }
+        positions
+    }
+
+    /// The index of the one that plans its course in this tick, if any wants to.
+    fn next_planner(&mut self, now: Tick) -> Option<usize> {
+        let count = self.ais.len();
+        let mut in_turn = (1..=count).map(|step| (self.last_planner + step) % count);
+        self.last_planner = in_turn.find(|index| self.ais[*index].wants_course(now))?;
+        Some(self.last_planner)
+    }
+
+    /// Whether no attack is under way, and the last attacker's rest is over.
+    fn is_ready_to_attack(&self, now: Tick) -> bool {
+        let attacker = self.last_attacker.and_then(|id| self.index_of(id));
+        attacker.is_none_or(|index| self.ais[index].attack.rest_left(now) == 0.0)
+            && !self.ais.iter().any(|ai| ai.attack.is_under_way())
     }
 
     /// Decides each pursuer's controls for this tick, and puts them into `all_controls` by its id.
@@ -155,71 +197,58 @@ impl Pack {
         events: &mut EventLog,
         all_controls: &mut [Controls],
     ) {
+        let now = snapshot.tick;
         // Before the first tick the player has had no chance to switch anything off.
-        if snapshot.tick > Tick(0) {
+        if now > Tick(0) {
             self.sense(level, snapshot, events);
         }
-        let (queue, count, now) = (self.queue(snapshot), self.ais.len(), snapshot.tick);
-        let attacker = self.attacker.and_then(|id| self.position(id));
-        let lull = attacker.map_or(0.0, |index| self.ais[index].attack.rest_left(now));
-        let mut standings = vec![Standing::default(); count];
-        let mut furthest = 0.0_f32;
-        for (rank, &(index, metres)) in queue.iter().enumerate() {
-            standings[index] = Standing {
-                rank,
-                yielding: metres < furthest + 6.0,
-                lull: self.ais[index].attack.rest_left(now),
+        let chasers = self.chasers(snapshot);
+        let planner = self.next_planner(now);
+        let is_ready = self.is_ready_to_attack(now);
+        for (index, position) in self.positions(&chasers, now).into_iter().enumerate() {
+            let is_planning = planner == Some(index);
+            let leader = chasers.first().filter(|_| is_planning && position.rank > 0);
+            let leader_nodes = leader.map(|it| self.ais[it.index].follower.course.nodes.clone());
+            let orders = PackOrders {
+                position,
+                may_attack: is_ready && position.rank == 0,
+                leader_nodes: &leader_nodes.unwrap_or_default(),
+                destinations: &self.destinations,
             };
-            furthest = furthest.max(metres);
-        }
-        let planner = (1..=count)
-            .map(|step| (self.planner + step) % count)
-            .find(|index| self.ais[*index].wants_course(now));
-        self.planner = planner.unwrap_or(self.planner);
-        let at_peace = lull == 0.0 && !self.ais.iter().any(|ai| ai.attack.is_under_way());
-        for (index, standing) in standings.into_iter().enumerate() {
-            let planning = planner == Some(index);
-            let leader = queue
-                .first()
-                .filter(|_| planning && standing.rank > 0)
-                .map(|(leader, _)| self.ais[*leader].follower.course.nodes.clone())
-                .unwrap_or_default();
-            let may_attack = at_peace && standing.rank == 0;
-            let orders =
-                Orders { standing, may_attack, leader: &leader, bound_for: &self.bound_for };
             let ai = &mut self.ais[index];
-            if planning {
+            if is_planning {
                 ai.plan(level, snapshot, &orders);
             }
-            let (controls, news) = ai.drive(level, snapshot, &orders);
-            match news {
-                Some(News::Signalled) => {
-                    self.attacker = Some(ai.id);
+            let (controls, event) = ai.drive(level, snapshot, &orders);
+            match event {
+                Some(AttackEvent::Signalled) => {
+                    self.last_attacker = Some(ai.id);
                     events.add(EventData::Signal { by: ai.id });
                 }
-                Some(News::Foiled) => events.add(EventData::Foiled { by: ai.id }),
+                Some(AttackEvent::Foiled) => events.add(EventData::Foiled { by: ai.id }),
                 None => {}
             }
             all_controls[ai.id.index()] = controls;
-            self.bound_for[index] = ai.bound_for;
-            (snapshot.vehicles[ai.id].ai_state, snapshot.vehicles[ai.id].signal) =
-                (ai.ai_state, ai.attack.signal());
+            self.destinations[index] = ai.destination;
+            let state = &mut snapshot.vehicles[ai.id];
+            state.ai_state = ai.state;
+            state.signal = ai.attack.signal();
         }
     }
 
+    /// Harms the player for each armed attacker that touches them.
     pub(in crate::sim) fn land_blows(
         &mut self,
         level: &Level,
-        touches: impl Fn(VehicleId) -> bool,
+        touches_player: impl Fn(VehicleId) -> bool,
         snapshot: &mut Snapshot,
         events: &mut EventLog,
     ) {
         for ai in &mut self.ais {
-            if ai.attack.is_armed() && touches(ai.id) {
+            if ai.attack.is_armed() && touches_player(ai.id) {
                 ai.attack.retreat(snapshot.tick);
-                snapshot.damage = (snapshot.damage
-                    + level.pursuer(ai.id).kind.attack.harm * self.ferocity)
-                    .min(1.0);
+                let harm = level.pursuer(ai.id).kind.attack.harm * self.harm_scale;
+                snapshot.damage = (snapshot.damage + harm).min(1.0);
                 events.add(EventData::Struck { by: ai.id });
             }
         }

@@ -1,62 +1,92 @@
-//! The hands and feet that every computer driver shares: follows a course, keeps off trees and
-//! other cars, and backs out when stuck.
+//! Drives a car along a [`Course`], for every computer driver.
+//!
+//! It steers by pure pursuit: along the arc to a point a little way ahead. It also keeps off trees
+//! and other cars, turns round when the course is behind it, and reverses when stuck.
 
 use bevy::math::Vec2;
 
 use super::{
-    avoidance::{self, Room},
+    avoidance::{self, Clearance},
     course::{Course, PathProjection},
+    drive_target::{CRAWL, DriveTarget},
     route::RouteRequest,
+    steering,
+    unstick::Unstick,
 };
 use crate::{
-    level::{Level, VehicleId, spec::CarSpec},
-    sim::{Controls, Ignition, Snapshot, VehicleState, car::steering_lock},
-    units::{Place, Tick, right_of, smoothstep},
+    level::{Level, VehicleId},
+    sim::{Controls, Ignition, Snapshot, VehicleState},
+    units::{Place, place, right_of, smoothstep},
 };
 
-/// Seconds without moving after which a driver backs out.
-const STUCK_AFTER: f32 = 0.9;
-/// The slowing, in m/s², that a driver counts on when closing on something.
-const EASY_BRAKING: f32 = 3.5;
-/// The speed, in m/s, for turning round and threading past things.
-pub const CRAWL: f32 = 3.5;
-
-/// What the driver wants of the pilot for now.
-#[derive(Clone, Copy)]
-pub struct DriveTarget<'a> {
-    /// Metres to the right of the course.
-    pub lane: f32,
-    pub speed: f32,
-    /// Whether the lane matters more than keeping well on the road in a bend.
-    pub urgent: bool,
-    /// Picks the cars that the pilot should not avoid: unseen, or the driver's own business.
-    pub ignore: &'a dyn Fn(&VehicleId) -> bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Backing {
-    from: Tick,
-    until: Tick,
-    steer: f32,
-}
+/// It looks round at the other cars once in this many ticks.
+const TRAFFIC_INTERVAL: usize = 4;
+/// It is lost when this many metres outside the course's leeway, or this many before its start.
+const LOST_ASIDE: f32 = 5.0;
+const LOST_BEHIND: f32 = 10.0;
+/// It aims this many metres plus this many seconds ahead: with room, and among trees.
+const AIM_METRES: f32 = 4.5;
+const AIM_SECONDS: f32 = 0.45;
+const CLOSE_AIM_METRES: f32 = 3.5;
+const CLOSE_AIM_SECONDS: f32 = 0.3;
+/// It obeys the speed limit this many seconds ahead.
+const LIMIT_SECONDS: f32 = 0.25;
+/// As a bend takes from the first to the second m/s², it keeps this many metres further from the edge.
+const EASY_TURN: f32 = 3.5;
+const HARD_TURN: f32 = 6.5;
+const BEND_MARGIN: f32 = 1.6;
+/// Above this speed, in m/s, it allows for the car sliding as well as for where it points.
+const SLIDES_FROM: f32 = 6.0;
+/// It is turning round while the aim point is less far ahead than this share of how far aside.
+const TURNING_ROUND: f32 = 0.6;
+/// It slows when the aim point is further aside than this share of how far ahead.
+const SHARP_TURN: f32 = 0.45;
+/// It looks out for obstacles when this many metres outside the course's leeway.
+const STRAYED: f32 = 1.0;
 
 #[derive(Debug, Default)]
 pub struct PathFollower {
     pub course: Course,
-    pub fix: PathProjection,
-    stalled: f32,
-    backing: Option<Backing>,
-    /// How often it has had to back out since it last got going.
-    tries: u32,
-    /// The way that it is turning round, which it keeps to until it faces its course.
-    turning: Option<f32>,
-    /// What the traffic leaves it, looked at now and then.
-    room: Option<Room>,
+    /// Where the car is on the course.
+    pub position: PathProjection,
+    unstick: Unstick,
+    /// The side, -1 or 1, to which it is turning round. It keeps to that until it faces its course.
+    turning_round: Option<f32>,
+    /// What the other cars left it when it last looked.
+    clearance: Option<Clearance>,
 }
 
-/// The speed at which to close a gap of `metres` on something that moves at `speed`.
-pub fn closing_speed(speed: f32, metres: f32) -> f32 {
-    (speed + (metres * 0.9).min((2.0 * EASY_BRAKING * metres.max(0.0)).sqrt())).max(0.0)
+/// The point that a driver steers for, in metres from its car.
+struct Aim {
+    ahead: f32,
+    right: f32,
+    distance_squared: f32,
+}
+
+/// How a driver means to move in this tick.
+struct Motion {
+    curvature: f32,
+    speed: f32,
+    /// The side, -1 or 1, to which the course lies.
+    side: f32,
+    /// Whether no way forward is free.
+    is_blocked: bool,
+}
+
+impl Aim {
+    fn at(point: Place, state: &VehicleState) -> Self {
+        let travel: Vec2 = if state.onward_speed() > SLIDES_FROM {
+            place(state.velocity).normalize().midpoint(state.facing())
+        } else {
+            state.facing()
+        };
+        let offset = point - state.place();
+        Self {
+            ahead: offset.dot(travel),
+            right: offset.dot(right_of(travel)),
+            distance_squared: offset.length_squared(),
+        }
+    }
 }
 
 impl PathFollower {
@@ -64,186 +94,133 @@ impl PathFollower {
         &mut self,
         level: &Level,
         snapshot: &Snapshot,
-        car: &CarSpec,
         state: &VehicleState,
         request: &RouteRequest,
     ) {
-        self.course = Course::plan(level, snapshot, car, state, request);
-        self.fix = self.course.fix(state.place(), &PathProjection::default());
+        self.course = Course::plan(level, snapshot, state, request);
+        self.position = self.course.project(state.place(), &PathProjection::default());
     }
 
     /// Whether the course no longer starts from where the car is.
     pub fn is_lost(&self) -> bool {
         self.course.is_empty()
-            || self.fix.lane.abs() > self.fix.leeway + 5.0
-            || self.fix.along < -10.0
+            || self.position.lane.abs() > self.position.leeway + LOST_ASIDE
+            || self.position.along < -LOST_BEHIND
     }
 
+    /// Metres to the end of the course.
     pub fn remaining(&self) -> f32 {
-        self.course.length() - self.fix.along
+        self.course.length() - self.position.along
     }
 
-    /// Drives car `me` for one tick.
+    /// Drives the car `id` for one tick.
     pub fn drive(
         &mut self,
         level: &Level,
         snapshot: &Snapshot,
-        me: VehicleId,
-        car: &CarSpec,
-        drive_target: DriveTarget,
+        id: VehicleId,
+        target: DriveTarget,
     ) -> Controls {
-        let state = &snapshot.vehicles[me];
-        self.fix = self.course.fix(state.place(), &self.fix);
+        let state = &snapshot.vehicles[id];
+        let car = level.car(id);
+        let query = level.query(snapshot.hidden);
         let speed = state.onward_speed();
-        let glancing = (snapshot.tick.index() + me.index()).is_multiple_of(4);
-        let look = || avoidance::room(level, &self.course, &self.fix, snapshot, me, drive_target);
-        let room = self.room.filter(|_| !glancing).unwrap_or_else(look);
-        self.room = Some(room);
-        let reach =
-            if self.fix.leeway > 0.0 { 4.5 + 0.45 * speed.abs() } else { 3.5 + 0.3 * speed.abs() };
-        let mut lane = room.swerve.unwrap_or(drive_target.lane);
-        if lane.abs() > 1.0 && !drive_target.urgent {
-            let turn = self.course.sharpest(&self.fix, 2.0 * reach) * speed * speed;
-            let most = (self.fix.leeway - 1.6 * smoothstep(3.5, 6.5, turn)).max(0.0);
-            lane = lane.clamp(-most, most);
-        }
-        let (target, _) = self.course.ahead(&self.fix, reach, lane);
-        let travel = if speed > 6.0 {
-            crate::units::place(state.velocity).normalize().midpoint(state.facing())
-        } else {
-            state.facing()
-        };
-        let toward = target - state.place();
-        let (mut aside, ahead) = (toward.dot(right_of(travel)), toward.dot(travel));
-        if let Some(controls) = self.back_out(level, snapshot, state, car, ahead > aside.abs()) {
+        self.position = self.course.project(state.place(), &self.position);
+
+        let clearance = self.watch_traffic(level, snapshot, id, target);
+        let lane = clearance.swerve.unwrap_or(target.lane);
+        let aim = Aim::at(self.aim_point(lane, speed, target.urgent), state);
+        let is_lined_up = aim.ahead > aim.right.abs();
+        if let Some(controls) = self.unstick.reverse(query, car, state, snapshot.tick, is_lined_up)
+        {
             return controls;
         }
-        let (_, limit) = self.course.ahead(&self.fix, speed.max(0.0) * 0.25, 0.0);
-        let mut wanted = drive_target.speed.min(limit).min(room.speed);
-        // With the course behind it either way round will do, and changing its mind gets it nowhere.
-        let side = self.turning.filter(|_| ahead < 0.0).unwrap_or(aside.signum());
-        self.turning = (ahead < aside.abs() * 0.6).then_some(side);
-        if self.turning.is_some() {
-            (wanted, aside) = (wanted.min(CRAWL), toward.length_squared().copysign(side));
-        } else if aside.abs() > ahead * 0.45 {
-            wanted = wanted.min(2.0 * CRAWL);
-        }
-        let mut bend = 2.0 * aside / toward.length_squared().max(1.0);
-        let exposed =
-            !self.fix.clear || self.fix.lane.abs() > self.fix.leeway + 1.0 || speed < 2.0 * CRAWL;
-        let mut blocked = false;
-        if exposed && wanted > 0.5 {
-            match open_bend(level, snapshot, state, car, bend) {
-                Some(open) if open == bend => {}
-                Some(open) => (bend, wanted) = (open, wanted.min(1.5 * CRAWL)),
-                None => (blocked, wanted) = (true, wanted.min(CRAWL / 2.0)),
-            }
-        }
-        let understeer = (bend * speed - state.turning) * 0.1 + bend * speed * speed * 0.003;
-        let steer = (bend * car.wheels.base + if speed > 3.0 { understeer } else { 0.0 })
-            / steering_lock(car, speed);
 
-        let trying = drive_target.speed.min(limit) > 1.0 && state.ignition == Ignition::Running;
-        self.stalled = if trying && (speed.abs() < 0.6 || (blocked && speed < CRAWL)) {
-            self.stalled + Tick::SECONDS * if blocked { 2.5 } else { 1.0 }
-        } else {
-            0.0
-        };
-        if speed > 2.0 * CRAWL {
-            self.tries = 0;
+        let limit = self.course.speed_limit_ahead(&self.position, speed.max(0.0) * LIMIT_SECONDS);
+        let wanted_speed = target.speed.min(limit);
+        let mut motion = self.motion_towards(&aim, wanted_speed.min(clearance.speed_limit));
+        if self.is_near_obstacles(speed) && motion.speed > steering::STOP {
+            motion.swerve_to(steering::free_curvature(query, car, state, motion.curvature));
         }
-        if self.stalled > STUCK_AFTER {
-            // Every fourth try goes the other way, and their lengths vary, to break a deadlock.
-            self.tries += 1;
-            let side = if self.tries.is_multiple_of(4) { 1.0 } else { -1.0 } * aside.signum();
-            self.turning = self.turning.map(|_| -side);
-            let seconds = 1.8 + 0.4 * ((self.tries as usize + me.index()) % 4) as f32;
-            (self.backing, self.stalled) = (
-                Some(Backing {
-                    from: snapshot.tick,
-                    until: snapshot.tick.after(seconds),
-                    steer: side,
-                }),
-                0.0,
-            );
+
+        let wants_to_move = wanted_speed > 1.0 && state.ignition == Ignition::Running;
+        if self.unstick.is_stuck(speed, wants_to_move, motion.is_blocked) {
+            let side = self.unstick.start_reversing(state, motion.side, snapshot.tick);
+            self.turning_round = self.turning_round.map(|_| side);
         }
-        pedals(state, wanted).with_steer(steer)
+        let steer = steering::steer_for(car, state, motion.curvature);
+        steering::pedals_for(state, motion.speed).with_steer(steer)
     }
 
-    fn back_out(
+    fn watch_traffic(
         &mut self,
         level: &Level,
         snapshot: &Snapshot,
-        state: &VehicleState,
-        car: &CarSpec,
-        lined_up: bool,
-    ) -> Option<Controls> {
-        let backing = self.backing?;
-        let tail = state.place() - state.facing() * car.body.length * 0.4;
-        let rolling = state.onward_speed() < -1.0;
-        let jammed =
-            state.onward_speed().abs() < 0.2 && snapshot.tick.seconds_since(backing.from) > 1.0;
-        let boxed_in = rolling
-            && !level.query(snapshot.hidden).is_passable(
-                tail,
-                tail - state.facing() * 0.8,
-                car.body.width / 2.0,
-            );
-        if snapshot.tick >= backing.until || boxed_in || jammed {
-            self.backing = None;
-            return None;
+        id: VehicleId,
+        target: DriveTarget,
+    ) -> Clearance {
+        if (snapshot.tick.index() + id.index()).is_multiple_of(TRAFFIC_INTERVAL) {
+            self.clearance = None;
         }
-        let pedal = if state.onward_speed() < -CRAWL { 0.1 } else { 0.7 };
-        Some(
-            Controls::default()
-                .with_brake(pedal)
-                .with_steer(backing.steer * if lined_up { 0.5 } else { 1.0 }),
-        )
+        let look =
+            || avoidance::clearance(level, &self.course, &self.position, snapshot, id, target);
+        *self.clearance.get_or_insert_with(look)
+    }
+
+    fn aim_point(&self, mut lane: f32, speed: f32, is_urgent: bool) -> Place {
+        let distance = if self.position.leeway > 0.0 {
+            AIM_METRES + AIM_SECONDS * speed.abs()
+        } else {
+            CLOSE_AIM_METRES + CLOSE_AIM_SECONDS * speed.abs()
+        };
+        if lane.abs() > 1.0 && !is_urgent {
+            let turn =
+                self.course.sharpest_curvature(&self.position, 2.0 * distance) * speed * speed;
+            let margin = BEND_MARGIN * smoothstep(EASY_TURN, HARD_TURN, turn);
+            let widest = (self.position.leeway - margin).max(0.0);
+            lane = lane.clamp(-widest, widest);
+        }
+        self.course.place_ahead(&self.position, distance, lane)
+    }
+
+    /// The arc to the aim point, at no more speed than it allows.
+    fn motion_towards(&mut self, aim: &Aim, mut speed: f32) -> Motion {
+        // With the course behind it either way round will do, and changing its mind gets it nowhere.
+        let side = self.turning_round.filter(|_| aim.ahead < 0.0).unwrap_or(aim.right.signum());
+        self.turning_round = (aim.ahead < aim.right.abs() * TURNING_ROUND).then_some(side);
+        let mut right = aim.right;
+        if self.turning_round.is_some() {
+            speed = speed.min(CRAWL);
+            // This asks for more than full lock.
+            right = aim.distance_squared.copysign(side);
+        } else if aim.right.abs() > aim.ahead * SHARP_TURN {
+            speed = speed.min(2.0 * CRAWL);
+        }
+        let curvature = 2.0 * right / aim.distance_squared.max(1.0);
+        Motion { curvature, speed, side: right.signum(), is_blocked: false }
+    }
+
+    /// Whether it is worth looking for obstacles: not at speed on a clear road.
+    fn is_near_obstacles(&self, speed: f32) -> bool {
+        !self.position.is_clear_road
+            || self.position.lane.abs() > self.position.leeway + STRAYED
+            || speed < 2.0 * CRAWL
     }
 }
 
-/// The bend nearest to `wanted` along which the next few metres are free of anything solid.
-fn open_bend(
-    level: &Level,
-    snapshot: &Snapshot,
-    state: &VehicleState,
-    car: &CarSpec,
-    wanted: f32,
-) -> Option<f32> {
-    let tightest = car.steering.lock.to_radians() / car.wheels.base;
-    let length = car.body.length / 2.0 + 0.3 + state.onward_speed().max(0.0) * 0.7;
-    let along = |bend: f32, metres: f32| -> Place {
-        let turn =
-            Vec2::from_angle(-bend.clamp(-tightest, tightest) * (metres + car.wheels.base) / 2.0);
-        state.place() + turn.rotate(state.facing()) * metres
-    };
-    let free = |bend: &f32| {
-        let (middle, end) = (
-            along(*bend, car.body.length * 0.3),
-            along(*bend, length - car.body.width / 2.0 + 0.6),
-        );
-        level.query(snapshot.hidden).is_passable(middle, end, car.body.width / 2.0 + 0.15)
-    };
-    let near = wanted.clamp(-tightest, tightest);
-    let others = [0.05, -0.05, 0.1, -0.1, 0.17, -0.17]
-        .map(|change| near + change)
-        .into_iter()
-        .filter(|bend| bend.abs() <= tightest);
-    [wanted].into_iter().chain(others).find(free)
-}
-
-fn pedals(state: &VehicleState, wanted: f32) -> Controls {
-    let (controls, speed) = (Controls::default(), state.onward_speed());
-    if wanted < 0.5 && speed.abs() < 1.0 {
-        return Controls { handbrake: true, ..controls };
+impl Motion {
+    /// Takes the nearest free curvature, if there is one, and slows for whatever is in the way.
+    fn swerve_to(&mut self, free: Option<f32>) {
+        match free {
+            Some(curvature) if curvature == self.curvature => {}
+            Some(curvature) => {
+                self.curvature = curvature;
+                self.speed = self.speed.min(1.5 * CRAWL);
+            }
+            None => {
+                self.is_blocked = true;
+                self.speed = self.speed.min(CRAWL / 2.0);
+            }
+        }
     }
-    let short = wanted - speed;
-    if short < -0.4 && state.gear > 0 {
-        return controls.with_brake((-short * 0.35).min(1.0));
-    }
-    // Easing off as the tail steps out keeps a powerful car from spinning.
-    let drift =
-        state.velocity.dot(state.rotation * bevy::math::Vec3::X).abs() / speed.abs().max(8.0);
-    controls
-        .with_throttle((0.2 + short * 0.45).clamp(0.02, 1.0) * (1.6 - drift * 9.0).clamp(0.15, 1.0))
 }

@@ -1,9 +1,11 @@
-//! One pursuer's mind: its mood, and what it does in each.
+//! One pursuer's driver: a state machine over [`AiState`], which plans a course and drives it.
 
 use super::{
-    attack::{Attack, ChaseTarget, News},
-    formation::{ASIDE, Standing, must_give_way},
-    path_follower::{DriveTarget, PathFollower, closing_speed},
+    attack::{Attack, AttackEvent},
+    chase_target::ChaseTarget,
+    drive_target::{DriveTarget, LaneAndSpeed, closing_speed},
+    formation::{ASIDE, PackPosition, must_give_way},
+    path_follower::PathFollower,
     pursuit::{self, Approach, Sighting},
     route::{RouteRequest, is_off_road},
     spacing::Spacing,
@@ -13,289 +15,370 @@ use crate::{
         Level, NodeId, Pursuer, VehicleId,
         spec::{Beams, StartMode},
     },
-    sim::{AiState, Controls, Signal, Snapshot},
+    sim::{AiState, Controls, Signal, Snapshot, VehicleState},
     units::{Place, Rng, Tick},
 };
 
-/// Metres within which a pursuer that has the player in view drives by eye.
-const CLOSE: f32 = 90.0;
-const PATROL_SPEED: f32 = 12.0;
-const SEARCH_SPEED: f32 = 14.0;
-/// Its speed, in m/s, on the road in front of the player.
-const MEETING_SPEED: f32 = 10.0;
-/// It attacks only where no bend to come is tighter than this radius, or takes more of the player's
-/// grip than this many m/s², so that the signal shows in a mirror and there is grip left to answer.
-const CALM_RADIUS: f32 = 65.0;
-const CALM_TURN: f32 = 4.8;
+/// How it drives on patrol, on a search, on the road in front of the player, and to catch up.
+const PATROLLING: LaneAndSpeed = LaneAndSpeed { lane: 2.0, speed: 12.0 };
+const SEARCHING: LaneAndSpeed = LaneAndSpeed { lane: 0.0, speed: 14.0 };
+const MEETING: LaneAndSpeed = LaneAndSpeed { lane: ASIDE, speed: 10.0 };
+const FLAT_OUT: LaneAndSpeed = LaneAndSpeed { lane: 0.0, speed: f32::MAX };
+
+/// It drives by eye within this many metres of the player, plus this many seconds of its travel.
+const CLOSE_METRES: f32 = 90.0;
+const CLOSE_SECONDS: f32 = 3.0;
+/// Metres outside the leeway of its course at which the player is on another way.
+const OTHER_WAY: f32 = 4.0;
+/// It plans again at once for such a player within this many metres.
+const REPLAN_RANGE: f32 = 30.0;
+/// Metres in front of the player beyond which it lets them come to it.
+const FAR_IN_FRONT: f32 = 30.0;
+/// The player is oncoming when moving towards it at over this many m/s.
+const ONCOMING: f32 = 3.0;
+/// Metres that it keeps behind a player who is off the road.
+const OFF_ROAD_GAP: f32 = 15.0;
+
+/// It attacks only where no bend in this many seconds is tighter than this radius in metres, or
+/// takes more of the player's grip than this many m/s². Then the signal shows in a mirror, and there
+/// is grip left to answer it.
+const STRAIGHT_SECONDS: f32 = 2.8;
+const STRAIGHT_RADIUS: f32 = 65.0;
+const STRAIGHT_TURN: f32 = 4.8;
+/// Seconds ahead at which it reads its own speed limit, for an attack.
+const LIMIT_SECONDS: f32 = 2.0;
+
+/// Seconds between plans: as a rule, in a steady chase on a road, and in any other chase.
+const USUAL_REPLAN: f32 = 4.0;
+const STEADY_REPLAN: f32 = 1.2;
+const HASTY_REPLAN: f32 = 0.5;
+/// Metres to the player that add a second between plans.
+const METRES_PER_REPLAN_SECOND: f32 = 150.0;
+/// A course of over this many metres is kept a second for each so many more, so that the cost of a
+/// tick does not grow with the map.
+const LONG_COURSE: f32 = 600.0;
+const LONG_COURSE_METRES_PER_SECOND: f32 = 60.0;
+/// The most seconds to the next plan: off its course, with the player turning off, and at a
+/// patrol's corner.
+const LOST_REPLAN: f32 = 0.4;
+const TURN_OFF_REPLAN: f32 = 0.2;
+const PATROL_REPLAN: f32 = 0.1;
+/// It has arrived with this many metres of course left, this near its destination. Each grows by a
+/// second of its travel.
+const ARRIVED_COURSE_LEFT: f32 = 4.0;
+const ARRIVED_RADIUS: f32 = 40.0;
+/// It needs a new course with this many metres left.
+const COURSE_RUNS_OUT: f32 = 2.0;
+/// Below this speed, in m/s, it has parked.
+const PARKED: f32 = 2.0;
+/// Ticks in one flash of its lamps. More than three a second can bring on a seizure.
+const FLASH_PERIOD: u32 = 24;
 
 /// What the rest of the pack means for one pursuer.
-pub struct Orders<'a> {
-    pub standing: Standing,
+pub struct PackOrders<'a> {
+    pub position: PackPosition,
     pub may_attack: bool,
-    /// The nodes of the leader's course, which a follower shuns in order to cut the player off.
-    pub leader: &'a [NodeId],
-    /// Where the others are bound, so that searchers spread out.
-    pub bound_for: &'a [Place],
+    /// The nodes of the leader's course, which a follower avoids in order to cut the player off.
+    pub leader_nodes: &'a [NodeId],
+    /// Where the others are heading, so that searchers spread out.
+    pub destinations: &'a [Place],
 }
 
 pub struct PursuerAi {
     pub id: VehicleId,
-    pub ai_state: AiState,
-    pub asleep: bool,
-    pub lead: Option<Sighting>,
+    pub state: AiState,
+    /// Whether it senses nothing until a trigger wakes it.
+    pub is_asleep: bool,
+    /// The last that it knew of the player.
+    pub sighting: Option<Sighting>,
     pub attack: Attack,
     pub follower: PathFollower,
-    pub bound_for: Place,
+    pub destination: Place,
     approach: Approach,
-    gives_up: Tick,
-    replan: Tick,
-    /// The next place of its patrol.
-    leg: usize,
+    search_ends: Tick,
+    next_plan: Tick,
+    /// The index of the next place of its patrol.
+    patrol_leg: usize,
     rng: Rng,
 }
 
 impl PursuerAi {
-    pub fn new(level: &Level, id: VehicleId, mercy: f32) -> Self {
+    pub fn new(level: &Level, id: VehicleId, time_scale: f32) -> Self {
         let pursuer = level.pursuer(id);
-        let start = Sighting {
+        let player_start = Sighting {
             at: level.player.at,
             velocity: level.player.heading.direction() * 0.1,
             tick: Tick(0),
         };
         Self {
             id,
-            ai_state: match pursuer.start_mode {
+            state: match pursuer.start_mode {
                 StartMode::Hunt => AiState::Chasing,
                 StartMode::Patrol => AiState::Patrolling,
                 StartMode::Wait | StartMode::Sleep => AiState::Idle,
             },
-            asleep: pursuer.start_mode == StartMode::Sleep,
-            lead: (pursuer.start_mode == StartMode::Hunt).then_some(start),
-            attack: Attack::new(mercy),
+            is_asleep: pursuer.start_mode == StartMode::Sleep,
+            sighting: (pursuer.start_mode == StartMode::Hunt).then_some(player_start),
+            attack: Attack::new(time_scale),
             follower: PathFollower::default(),
-            bound_for: pursuer.spawn.at,
+            destination: pursuer.spawn.at,
             approach: Approach::Following,
-            gives_up: Tick(0),
-            replan: Tick(0),
-            leg: 0,
+            search_ends: Tick(0),
+            next_plan: Tick(0),
+            patrol_leg: 0,
             rng: level.seed.rng("pursuer", id.index() - 1),
         }
     }
 
+    /// Takes in where the player is, and gives chase.
     pub fn learn(&mut self, sighting: Sighting) {
-        if self.ai_state != AiState::Chasing {
-            (self.replan, self.approach) = (Tick(0), Approach::Following);
+        if self.state != AiState::Chasing {
+            self.next_plan = Tick(0);
+            self.approach = Approach::Following;
         }
-        (self.lead, self.ai_state, self.asleep) = (Some(sighting), AiState::Chasing, false);
+        self.sighting = Some(sighting);
+        self.state = AiState::Chasing;
+        self.is_asleep = false;
     }
 
-    /// The switches that go with its mood.
-    pub fn switches(&self, pursuer: &Pursuer, now: Tick, pedals: Controls) -> Controls {
-        let awake = self.ai_state != AiState::Idle;
-        let flashing = self.attack.signal() == Some(Signal::Flash);
+    /// Adds the engine, lamps and horn that go with its state.
+    fn with_switches(&self, pursuer: &Pursuer, now: Tick, pedals: Controls) -> Controls {
+        let is_active = self.state != AiState::Idle;
+        let is_flashing = self.attack.signal() == Some(Signal::Flash);
         let beams = pursuer.kind.beams;
-        // A flash is the opposite of what it usually shows, five times in two seconds:
-        // more than three a second can bring on a seizure.
-        let flicked = flashing && now.0 % 24 < 12;
+        // A flash is the opposite of what it usually shows.
+        let is_flicked = is_flashing && now.0 % FLASH_PERIOD < FLASH_PERIOD / 2;
         Controls {
-            engine: awake,
-            lights: awake && (beams != Beams::Dark) != (flicked && beams != Beams::Dipped),
-            main_beam: (beams == Beams::Main && self.ai_state == AiState::Chasing) || flicked,
-            horn: flashing,
+            engine: is_active,
+            lights: is_active && (beams != Beams::Dark) != (is_flicked && beams != Beams::Dipped),
+            main_beam: (beams == Beams::Main && self.state == AiState::Chasing) || is_flicked,
+            horn: is_flashing,
             ..pedals
         }
     }
 
     pub fn wants_course(&self, now: Tick) -> bool {
-        self.ai_state != AiState::Idle
-            && now >= self.replan
-            && (self.follower.fix.clear || !self.attack.is_under_way())
+        self.state != AiState::Idle
+            && now >= self.next_plan
+            && (self.follower.position.is_clear_road || !self.attack.is_under_way())
     }
 
-    /// Decides where to go next, and plans the way.
-    pub fn plan(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders) {
-        let (pursuer, state, now) =
-            (level.pursuer(self.id), &snapshot.vehicles[self.id], snapshot.tick);
-        let mut request =
-            RouteRequest { to: self.bound_for, stop: true, daring: pursuer.kind.daring, shun: &[] };
-        let mut shun;
-        let mut interval = 4.0;
-        match (self.ai_state, self.lead) {
+    /// Decides where to go next, and plans the course.
+    pub fn plan(&mut self, level: &Level, snapshot: &Snapshot, orders: &PackOrders) {
+        let pursuer = level.pursuer(self.id);
+        let state = &snapshot.vehicles[self.id];
+        let now = snapshot.tick;
+        let mut stop = true;
+        let mut avoid = Vec::new();
+        let mut interval = USUAL_REPLAN;
+        match (self.state, self.sighting) {
             // Having missed the player head on, it does not turn back for them.
-            (AiState::Chasing, Some(lead))
-                if self.approach == Approach::Meeting && !lead.is_fresh(now) =>
+            (AiState::Chasing, Some(last))
+                if self.approach == Approach::Meeting && !last.is_fresh(now) =>
             {
-                request.stop = false
+                stop = false;
             }
-            (AiState::Chasing, Some(lead)) => {
-                let steady = self.follower.fix.clear && lead.is_moving() && lead.is_fresh(now);
-                interval = if steady { 1.2 } else { 0.5 } + lead.at.distance(state.place()) / 150.0;
-                let cutting = orders.standing.rank > 0 && lead.is_fresh(now);
-                let pursuit =
-                    pursuit::chase(level, snapshot, state, lead, cutting, pursuer.kind.overrun);
-                (request.to, shun, self.approach) =
-                    (pursuit.to, pursuit.expected, pursuit.approach);
-                if cutting && self.approach == Approach::Following {
-                    shun.extend(orders.leader);
-                    shun.sort_unstable();
-                    request.shun = &shun;
-                }
-                request.stop = !lead.is_moving() && lead.is_fresh(now);
+            (AiState::Chasing, Some(last)) => {
+                interval = self.chase_replan_interval(state, last, now);
+                avoid = self.aim_chase(level, snapshot, last, orders);
+                stop = !last.is_moving() && last.is_fresh(now);
             }
             (AiState::Patrolling, _) => {
-                request.to = pursuer.patrol.get(self.leg).copied().unwrap_or(pursuer.spawn.at);
+                let next = pursuer.patrol.get(self.patrol_leg);
+                self.destination = next.copied().unwrap_or(pursuer.spawn.at);
             }
             _ => {}
         }
-        self.follower.plan(level, snapshot, &pursuer.spawn.car, state, &request);
-        // A long way is planned seldom, so that the cost of a tick does not grow with the map.
-        let interval = interval.max((self.follower.course.length() - 600.0) / 60.0);
-        (self.bound_for, self.replan) = (request.to, now.after(interval));
+        let daring = pursuer.kind.daring;
+        let request = RouteRequest { to: self.destination, stop, daring, avoid: &avoid };
+        self.follower.plan(level, snapshot, state, &request);
+        let for_length =
+            (self.follower.course.length() - LONG_COURSE) / LONG_COURSE_METRES_PER_SECOND;
+        self.next_plan = now.after(interval.max(for_length));
     }
 
-    fn pick_search(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders) {
-        let others = orders.bound_for.iter().copied().filter(|other| *other != self.bound_for);
-        let next = pursuit::search(level, &snapshot.vehicles[self.id], others, &mut self.rng);
-        (self.bound_for, self.replan) = (next.unwrap_or(self.bound_for), Tick(0));
+    fn chase_replan_interval(&self, state: &VehicleState, last: Sighting, now: Tick) -> f32 {
+        let is_steady =
+            self.follower.position.is_clear_road && last.is_moving() && last.is_fresh(now);
+        let least = if is_steady { STEADY_REPLAN } else { HASTY_REPLAN };
+        least + last.at.distance(state.place()) / METRES_PER_REPLAN_SECOND
     }
 
-    /// Changes its mood on arriving where it was going, or running out of patience.
-    fn reconsider(&mut self, level: &Level, snapshot: &Snapshot, orders: &Orders, fresh: bool) {
-        let (pursuer, state, now) =
-            (level.pursuer(self.id), &snapshot.vehicles[self.id], snapshot.tick);
-        let arrived = now < self.replan
-            && self.follower.remaining() < 4.0 + state.speed()
-            && self.bound_for.distance(state.place()) < 40.0 + state.speed();
-        match self.ai_state {
-            AiState::Chasing if !fresh && arrived => {
-                (self.ai_state, self.gives_up) =
-                    (AiState::Searching, now.after(pursuer.kind.patience));
-                self.pick_search(level, snapshot, orders);
+    /// Sets its destination in a chase. Returns the road nodes, sorted, that it should keep off.
+    fn aim_chase(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        last: Sighting,
+        orders: &PackOrders,
+    ) -> Vec<NodeId> {
+        let state = &snapshot.vehicles[self.id];
+        let is_cutting_off = orders.position.rank > 0 && last.is_fresh(snapshot.tick);
+        let overrun = level.pursuer(self.id).kind.overrun;
+        let pursuit = pursuit::chase(level, snapshot, state, last, is_cutting_off, overrun);
+        self.destination = pursuit.to;
+        self.approach = pursuit.approach;
+        if !is_cutting_off || self.approach != Approach::Following {
+            return Vec::new();
+        }
+        let mut avoid = pursuit.expected_nodes;
+        avoid.extend(orders.leader_nodes);
+        avoid.sort_unstable();
+        avoid
+    }
+
+    fn pick_place_to_search(&mut self, level: &Level, state: &VehicleState, orders: &PackOrders) {
+        let others = orders.destinations.iter().copied().filter(|other| *other != self.destination);
+        let next = pursuit::search(level, state, others, &mut self.rng);
+        self.destination = next.unwrap_or(self.destination);
+        self.next_plan = Tick(0);
+    }
+
+    fn replan_within(&mut self, now: Tick, seconds: f32) {
+        self.next_plan = self.next_plan.min(now.after(seconds));
+    }
+
+    /// Changes state on arriving where it was going, or on running out of patience.
+    fn update_state(&mut self, level: &Level, snapshot: &Snapshot, orders: &PackOrders) {
+        let pursuer = level.pursuer(self.id);
+        let state = &snapshot.vehicles[self.id];
+        let now = snapshot.tick;
+        let has_arrived = now < self.next_plan
+            && self.follower.remaining() < ARRIVED_COURSE_LEFT + state.speed()
+            && self.destination.distance(state.place()) < ARRIVED_RADIUS + state.speed();
+        match self.state {
+            AiState::Chasing if has_arrived && self.fresh_sighting(now).is_none() => {
+                self.state = AiState::Searching;
+                self.search_ends = now.after(pursuer.kind.patience);
+                self.pick_place_to_search(level, state, orders);
             }
-            AiState::Searching if now >= self.gives_up => {
-                (self.ai_state, self.lead, self.replan) = (AiState::Patrolling, None, Tick(0))
+            AiState::Searching if now >= self.search_ends => {
+                self.state = AiState::Patrolling;
+                self.sighting = None;
+                self.next_plan = Tick(0);
             }
-            AiState::Searching if arrived => self.pick_search(level, snapshot, orders),
-            AiState::Patrolling if arrived && pursuer.patrol.len() >= 2 => {
-                (self.leg, self.replan) = ((self.leg + 1) % pursuer.patrol.len(), now.after(0.1));
-                self.bound_for = pursuer.patrol[self.leg];
+            AiState::Searching if has_arrived => self.pick_place_to_search(level, state, orders),
+            AiState::Patrolling if has_arrived && pursuer.patrol.len() >= 2 => {
+                self.patrol_leg = (self.patrol_leg + 1) % pursuer.patrol.len();
+                self.destination = pursuer.patrol[self.patrol_leg];
+                self.next_plan = now.after(PATROL_REPLAN);
             }
-            AiState::Patrolling if arrived && state.speed() < 2.0 => self.ai_state = AiState::Idle,
+            AiState::Patrolling if has_arrived && state.speed() < PARKED => {
+                self.state = AiState::Idle
+            }
             _ => {}
         }
-        if self.follower.is_lost() || self.follower.remaining() < 2.0 {
-            self.replan = self.replan.min(now.after(0.4));
+        if self.follower.is_lost() || self.follower.remaining() < COURSE_RUNS_OUT {
+            self.replan_within(now, LOST_REPLAN);
         }
     }
 
+    fn fresh_sighting(&self, now: Tick) -> Option<Sighting> {
+        self.sighting.filter(|sighting| sighting.is_fresh(now))
+    }
+
+    /// Drives for one tick.
     pub fn drive(
         &mut self,
         level: &Level,
         snapshot: &Snapshot,
-        orders: &Orders,
-    ) -> (Controls, Option<News>) {
-        let (pursuer, now) = (level.pursuer(self.id), snapshot.tick);
-        if self.ai_state == AiState::Idle || self.follower.course.is_empty() {
-            return (
-                self.switches(pursuer, now, Controls { handbrake: true, ..Controls::default() }),
-                None,
-            );
+        orders: &PackOrders,
+    ) -> (Controls, Option<AttackEvent>) {
+        let pursuer = level.pursuer(self.id);
+        let state = &snapshot.vehicles[self.id];
+        let now = snapshot.tick;
+        if self.state == AiState::Idle || self.follower.course.is_empty() {
+            let parked = Controls { handbrake: true, ..Controls::default() };
+            return (self.with_switches(pursuer, now, parked), None);
         }
-        let lead = self.lead.filter(|lead| lead.is_fresh(now));
-        let (lane, speed) = match self.ai_state {
-            AiState::Patrolling => (2.0, PATROL_SPEED),
-            AiState::Searching => (0.0, SEARCH_SPEED),
-            _ if self.approach != Approach::Following && lead.is_some() => (ASIDE, MEETING_SPEED),
-            _ => (0.0, f32::MAX),
-        };
-        // A player that it has not noticed is no more to it than the dark.
-        let mut drive_target = DriveTarget {
-            lane,
-            speed,
-            urgent: self.attack.signal().is_some(),
-            ignore: &|car| *car == VehicleId::PLAYER && lead.is_none(),
-        };
-        let mut news = None;
-        match lead.and_then(|lead| self.chase_target(level, snapshot, lead)) {
-            Some(chase_target) if chase_target.speed < -3.0 => {
-                (drive_target.lane, drive_target.speed) =
-                    (chase_target.lane + 2.0 * ASIDE * chase_target.free_side(), MEETING_SPEED);
+        let urgent = self.attack.signal().is_some();
+        let sighting = self.fresh_sighting(now);
+        // It does not steer round a player that it has not noticed, or one that it is stalking.
+        let mut ignores_player = sighting.is_none();
+        let mut event = None;
+        let mut line = match sighting.and_then(|it| self.chase_target(level, snapshot, it)) {
+            Some(target) if target.speed < -ONCOMING => {
                 self.attack.stand_down(now);
+                LaneAndSpeed { lane: target.lane + 2.0 * ASIDE * target.free_side(), ..MEETING }
             }
-            Some(chase_target) => {
-                news = self.attack.advance(
-                    &pursuer.kind,
-                    &chase_target,
-                    now,
-                    orders.may_attack,
-                    &mut self.rng,
-                );
-                (drive_target.lane, drive_target.speed) = self.attack.line(
-                    &pursuer.kind,
-                    &chase_target,
-                    orders.standing.formation(&pursuer.kind, &chase_target),
-                );
-                drive_target.ignore = &|car| *car == VehicleId::PLAYER;
+            Some(target) => {
+                let kind = &pursuer.kind;
+                ignores_player = true;
+                event = self.attack.advance(kind, &target, now, orders.may_attack, &mut self.rng);
+                self.attack.lane_and_speed(kind, &target, orders.position.slot(kind, &target))
             }
             None => {
                 self.attack.stand_down(now);
-                // Off the road it has no lane to judge by, and must still not overshoot.
-                if let Some(lead) =
-                    lead.filter(|lead| lead.is_moving() && is_off_road(level, lead.at))
-                {
-                    let apart = lead.at.distance(snapshot.vehicles[self.id].place());
-                    drive_target.speed =
-                        closing_speed(lead.velocity.length(), (apart - 15.0).max(0.0));
-                }
+                self.line_when_apart(level, state, sighting)
             }
+        };
+        if !self.attack.is_under_way() && sighting.is_some_and(|it| must_give_way(state, it)) {
+            line.speed = 0.0;
         }
-        if !self.attack.is_under_way()
-            && lead.is_some_and(|lead| must_give_way(&snapshot.vehicles[self.id], lead))
-        {
-            drive_target.speed = 0.0;
-        }
-        let pedals =
-            self.follower.drive(level, snapshot, self.id, &pursuer.spawn.car, drive_target);
-        self.reconsider(level, snapshot, orders, lead.is_some());
-        (self.switches(pursuer, now, pedals), news)
+        let ignore = &|car: &VehicleId| ignores_player && *car == VehicleId::PLAYER;
+        let target = DriveTarget { lane: line.lane, speed: line.speed, urgent, ignore };
+        let pedals = self.follower.drive(level, snapshot, self.id, target);
+        self.update_state(level, snapshot, orders);
+        (self.with_switches(pursuer, now, pedals), event)
     }
 
-    /// The player's place along its course, if it is close behind on the same one.
+    /// How it drives when the player is not close by on its own course.
+    fn line_when_apart(
+        &self,
+        level: &Level,
+        state: &VehicleState,
+        sighting: Option<Sighting>,
+    ) -> LaneAndSpeed {
+        let mut line = match self.state {
+            AiState::Patrolling => PATROLLING,
+            AiState::Searching => SEARCHING,
+            _ if self.approach != Approach::Following && sighting.is_some() => MEETING,
+            _ => FLAT_OUT,
+        };
+        // Off the road it has no lane to judge by, and must still not overshoot.
+        if let Some(player) = sighting.filter(|it| it.is_moving() && is_off_road(level, it.at)) {
+            let spare = (player.at.distance(state.place()) - OFF_ROAD_GAP).max(0.0);
+            line.speed = closing_speed(player.velocity.length(), spare);
+        }
+        line
+    }
+
+    /// The player's place along its course, if they are close by on the same one.
     fn chase_target(
         &mut self,
         level: &Level,
         snapshot: &Snapshot,
-        lead: Sighting,
+        sighting: Sighting,
     ) -> Option<ChaseTarget> {
-        let (state, own) = (&snapshot.vehicles[self.id], self.follower.fix);
-        let at = lead.reckoned(snapshot.tick);
-        if at.distance(state.place()) > CLOSE + state.speed() * 3.0 {
+        let state = &snapshot.vehicles[self.id];
+        let own = self.follower.position;
+        let at = sighting.extrapolated(snapshot.tick);
+        let distance = at.distance(state.place());
+        if distance > CLOSE_METRES + state.speed() * CLOSE_SECONDS {
             return None;
         }
-        let there = self.follower.course.fix(at, &own);
-        if there.lane.abs() > there.leeway + 4.0 {
-            if at.distance(state.place()) < 30.0 {
-                self.replan = self.replan.min(snapshot.tick.after(0.2));
+        let there = self.follower.course.project(at, &own);
+        if there.lane.abs() > there.leeway + OTHER_WAY {
+            if distance < REPLAN_RANGE {
+                self.replan_within(snapshot.tick, TURN_OFF_REPLAN);
             }
             return None;
         }
-        let (_, limit) = self.follower.course.ahead(&own, state.speed() * 2.0, 0.0);
+        let course = &self.follower.course;
         let ahead = there.along - own.along;
-        let (speed, bend) = (
-            lead.velocity.dot(there.direction),
-            self.follower.course.sharpest(&own, ahead + lead.velocity.length() * 2.8),
-        );
-        let calm = bend * CALM_RADIUS < 1.0 && bend * speed * speed < CALM_TURN;
-        // One that has got in front of the player lets the player come to it.
-        (ahead > -30.0).then_some(ChaseTarget {
+        let speed = sighting.velocity.dot(there.direction);
+        let stretch = ahead + sighting.velocity.length() * STRAIGHT_SECONDS;
+        let curvature = course.sharpest_curvature(&own, stretch);
+        (ahead > -FAR_IN_FRONT).then(|| ChaseTarget {
             ahead,
             lane: there.lane,
             speed,
-            calm,
+            is_straight: curvature * STRAIGHT_RADIUS < 1.0
+                && curvature * speed * speed < STRAIGHT_TURN,
             leeway: there.leeway,
             own_lane: own.lane,
             own_speed: state.onward_speed(),
-            limit,
+            speed_limit: course.speed_limit_ahead(&own, state.speed() * LIMIT_SECONDS),
             spacing: Spacing::between(level.car(self.id), &level.player.car),
         })
     }

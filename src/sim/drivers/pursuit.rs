@@ -1,9 +1,9 @@
-//! Where a pursuer makes for, given only what it has seen, heard or been told.
+//! Where a pursuer heads in a chase or a search, given only what it has seen, heard or been told.
 
 use bevy::math::Vec2;
 use rand::RngExt;
 
-use super::route::{foothold, is_off_road, road_ahead};
+use super::route::{entry_node, is_off_road, road_ahead};
 use crate::{
     level::{Level, NODE_SPACING, NodeId},
     sim::{Snapshot, VehicleState},
@@ -13,15 +13,26 @@ use crate::{
 /// Seconds for which a sighting counts as still having the player in view.
 const FRESH: f32 = 0.5;
 /// Metres a second below which the player is taken to be going nowhere.
-const DAWDLING: f32 = 1.5;
-/// Seconds ahead of the player at which the leader aims, and one that means to cut them off.
-const LEADING: f32 = 5.0;
-const CUTTING: f32 = 18.0;
-/// Out of sight, the player is reckoned to go on along the road for up to this many seconds. So a
+const STANDING: f32 = 1.5;
+/// The leader aims this many metres plus this many seconds ahead of the player.
+const LEAD_METRES: f32 = 30.0;
+const LEAD_SECONDS: f32 = 5.0;
+/// The seconds for one that means to cut them off.
+const CUT_OFF_SECONDS: f32 = 18.0;
+/// Out of sight, the player is assumed to go on along the road for up to this many seconds. So a
 /// pursuer sweeps past one who has pulled off it.
-const RECKONED_FOR: f32 = 30.0;
+const LONGEST_GUESS: f32 = 30.0;
 /// Metres along the player's road within which a pursuer counts as being on it.
 const SAME_ROAD: f32 = 1000.0;
+/// Road nodes by which a pursuer must be ahead of the player to count as in front.
+const IN_FRONT_NODES: usize = 3;
+/// It is oncoming when the cosine between its way and the player's is under this.
+const ONCOMING: f32 = -0.3;
+/// Metres past the player at which one that meets them head on turns round.
+const TURN_ROUND_AFTER: f32 = 60.0;
+/// One that is in front plans this many metres on, plus this many times its distance from the player.
+const IN_FRONT_METRES: f32 = 150.0;
+const IN_FRONT_FACTOR: f32 = 1.5;
 /// Road nodes round a searcher from which it picks where to look next.
 const SEARCH_NODES: usize = 160;
 
@@ -44,11 +55,11 @@ impl Sighting {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.velocity.length() > DAWDLING
+        self.velocity.length() > STANDING
     }
 
     /// Where the player is by now, if they have kept straight on.
-    pub fn reckoned(&self, now: Tick) -> Place {
+    pub fn extrapolated(&self, now: Tick) -> Place {
         self.at + self.velocity * now.seconds_since(self.tick)
     }
 }
@@ -57,10 +68,11 @@ impl Sighting {
 pub struct Pursuit {
     pub to: Place,
     /// The road that the player is expected to take.
-    pub expected: Vec<NodeId>,
+    pub expected_nodes: Vec<NodeId>,
     pub approach: Approach,
 }
 
+/// Where a pursuer is in relation to the player's road.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Approach {
     /// From behind, or by another road.
@@ -71,71 +83,119 @@ pub enum Approach {
     Meeting,
 }
 
-/// One that is `cutting` aims far ahead, so that another road may get it there first.
+/// One that `is_cutting_off` aims far ahead, so that another road may get it there first.
+/// `overrun` is the least metres that it drives on past where it lost the player.
 pub fn chase(
     level: &Level,
     snapshot: &Snapshot,
     state: &VehicleState,
-    lead: Sighting,
-    cutting: bool,
+    player: Sighting,
+    is_cutting_off: bool,
     overrun: f32,
 ) -> Pursuit {
-    let straight = |to| Pursuit { to, expected: Vec::new(), approach: Approach::Following };
-    if !lead.is_moving() {
-        return straight(lead.at);
+    let directly = |to| Pursuit { to, expected_nodes: Vec::new(), approach: Approach::Following };
+    if !player.is_moving() {
+        return directly(player.at);
     }
-    if is_off_road(level, lead.at) {
-        // It gets on the player's tail first, and only then looks far ahead.
-        let way = lead.velocity.normalize();
-        let far = lead.at + lead.velocity * LEADING + way * 15.0;
-        let open = (state.place() - lead.at).perp_dot(way).abs() < 4.0
-            && level.bounds().contains(far)
-            && level.query(snapshot.hidden).is_passable(lead.at, far, 2.5);
-        let near = lead.at + (lead.velocity * 2.5).clamp_length_max(15.0);
-        return straight(if open { far } else { near });
+    if is_off_road(level, player.at) {
+        return directly(off_road_aim(level, snapshot, state, player));
     }
-    let (roads, speed) = (&level.roads, lead.velocity.length());
-    let from = foothold(level, lead.at, lead.velocity);
-    let own = foothold(level, state.place(), state.facing());
-    // On a circuit it is both in front and behind, and the nearer counts.
-    let find = |way, metres| {
-        road_ahead(level, from, way, metres).enumerate().find(|(_, (id, _))| *id == own)
-    };
-    let behind =
-        find(-lead.velocity, SAME_ROAD).map_or(SAME_ROAD, |(steps, _)| steps as f32 * NODE_SPACING);
-    let approach = match find(lead.velocity, behind).filter(|(steps, _)| *steps >= 3) {
-        Some((_, (_, way))) if way.dot(state.facing()) < -0.3 => Approach::Meeting,
-        Some(_) if lead.is_fresh(snapshot.tick) => Approach::Leading,
-        _ => Approach::Following,
-    };
-    let reckoned = snapshot.tick.seconds_since(lead.tick).min(RECKONED_FOR) * speed;
-    let unseen = if lead.is_fresh(snapshot.tick) { 0.0 } else { reckoned.max(overrun) };
-    let (way, metres) = match approach {
-        // It drives on past the player, and turns round behind them.
-        Approach::Meeting => (-lead.velocity, 60.0),
-        Approach::Leading => (lead.velocity, 150.0 + 1.5 * lead.at.distance(state.place())),
+    let now = snapshot.tick;
+    let speed = player.velocity.length();
+    let from = entry_node(level, player.at, player.velocity);
+    let approach = approach(level, state, player, from, now);
+    let (direction, metres) = match approach {
+        Approach::Meeting => (-player.velocity, TURN_ROUND_AFTER),
+        Approach::Leading => {
+            (player.velocity, IN_FRONT_METRES + IN_FRONT_FACTOR * player.at.distance(state.place()))
+        }
         Approach::Following => {
-            (lead.velocity, 30.0 + unseen + speed * if cutting { CUTTING } else { LEADING })
+            let guessed = now.seconds_since(player.tick).min(LONGEST_GUESS) * speed;
+            let unseen = if player.is_fresh(now) { 0.0 } else { guessed.max(overrun) };
+            let seconds = if is_cutting_off { CUT_OFF_SECONDS } else { LEAD_SECONDS };
+            (player.velocity, LEAD_METRES + unseen + speed * seconds)
         }
     };
-    let expected: Vec<_> = road_ahead(level, from, way, metres).map(|(id, _)| id).collect();
-    Pursuit { to: expected.last().map_or(lead.at, |id| roads[*id].at), expected, approach }
+    let expected_nodes: Vec<_> =
+        road_ahead(level, from, direction, metres).map(|(id, _)| id).collect();
+    let to = expected_nodes.last().map_or(player.at, |id| level.roads[*id].at);
+    Pursuit { to, expected_nodes, approach }
 }
 
-/// A stretch of road not far off, onward if possible, and away from where the others are bound.
+/// Where to head for a player who is off the road. It gets on their tail first, and only then aims
+/// far ahead.
+fn off_road_aim(
+    level: &Level,
+    snapshot: &Snapshot,
+    state: &VehicleState,
+    player: Sighting,
+) -> Place {
+    /// Metres from the player's line within which it is on their tail.
+    const ON_THE_TAIL: f32 = 4.0;
+    /// Metres of room on each side that make the country open.
+    const OPEN_MARGIN: f32 = 2.5;
+    /// Until then it aims this many seconds ahead of them, and at most this many metres.
+    const NEAR_SECONDS: f32 = 2.5;
+    const NEAR_METRES: f32 = 15.0;
+
+    let direction = player.velocity.normalize();
+    let far = player.at + player.velocity * LEAD_SECONDS + direction * NEAR_METRES;
+    let can_aim_far = (state.place() - player.at).perp_dot(direction).abs() < ON_THE_TAIL
+        && level.bounds().contains(far)
+        && level.query(snapshot.hidden).is_passable(player.at, far, OPEN_MARGIN);
+    let near = player.at + (player.velocity * NEAR_SECONDS).clamp_length_max(NEAR_METRES);
+    if can_aim_far { far } else { near }
+}
+
+/// `from` is the road node at which the player was.
+fn approach(
+    level: &Level,
+    state: &VehicleState,
+    player: Sighting,
+    from: NodeId,
+    now: Tick,
+) -> Approach {
+    let own = entry_node(level, state.place(), state.facing());
+    let find_self = |direction, metres| {
+        road_ahead(level, from, direction, metres).enumerate().find(|(_, (id, _))| *id == own)
+    };
+    // On a circuit it is both in front and behind, and the nearer counts.
+    let behind = find_self(-player.velocity, SAME_ROAD);
+    let metres_behind = behind.map_or(SAME_ROAD, |(steps, _)| steps as f32 * NODE_SPACING);
+    match find_self(player.velocity, metres_behind).filter(|(steps, _)| *steps >= IN_FRONT_NODES) {
+        Some((_, (_, direction))) if direction.dot(state.facing()) < ONCOMING => Approach::Meeting,
+        Some(_) if player.is_fresh(now) => Approach::Leading,
+        _ => Approach::Following,
+    }
+}
+
+/// A stretch of road not far off, onward if possible, and away from where the others are heading.
 pub fn search(
     level: &Level,
     state: &VehicleState,
     others: impl Iterator<Item = Place> + Clone,
     rng: &mut Rng,
 ) -> Option<Place> {
-    let appeal = |id: NodeId| {
+    /// A place scores a point for each metre from the others, up to this many.
+    const ALONE_ENOUGH: f32 = 120.0;
+    /// It scores this for each metre from the searcher, up to this many metres.
+    const DISTANCE_SCORE: f32 = 0.6;
+    const FAR_ENOUGH: f32 = 200.0;
+    /// Points for lying straight ahead, and the most points by chance.
+    const ONWARD_SCORE: f32 = 90.0;
+    const CHANCE_SCORE: f32 = 30.0;
+
+    let scored = |id: NodeId| {
         let at = level.roads[id].at;
-        let alone = others.clone().map(|other| other.distance(at)).fold(120.0, f32::min);
-        let out = at - state.place();
-        let onward = out.normalize_or_zero().dot(state.facing());
-        (out.length().min(200.0) * 0.6 + onward * 90.0 + alone + rng.random::<f32>() * 30.0, at)
+        let alone = others.clone().map(|other| other.distance(at)).fold(ALONE_ENOUGH, f32::min);
+        let offset = at - state.place();
+        let onward = offset.normalize_or_zero().dot(state.facing());
+        let score = offset.length().min(FAR_ENOUGH) * DISTANCE_SCORE
+            + onward * ONWARD_SCORE
+            + alone
+            + rng.random::<f32>() * CHANCE_SCORE;
+        (score, at)
     };
     let nodes = level.roads.reachable(level.roads.nearest(state.place())).take(SEARCH_NODES);
-    nodes.map(appeal).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
+    nodes.map(scored).max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, at)| at)
 }

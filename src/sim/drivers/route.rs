@@ -1,4 +1,4 @@
-//! Chooses the way to a place: along the roads, and across country at either end.
+//! Chooses the route to a place: along the roads, and across country at either end.
 
 use bevy::math::Vec2;
 
@@ -14,14 +14,25 @@ const DIRECT_WITHIN: f32 = 45.0;
 const DIRECT_IN_THE_OPEN: f32 = 300.0;
 /// The most speed, in m/s, at which a car turns off the road.
 const TURNING_OFF: f32 = 11.0;
-/// Metres that a car may stray from its line in the open.
+/// A place is straight on when the cosine of its bearing is over this.
+const STRAIGHT_ON: f32 = 0.9;
+/// A line is in the open with this many metres of room on each side.
+const OPEN_MARGIN: f32 = 2.5;
+/// On such a line of over this many metres, a car may stray by this many.
+const OPEN_LENGTH: f32 = 20.0;
 const OPEN_LEEWAY: f32 = 6.0;
-/// The same, past something at the side of the road that needs no slowing down for.
-const SQUEEZE: f32 = 0.3;
-/// Metres that a driver would go round rather than pass a blocked node.
-const ROADBLOCK_TOLL: f32 = 3000.0;
+/// On a road, a car's middle keeps this many metres from the edge, and may always stray by this many.
+const EDGE_MARGIN: f32 = 0.9;
+const LEAST_ROAD_LEEWAY: f32 = 2.2;
+/// Metres that a car's middle needs from an obstacle on the road.
+const PASSING_ROOM: f32 = 2.2;
+/// A swerve of under this many metres needs no slowing down, and leaves this much leeway.
+const SLIGHT_SWERVE: f32 = 1.2;
+const SQUEEZE_LEEWAY: f32 = 0.3;
 /// Metres from a road's edge at which a car has left it.
 const OFF_ROAD: f32 = 2.5;
+/// Road nodes ahead at which a car that is off the road joins it, so that it does so at a slant.
+const JOIN_AHEAD: usize = 2;
 
 /// Where to go, and how boldly.
 pub struct RouteRequest<'a> {
@@ -31,7 +42,7 @@ pub struct RouteRequest<'a> {
     /// The share of the grip to use in bends.
     pub daring: f32,
     /// Road nodes, sorted, to keep off if another way is not much longer.
-    pub shun: &'a [NodeId],
+    pub avoid: &'a [NodeId],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +51,26 @@ pub struct Waypoint {
     /// Metres that a car's middle may stray to either side: none among trees.
     pub leeway: f32,
     /// Whether it is on a road with nothing in the way.
-    pub clear: bool,
+    pub is_clear_road: bool,
 }
 
 impl Waypoint {
-    pub fn rough(at: Place, leeway: f32) -> Self {
-        Self { at, leeway, clear: false }
+    /// One that is off the road, or goes round something on it.
+    pub fn off_road(at: Place, leeway: f32) -> Self {
+        Self { at, leeway, is_clear_road: false }
+    }
+
+    fn at_node(level: &Level, id: NodeId, hidden: HiddenGroups) -> Self {
+        let node = &level.roads[id];
+        let at = gap_at(level, id, hidden).unwrap_or(node.at);
+        if at == node.at {
+            let leeway = (node.half_width - EDGE_MARGIN).max(LEAST_ROAD_LEEWAY);
+            Self { at, leeway, is_clear_road: true }
+        } else if at.distance(node.at) < SLIGHT_SWERVE {
+            Self::off_road(at, SQUEEZE_LEEWAY)
+        } else {
+            Self::off_road(at, 0.0)
+        }
     }
 }
 
@@ -53,129 +78,163 @@ pub fn is_off_road(level: &Level, at: Place) -> bool {
     level.query(level.hidden).verge(at) > OFF_ROAD
 }
 
-/// The nearest place across the road at which a car can pass this node.
-fn passage(level: &Level, id: NodeId, hidden: HiddenGroups) -> Option<Place> {
+/// The place nearest the middle of the road at which a car can pass this node.
+fn gap_at(level: &Level, id: NodeId, hidden: HiddenGroups) -> Option<Place> {
+    /// It tries places this many metres apart, on alternate sides.
+    const STEP: f32 = 0.5;
+    /// They go out to the road's edge or this many metres, and then this many steps more in all.
+    const WIDEST: f32 = 12.0;
+    const EXTRA_STEPS: u8 = 8;
+
     let node = &level.roads[id];
-    let offsets = (0..(node.half_width.min(12.0) * 4.0) as u8 + 8)
-        .map(|step| f32::from(step.div_ceil(2)) * if step % 2 == 0 { 0.5 } else { -0.5 });
-    offsets.map(|right| node.beside(right)).find(|at| level.query(hidden).is_clear(*at, 2.2))
+    let steps = (node.half_width.min(WIDEST) * (2.0 / STEP)) as u8 + EXTRA_STEPS;
+    let offset =
+        |step: u8| f32::from(step.div_ceil(2)) * if step.is_multiple_of(2) { STEP } else { -STEP };
+    let mut places = (0..steps).map(|step| node.beside(offset(step)));
+    places.find(|at| level.query(hidden).is_clear(*at, PASSING_ROOM))
 }
 
-/// The node by which a car at `at`, going `way`, is on the roads. Where two roads meet, that is on
-/// the one that it is going along, though the other may be nearer.
-pub fn foothold(level: &Level, at: Place, way: Vec2) -> NodeId {
-    let (roads, way) = (&level.roads, way.normalize_or_zero());
+/// The node at which a car at `at`, going in `direction`, is on the road network. Where two roads
+/// meet, that is on the one that it is going along, though the other may be nearer.
+pub fn entry_node(level: &Level, at: Place, direction: Vec2) -> NodeId {
+    /// Metres inside a road's edge beyond which a car is no more on it.
+    const WELL_INSIDE: f32 = 1.5;
+    /// The cost of each metre to the node, and of its road lying square across the car's way.
+    const DISTANCE_COST: f32 = 0.3;
+    const CROSSWISE_COST: f32 = 8.0;
+
+    let roads = &level.roads;
     let nearest = roads.nearest(at);
-    let misfit = |id: &NodeId| {
-        roads.verge(*id, at).max(-1.5)
-            + roads[*id].at.distance(at) * 0.3
-            + roads[*id].direction.perp_dot(way).abs() * 8.0
-    };
     if roads[nearest].to_junction > 2.0 * NODE_SPACING {
         return nearest;
     }
-    let round = roads.within(at - 2.0 * NODE_SPACING, at + 2.0 * NODE_SPACING);
-    round.min_by(|a, b| misfit(a).total_cmp(&misfit(b)).then(a.cmp(b))).unwrap_or(nearest)
+    let direction = direction.normalize_or_zero();
+    let cost = |id: &NodeId| {
+        roads.verge(*id, at).max(-WELL_INSIDE)
+            + roads[*id].at.distance(at) * DISTANCE_COST
+            + roads[*id].direction.perp_dot(direction).abs() * CROSSWISE_COST
+    };
+    let nearby = roads.within(at - 2.0 * NODE_SPACING, at + 2.0 * NODE_SPACING);
+    nearby.min_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.cmp(b))).unwrap_or(nearest)
 }
 
-/// The nodes that follow `from` for `metres`, going roughly `way`, each with the way of travel
-/// there. Where its road ends, it goes on along the road that turns least.
+/// The nodes that follow `from` for `metres`, going roughly in `direction`, each with the direction
+/// of travel there. Where its road ends, it goes on along the road that turns least.
 pub fn road_ahead(
     level: &Level,
     from: NodeId,
-    way: Vec2,
+    direction: Vec2,
     metres: f32,
 ) -> impl Iterator<Item = (NodeId, Vec2)> {
     let roads = &level.roads;
-    let going =
-        |id: NodeId, way: Vec2| (id, roads[id].direction * roads[id].direction.dot(way).signum());
-    let onward = move |(id, way): (NodeId, Vec2)| {
-        if roads[id].direction.dot(way) > 0.0 { roads[id].next } else { roads[id].previous }
+    let oriented = |id: NodeId, direction: Vec2| {
+        (id, roads[id].direction * roads[id].direction.dot(direction).signum())
     };
-    let step = move |&(id, way): &(NodeId, Vec2)| {
-        let turning = || {
+    let next_on_road = move |(id, direction): (NodeId, Vec2)| {
+        if roads[id].direction.dot(direction) > 0.0 { roads[id].next } else { roads[id].previous }
+    };
+    let step = move |&(id, direction): &(NodeId, Vec2)| {
+        let straightest_turning = || {
             let others = roads[id].linked().filter(|link| roads[*link].road != roads[id].road);
-            let open = others.map(|link| going(link, way)).filter(|it| onward(*it).is_some());
-            open.max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way)))
+            others
+                .map(|link| oriented(link, direction))
+                .filter(|turning| next_on_road(*turning).is_some())
+                .max_by(|(_, a), (_, b)| a.dot(direction).total_cmp(&b.dot(direction)))
         };
-        onward((id, way)).map(|next| going(next, way)).or_else(turning)
+        let next = next_on_road((id, direction));
+        next.map(|next| oriented(next, direction)).or_else(straightest_turning)
     };
-    std::iter::successors(Some(going(from, way)), step).take((metres / NODE_SPACING) as usize + 1)
+    let count = (metres / NODE_SPACING) as usize + 1;
+    std::iter::successors(Some(oriented(from, direction)), step).take(count)
 }
 
-/// The quickest run of road nodes from the car to the errand's end.
+/// The quickest run of road nodes from the car to where it is going.
 fn by_road(
     level: &Level,
     snapshot: &Snapshot,
     state: &VehicleState,
     request: &RouteRequest,
 ) -> Vec<NodeId> {
+    /// Metres that a driver would go round rather than pass a blocked node.
+    const ROADBLOCK_COST: f32 = 3000.0;
+    /// Turning round costs this many metres, plus this many seconds of travel.
+    const U_TURN_METRES: f32 = 15.0;
+    const U_TURN_SECONDS: f32 = 2.0;
+    /// That is charged at nodes within the root of this many metres of a point behind the car.
+    const BEHIND_RADIUS_SQUARED: f32 = 20.0;
+    /// How much of a surface's lack of grip counts as extra length, and the least grip counted.
+    const SLIPPERY_COST: f32 = 0.6;
+    const LEAST_GRIP: f32 = 0.2;
+
     let roads = &level.roads;
-    // Turning round costs time, so the road just behind the car carries a toll.
     let behind = state.place() - state.facing() * 2.0 * NODE_SPACING;
-    let toll = |id: NodeId| {
+    let extra_metres = |id: NodeId| {
         let node = &roads[id];
-        let grip = surface_grip(level, roads.roads[node.road].surface, 0.0).clamp(0.2, 1.0);
-        let tolls = [
-            (true, NODE_SPACING * (1.0 / grip - 1.0) * 0.6),
-            (node.at.distance_squared(behind) < 20.0, 15.0 + state.speed() * 2.0),
-            (request.shun.binary_search(&id).is_ok(), NODE_SPACING),
-            (passage(level, id, snapshot.hidden).is_none(), ROADBLOCK_TOLL),
-        ];
-        tolls.into_iter().filter_map(|(due, toll)| due.then_some(toll)).sum()
+        let grip = surface_grip(level, roads.roads[node.road].surface, 0.0).clamp(LEAST_GRIP, 1.0);
+        let mut cost = NODE_SPACING * (1.0 / grip - 1.0) * SLIPPERY_COST;
+        if node.at.distance_squared(behind) < BEHIND_RADIUS_SQUARED {
+            cost += U_TURN_METRES + state.speed() * U_TURN_SECONDS;
+        }
+        if request.avoid.binary_search(&id).is_ok() {
+            cost += NODE_SPACING;
+        }
+        if gap_at(level, id, snapshot.hidden).is_none() {
+            cost += ROADBLOCK_COST;
+        }
+        cost
     };
-    roads
-        .route(foothold(level, state.place(), state.facing()), roads.nearest(request.to), toll)
-        .unwrap_or_default()
+    let from = entry_node(level, state.place(), state.facing());
+    roads.route(from, roads.nearest(request.to), extra_metres).unwrap_or_default()
 }
 
-/// The waypoints of an errand, and the road nodes among them.
+/// The waypoints across country, both ends included.
+fn across_country(
+    level: &Level,
+    hidden: HiddenGroups,
+    from: Place,
+    to: Place,
+) -> impl Iterator<Item = Waypoint> + use<> {
+    let is_open = level.query(hidden).is_passable(from, to, OPEN_MARGIN);
+    let leeway = if is_open && from.distance(to) > OPEN_LENGTH { OPEN_LEEWAY } else { 0.0 };
+    let places = [from].into_iter().chain(cross_country::path(level, from, to, hidden));
+    places.map(move |at| Waypoint::off_road(at, leeway))
+}
+
+/// The waypoints of a route, and the road nodes among them.
 pub fn find(
     level: &Level,
     snapshot: &Snapshot,
     state: &VehicleState,
     request: &RouteRequest,
 ) -> (Vec<Waypoint>, Vec<NodeId>) {
-    let (hidden, from) = (snapshot.hidden, state.place());
-    let (astray, leaving) = (is_off_road(level, from), is_off_road(level, request.to));
-    let in_the_open = |from: Place, to: Place| level.query(hidden).is_passable(from, to, 2.5);
-    let across = |from: Place, to: Place| {
-        let leeway =
-            if in_the_open(from, to) && from.distance(to) > 20.0 { OPEN_LEEWAY } else { 0.0 };
-        let way = cross_country::way(level, from, to, hidden);
-        [from].into_iter().chain(way).map(move |at| Waypoint::rough(at, leeway))
-    };
+    let hidden = snapshot.hidden;
+    let from = state.place();
+    let starts_off_road = is_off_road(level, from);
+    let ends_off_road = is_off_road(level, request.to);
     let distance = from.distance(request.to);
     // At speed it keeps to the road, unless the way across is open and nearly straight on.
-    let slow = astray || state.speed() < TURNING_OFF;
-    let straight_on = (request.to - from).dot(state.facing()) > 0.9 * distance;
-    let direct = ((astray || leaving) && slow && distance < DIRECT_WITHIN)
-        || (leaving
-            && (slow || straight_on)
+    let can_turn_off = starts_off_road || state.speed() < TURNING_OFF;
+    let is_straight_on = (request.to - from).dot(state.facing()) > STRAIGHT_ON * distance;
+    let is_near = (starts_off_road || ends_off_road) && can_turn_off && distance < DIRECT_WITHIN;
+    let is_open = || {
+        ends_off_road
+            && (can_turn_off || is_straight_on)
             && distance < DIRECT_IN_THE_OPEN
-            && in_the_open(from, request.to));
-    let nodes = if direct { Vec::new() } else { by_road(level, snapshot, state, request) };
-    if nodes.len() < 2 {
-        return (across(from, request.to).collect(), nodes);
-    }
-    let on_road = |id: &NodeId| {
-        let node = &level.roads[*id];
-        match passage(level, *id, hidden).unwrap_or(node.at) {
-            at if at == node.at => {
-                Waypoint { at, leeway: (node.half_width - 0.9).max(2.2), clear: true }
-            }
-            at if at.distance(node.at) < 1.2 => Waypoint::rough(at, SQUEEZE),
-            at => Waypoint::rough(at, 0.0),
-        }
+            && level.query(hidden).is_passable(from, request.to, OPEN_MARGIN)
     };
-    // A car off the road joins it at a slant.
-    let skipped = if astray { 2.min(nodes.len() - 1) } else { 0 };
-    let mut line: Vec<_> = nodes[skipped..].iter().map(on_road).collect();
-    if astray {
-        line.splice(..1, across(from, line[0].at));
+    let nodes =
+        if is_near || is_open() { Vec::new() } else { by_road(level, snapshot, state, request) };
+    if nodes.len() < 2 {
+        return (across_country(level, hidden, from, request.to).collect(), nodes);
     }
-    if leaving {
-        line.extend(across(line[line.len() - 1].at, request.to).skip(1));
+    let skipped = if starts_off_road { JOIN_AHEAD.min(nodes.len() - 1) } else { 0 };
+    let mut line: Vec<_> =
+        nodes[skipped..].iter().map(|id| Waypoint::at_node(level, *id, hidden)).collect();
+    if starts_off_road {
+        line.splice(..1, across_country(level, hidden, from, line[0].at));
+    }
+    if ends_off_road {
+        line.extend(across_country(level, hidden, line[line.len() - 1].at, request.to).skip(1));
     }
     (line, nodes)
 }
