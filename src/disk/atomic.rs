@@ -1,4 +1,5 @@
-//! Writes a file through a temporary one, so that a kill or a full disk never leaves half of it.
+//! Writes a file atomically, by renaming a temporary one, so that a killed process or a full disk
+//! never leaves half a file.
 
 use std::{
     collections::BTreeSet,
@@ -14,7 +15,7 @@ use tempfile::{Builder, NamedTempFile, PersistError};
 /// What a shell reports for a program that Ctrl-C has stopped.
 const INTERRUPTED_STATUS: i32 = 130;
 
-/// The temporary files that exist just now.
+/// The paths of the temporary files that currently exist.
 fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
@@ -33,7 +34,7 @@ pub fn remove_temporaries_on_ctrl_c() -> Result<()> {
     .context("cannot watch for Ctrl-C")
 }
 
-/// The folder that holds `path`, which is made if it is missing.
+/// Returns the folder that holds `path`, creating it if it is missing.
 pub(super) fn make_parent(path: &Path) -> io::Result<PathBuf> {
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     fs::create_dir_all(&folder)?;
@@ -60,20 +61,20 @@ fn write_through_temporary(
     written
 }
 
-/// Writes a whole file, in place of any that is there.
+/// Writes a whole file, replacing any that is already there.
 pub fn replace(path: &Path, mut contents: impl Read) -> Result<()> {
     let written = if path.exists() && !path.is_file() {
         // A device or a pipe cannot be swapped for another file.
         File::create(path).and_then(|mut device| io::copy(&mut contents, &mut device)).map(drop)
     } else {
-        // A link should stay a link.
+        // Write to a symbolic link's target, so that the link itself is kept.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         write_through_temporary(&target, contents, |temporary| temporary.persist(&target))
     };
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Writes a whole file, unless there is one already.
+/// Writes a whole file, and fails if one is already there.
 pub fn create(path: &Path, contents: impl Read) -> Result<()> {
     write_through_temporary(path, contents, |temporary| temporary.persist_noclobber(path))
         .with_context(|| format!("cannot write {}", path.display()))

@@ -1,7 +1,7 @@
 //! Reads and writes the user's files without losing any of them.
 //!
-//! [`read_limited`] notes each file that it reads, [`Output`] refuses to write over one of those,
-//! and every write replaces its file in one step.
+//! [`read_limited`] records each file that it reads, [`Output`] refuses to overwrite any of those,
+//! and every write is atomic.
 
 #[cfg(feature = "desktop")]
 mod atomic;
@@ -15,9 +15,10 @@ pub use atomic::{create, remove_temporaries_on_ctrl_c, replace};
 pub use output::{Output, OutputFormat, Overwrite};
 pub use read::read_limited;
 
-/// Turns a user's words into part of a file name that every system allows.
+/// Turns a user's text into a lower-case, hyphenated file name stem that is valid on every system.
 pub fn slug(words: &str) -> String {
-    let short: String = words.to_lowercase().chars().take(40).collect();
+    const MAX_CHARS: usize = 40;
+    let short: String = words.to_lowercase().chars().take(MAX_CHARS).collect();
     let parts: Vec<_> =
         short.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
     if parts.is_empty() { "run".into() } else { parts.join("-") }

@@ -1,4 +1,5 @@
-//! Decides whether a command may write its result where it was told to.
+//! A command's output file. [`Output`] refuses to overwrite a file that the command has read or,
+//! without `--force`, one that does not look like an earlier result.
 
 use std::{
     fs::{self, File},
@@ -11,7 +12,7 @@ use image::{ImageFormat, RgbImage};
 
 use super::{atomic, read::inputs};
 
-/// Bytes at the start of a file that are enough to tell its format.
+/// How much of the start of a file is read to tell its format.
 const HEAD_BYTES: u64 = 4096;
 
 /// Whether the user has asked for a file to be replaced.
@@ -28,7 +29,7 @@ pub enum OutputFormat {
     /// A level or a scenario. People edit these, so none is replaced without `--force`.
     Toml,
     Recording,
-    /// In colour. A grey PNG is a heightmap, which no command writes.
+    /// A colour PNG. A grey one is a heightmap, which no command writes, so it is protected.
     Png,
     Svg,
     Wav,
@@ -53,7 +54,7 @@ impl OutputFormat {
         }
     }
 
-    fn refusal(self) -> &'static str {
+    fn refusal_reason(self) -> &'static str {
         match self {
             Self::Toml => "already exists",
             Self::Recording => "already exists, and is not a recording",
@@ -74,7 +75,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Refuses a path that may not be written, so that no long job is done in vain. Writing checks
+    /// Fails at once if the path may not be written, so that no long job is wasted. Writing checks
     /// again, since the command may read more files in between.
     pub fn new(path: &Path, format: OutputFormat, overwrite: Overwrite) -> Result<Self> {
         let output = Self { path: path.to_owned(), format, overwrite };
@@ -89,7 +90,8 @@ impl Output {
     fn check(&self) -> Result<()> {
         let path = &self.path;
         if path.components().any(|part| part == Component::ParentDir) {
-            // `new/../map.png` leads to a file only once writing has made `new`.
+            // A path such as `new/../map.png` resolves to the existing file only once `new` exists.
+            // Writing would create that folder, so create it before checking.
             atomic::make_parent(path).ok();
         }
         if !path.is_file() {
@@ -99,11 +101,13 @@ impl Output {
         if inputs().iter().any(is_same) {
             bail!("{} is a file that this command reads; choose another name", path.display());
         }
-        if !self.overwrite.force && !head(path).is_ok_and(|head| self.format.may_replace(&head)) {
+        if !self.overwrite.force
+            && !read_head(path).is_ok_and(|head| self.format.may_replace(&head))
+        {
             bail!(
                 "{} {}; choose another name, or add --force to replace it",
                 path.display(),
-                self.format.refusal()
+                self.format.refusal_reason()
             );
         }
         Ok(())
@@ -114,14 +118,14 @@ impl Output {
         atomic::replace(&self.path, contents)
     }
 
-    pub fn write_png(&self, picture: &RgbImage) -> Result<()> {
+    pub fn write_png(&self, image: &RgbImage) -> Result<()> {
         let mut png = Cursor::new(Vec::new());
-        picture.write_to(&mut png, ImageFormat::Png)?;
+        image.write_to(&mut png, ImageFormat::Png)?;
         self.write(png.get_ref().as_slice())
     }
 
-    /// A file in which to gather a long result for [`Self::write`]. It has no name, so nothing is
-    /// left of it however the process ends.
+    /// A temporary file in which to build up a long result for [`Self::write`]. It has no name, so
+    /// nothing is left behind however the process ends.
     pub fn scratch_file(&self) -> io::Result<File> {
         tempfile::tempfile_in(atomic::make_parent(&self.path)?)
     }
@@ -134,7 +138,7 @@ impl Output {
     }
 }
 
-fn head(path: &Path) -> io::Result<Vec<u8>> {
+fn read_head(path: &Path) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     Ok(head)

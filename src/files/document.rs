@@ -1,4 +1,5 @@
-//! A TOML file, checked against the schema of the type that it should hold.
+//! A parsed TOML file that has been validated against the schema of a Rust type. It remembers where
+//! each value is, so that later checks can point at the line.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -6,14 +7,16 @@ use std::{
     ops::Range,
 };
 
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use toml::de::DeTable;
 
 use super::{
-    Problem, Problems, syntax,
-    validate::{Walk, branches, types},
+    Problem, Problems,
+    schema::{alternatives, required_keys, schema, types},
+    syntax,
+    validate::Validator,
 };
 
 /// The version of the TOML formats that this release reads and writes.
@@ -29,31 +32,32 @@ impl Default for Format {
     }
 }
 
-/// The JSON Schema of a file type. Editors complete from it, and files are checked against it.
-pub fn schema<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<T>().to_value()
-}
-
+/// A TOML file's text and its valid values.
 #[derive(Clone, Debug)]
 pub struct Document {
+    /// The file's name in messages.
     name: String,
     text: String,
-    /// Where each value stands, by its path, such as `/road/0/width`.
+    /// The byte range of each value in `text`, by its path, such as `/road/0/width`.
     spans: HashMap<String, Range<usize>>,
-    /// The paths of the values that have been reported as faulty or missing.
+    /// The paths of the values that have been reported as invalid or missing.
     faulty: BTreeSet<String>,
-    /// The file's values, less the faulty ones.
+    /// The file's values as JSON, without the invalid ones.
     pub value: Value,
 }
 
 impl Document {
-    /// Reads `text` and reports all that does not fit `T`. A file with a `base` key inherits the
-    /// rest, so it may leave required keys out.
+    /// Parses `text` and reports everything that does not fit `T`'s schema. A file with a `base`
+    /// key may leave required keys out, since it inherits them. Returns `None` only if the text is
+    /// not TOML or its format is too new.
     pub fn parse<T: JsonSchema>(name: &str, text: String, problems: &mut Problems) -> Option<Self> {
-        let table = DeTable::parse(&text)
-            .map_err(|first| syntax::report(name, &text, first, problems))
-            .ok()?;
+        let table = match DeTable::parse(&text) {
+            Ok(table) => table,
+            Err(first) => {
+                syntax::report(name, &text, first, problems);
+                return None;
+            }
+        };
         if let Some(format) = table.get_ref().get("format")
             && let Some(version) = format.get_ref().as_integer()
             && version.as_str().parse().is_ok_and(|version: u64| version > FORMAT.into())
@@ -66,21 +70,21 @@ impl Document {
         let schema = schema::<T>();
         let inherits =
             table.get_ref().contains_key("base") && schema["properties"]["base"].is_object();
-        let mut walk = Walk {
-            name,
+        let mut validator = Validator {
+            file_name: name,
             text: &text,
             inherits,
-            root: &schema,
+            root_schema: &schema,
             spans: HashMap::new(),
             faulty: BTreeSet::new(),
             problems,
         };
-        let value = walk.table(table.get_ref(), 0..0, &schema, "")?;
-        let Walk { spans, faulty, .. } = walk;
+        let value = validator.check_table(table.get_ref(), 0..0, &schema, "")?;
+        let Validator { spans, faulty, .. } = validator;
         Some(Self { name: name.to_owned(), text, spans, faulty, value })
     }
 
-    /// The file as a `T`, unless something that it cannot do without is faulty.
+    /// Deserialises the file as a `T`. Returns `None` if a required value is invalid or missing.
     pub fn typed<T: DeserializeOwned>(&self, problems: &mut Problems) -> Option<T> {
         T::deserialize(&self.value)
             .inspect_err(|error| {
@@ -91,77 +95,44 @@ impl Document {
             .ok()
     }
 
-    /// The file as a `T` with stand-ins for what that cannot do without, so that the rest of a
-    /// faulty file can still be looked at.
+    /// Deserialises the file as a `T`, with placeholders for required values that are invalid or
+    /// missing, so that the rest of a broken file can still be checked.
     pub fn salvaged<T: JsonSchema + DeserializeOwned>(&self) -> Option<T> {
-        fn mend(value: &mut Value, schema: &Value) {
-            let schema = branches(schema)[0];
-            if value.is_null() {
-                *value = match types(schema).first() {
-                    Some(&"object") => serde_json::Map::new().into(),
-                    Some(&"array") => {
-                        vec![Value::Null; schema["minItems"].as_u64().unwrap_or(0) as usize].into()
-                    }
-                    Some(&"string") => "".into(),
-                    _ => 1.into(),
-                };
-            }
-            if let Value::Object(table) = value {
-                for key in
-                    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
-                {
-                    table.entry(key).or_insert(Value::Null);
-                }
-                table.iter_mut().for_each(|(key, value)| mend(value, &schema["properties"][key]));
-            }
-            value
-                .as_array_mut()
-                .into_iter()
-                .flatten()
-                .for_each(|item| mend(item, &schema["items"]));
-        }
         let mut value = self.value.clone();
-        mend(&mut value, &schema::<T>());
+        fill_placeholders(&mut value, &schema::<T>());
         T::deserialize(value).ok()
     }
 
-    /// Whether the value with this path, or one in it or round it, has been reported.
+    /// Whether an error has been reported for the value at `path`, for a value inside it, or for a
+    /// table or list that contains it.
     pub fn is_faulty(&self, path: &str) -> bool {
         let path = path.trim_end_matches('/');
-        let inside = format!("{path}/");
-        let mut round = inside.match_indices('/').map(|(end, _)| &inside[..end]);
-        round.any(|path| self.faulty.contains(path))
-            || self.faulty.range(inside.clone()..).next().is_some_and(|it| it.starts_with(&inside))
+        let prefix = format!("{path}/");
+        let mut ancestors = prefix.match_indices('/').map(|(end, _)| &prefix[..end]);
+        ancestors.any(|path| self.faulty.contains(path))
+            || self.faulty.range(prefix.clone()..).next().is_some_and(|it| it.starts_with(&prefix))
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Whether the file itself gives the value with this path.
+    /// Whether the file itself, rather than its base or a default, gives the value at `path`.
     pub fn gives(&self, path: &str) -> bool {
         self.spans.contains_key(path)
     }
 
     /// Fills in from `base` whatever this file leaves out.
     pub fn inherit(&mut self, base: Value) {
-        fn fill(own: &mut Value, base: Value) {
-            if let (Value::Object(own), Value::Object(base)) = (own, base) {
-                for (key, inherited) in base {
-                    match own.get_mut(&key) {
-                        Some(value) => fill(value, inherited),
-                        None => drop(own.insert(key, inherited)),
-                    }
-                }
-            }
-        }
-        fill(&mut self.value, base);
+        merge_missing(&mut self.value, base);
     }
 
-    /// A problem at the value with this path or, if that was left out, at its table.
+    /// Makes an error that points at the value at `path` or, if the file leaves that out, at its
+    /// table. If the value is already known to be invalid, the error is a secondary one, which
+    /// [`Problems::push`] drops.
     pub fn problem(&self, mut path: &str, message: impl Display) -> Problem {
         if self.is_faulty(path) && !path.is_empty() {
-            return Problem::knock_on(&self.name, message);
+            return Problem::secondary(&self.name, message);
         }
         while !self.gives(path)
             && let Some((parent, _)) = path.rsplit_once('/')
@@ -170,5 +141,49 @@ impl Document {
         }
         let span = self.spans.get(path).cloned().unwrap_or(0..0);
         Problem::new(&self.name, message).at(&self.text, span)
+    }
+}
+
+/// Adds each required key that `value` lacks, at any depth, with a placeholder of the right type.
+fn fill_placeholders(value: &mut Value, schema: &Value) {
+    let schema = alternatives(schema)[0];
+    if value.is_null() {
+        *value = match types(schema).first() {
+            Some(&"object") => serde_json::Map::new().into(),
+            Some(&"array") => {
+                vec![Value::Null; schema["minItems"].as_u64().unwrap_or(0) as usize].into()
+            }
+            Some(&"string") => "".into(),
+            _ => 1.into(),
+        };
+    }
+    match value {
+        Value::Object(table) => {
+            for key in required_keys(schema) {
+                table.entry(key).or_insert(Value::Null);
+            }
+            for (key, value) in table {
+                fill_placeholders(value, &schema["properties"][key]);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                fill_placeholders(item, &schema["items"]);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Copies into `own` each key of `base` that it lacks. Tables are merged, but lists are not.
+fn merge_missing(own: &mut Value, base: Value) {
+    let Value::Object(own) = own else { return };
+    let Value::Object(base) = base else { return };
+    for (key, inherited) in base {
+        if let Some(value) = own.get_mut(&key) {
+            merge_missing(value, inherited);
+        } else {
+            own.insert(key, inherited);
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! What is wrong with a file, and how that is shown.
+//! Errors and warnings about a user's file, and how they are printed: like a compiler's, with the
+//! line quoted and a hint on how to fix it.
 
 use std::{fmt, ops::Range};
 
@@ -7,72 +8,86 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
-    /// A mistake that released levels may hold. The level still opens, with a warning, but it
-    /// fails `check`.
+    /// A mistake that earlier releases accepted, so existing levels may have it. The level still
+    /// opens, with a warning, but it fails `rearview check`.
     Tolerated,
     Warning,
 }
 
+/// Where a problem is in its file, and the text to quote. Lines and columns count from 1.
 #[derive(Clone, Debug)]
-struct Spot {
+struct Excerpt {
     line: usize,
     column: usize,
-    /// The line, or the part of a long one that is near the fault.
+    /// The line or, if it is long, the part of it near the problem.
     text: String,
+    /// The bytes of `text` to underline.
     span: Range<usize>,
 }
 
+/// One error or warning about a file.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub severity: Severity,
     pub file: String,
     pub message: String,
+    /// How to fix it.
     pub help: Option<String>,
-    spot: Option<Box<Spot>>,
-    /// Whether it may only follow from a fault that has been reported.
-    knock_on: bool,
+    excerpt: Option<Box<Excerpt>>,
+    /// Whether it may be only a consequence of an error that has already been reported.
+    is_secondary: bool,
 }
 
-/// Bytes of a line that are shown to each side of a fault.
-const CONTEXT: usize = 200;
+/// How much of a line is quoted on each side of a problem.
+const CONTEXT_BYTES: usize = 200;
 
-/// A message may quote a user's text of any length.
-fn clipped(text: String) -> String {
-    const LONGEST: usize = 1000;
-    text.char_indices().nth(LONGEST).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
+/// Shortens a message, which may quote a user's text of any length.
+fn truncated(text: String) -> String {
+    const MAX_CHARS: usize = 1000;
+    text.char_indices().nth(MAX_CHARS).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
 }
 
 impl Problem {
+    /// An error about the file as a whole. [`Self::at`] gives it a position.
     pub fn new(file: impl fmt::Display, message: impl fmt::Display) -> Self {
-        let (file, message) = (file.to_string(), clipped(message.to_string()));
-        Self { severity: Severity::Error, file, message, help: None, spot: None, knock_on: false }
+        let file = file.to_string();
+        let message = truncated(message.to_string());
+        Self {
+            severity: Severity::Error,
+            file,
+            message,
+            help: None,
+            excerpt: None,
+            is_secondary: false,
+        }
     }
 
-    pub(super) fn knock_on(file: &str, message: impl fmt::Display) -> Self {
-        Self { knock_on: true, ..Self::new(file, message) }
+    /// An error that is worth showing only if no other has been reported.
+    pub(super) fn secondary(file: &str, message: impl fmt::Display) -> Self {
+        Self { is_secondary: true, ..Self::new(file, message) }
     }
 
     /// Points at the bytes `span` of the file's `text`, up to the end of their first line.
     pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
-        let line = text[from..text.floor_char_boundary(start + CONTEXT)]
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start);
+        let line = text[from..text.floor_char_boundary(start + CONTEXT_BYTES)]
             .lines()
             .next()
             .unwrap_or_default();
-        let within = |offset: usize| line.floor_char_boundary(offset.max(start) - from);
-        self.spot = Some(Box::new(Spot {
+        let offset_in_line = |offset: usize| line.floor_char_boundary(offset.max(start) - from);
+        self.excerpt = Some(Box::new(Excerpt {
             line: text[..from].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
             text: line.to_owned(),
-            span: within(start)..within(span.end),
+            span: offset_in_line(start)..offset_in_line(span.end),
         }));
         self
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(clipped(help.into()));
+        self.help = Some(truncated(help.into()));
         self
     }
 
@@ -86,11 +101,11 @@ impl Problem {
         self
     }
 
-    /// `file:line:column`, or just the file where the problem has no one place in it.
+    /// `file:line:column`, or just the file if the problem has no position.
     pub fn location(&self) -> String {
         let file = printable(&self.file);
-        let Some(spot) = &self.spot else { return file };
-        format!("{file}:{}:{}", spot.line, spot.column)
+        let Some(excerpt) = &self.excerpt else { return file };
+        format!("{file}:{}:{}", excerpt.line, excerpt.column)
     }
 
     /// The problem in one line, for lists.
@@ -106,33 +121,38 @@ impl fmt::Display for Problem {
             Severity::Tolerated | Severity::Warning => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(self.summary()));
-        if let Some(spot) = &self.spot {
-            let mark = AnnotationKind::Primary.span(spot.span.clone());
-            group =
-                group.element(Snippet::source(&spot.text).line_start(spot.line).annotation(mark));
+        if let Some(excerpt) = &self.excerpt {
+            let mark = AnnotationKind::Primary.span(excerpt.span.clone());
+            group = group
+                .element(Snippet::source(&excerpt.text).line_start(excerpt.line).annotation(mark));
         }
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(printable(help)));
         }
-        Renderer::plain()
-            .render(&[group])
-            .lines()
-            .try_for_each(|line| writeln!(out, "{}", printable(line)))
+        for line in Renderer::plain().render(&[group]).lines() {
+            writeln!(out, "{}", printable(line))?;
+        }
+        Ok(())
     }
 }
 
-/// Everything found in one go.
+impl std::error::Error for Problem {}
+
+/// The errors and warnings collected while loading a file and everything that it names.
 #[derive(Clone, Debug, Default)]
 pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
-    /// More than this many help nobody, and each costs a pass over the file.
-    pub const MOST: usize = 100;
+    /// The most problems that are kept. More help nobody, and locating each costs a pass over the
+    /// file.
+    pub const MAX_KEPT: usize = 100;
 
+    /// Adds a problem, unless the list is full, or the problem is secondary and there is already an
+    /// error.
     pub fn push(&mut self, problem: Problem) {
-        let room =
+        let has_room =
             if problem.severity == Severity::Error { self.wants_errors() } else { !self.is_full() };
-        if room && !(problem.knock_on && self.has_errors()) {
+        if has_room && !(problem.is_secondary && self.has_errors()) {
             self.0.push(problem);
         }
     }
@@ -143,7 +163,7 @@ impl Problems {
     }
 
     pub fn is_full(&self) -> bool {
-        self.0.len() >= Self::MOST
+        self.0.len() >= Self::MAX_KEPT
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Problem> {
@@ -154,7 +174,7 @@ impl Problems {
         self.errors().next().is_some()
     }
 
-    /// With each tolerated mistake as an error.
+    /// Turns each [`Severity::Tolerated`] problem into an error.
     pub fn strict(mut self) -> Self {
         for problem in self.0.iter_mut().filter(|it| it.severity == Severity::Tolerated) {
             problem.severity = Severity::Error;
@@ -167,10 +187,14 @@ impl Problems {
         self.errors().next().map(Problem::summary).unwrap_or_default()
     }
 
-    /// `value` and the warnings, unless there were errors.
+    /// Sorts the problems by position and removes duplicates. Returns `value` with the warnings if
+    /// there is a value and no error, and otherwise fails with all the problems.
     pub fn judge<T>(mut self, value: Option<T>) -> Result<(T, Self), Self> {
-        self.0.sort_by_key(|it| {
-            (it.file.clone(), it.spot.as_ref().map(|spot| (spot.line, spot.column)))
+        self.0.sort_by_key(|problem| {
+            (
+                problem.file.clone(),
+                problem.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column)),
+            )
         });
         self.0.dedup_by(|a, b| a.summary() == b.summary());
         match value {
@@ -195,13 +219,14 @@ impl fmt::Display for Problems {
 
 impl std::error::Error for Problems {}
 
-/// A user's text with anything that a terminal or an XML reader would act on spelled out.
+/// Escapes the characters in a user's text that a terminal or an XML reader would act on: controls,
+/// bidirectional overrides and non-characters.
 pub fn printable(text: &str) -> String {
-    let acts = |c: char| {
+    let needs_escape = |c: char| {
         c.is_control()
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    text.chars()
+        .map(|c| if needs_escape(c) { c.escape_default().to_string() } else { c.into() })
+        .collect()
 }
-
-impl std::error::Error for Problem {}

@@ -1,4 +1,4 @@
-//! Checks one of the files that make up a level by itself.
+//! Checks one car, pursuer, surface, prop or model file without a level, for `rearview check`.
 
 use super::{
     FileKind, Level,
@@ -6,7 +6,8 @@ use super::{
 };
 use crate::files::{Problem, Problems, Source};
 
-/// Checks the source's main file as a `kind`, with all that it names, and gives its warnings.
+/// Loads the source's main file as a `kind`, along with every file that it names. Returns the
+/// warnings, or all the problems if any is an error.
 pub fn check_asset(source: &mut Source, kind: FileKind) -> Result<Problems, Problems> {
     let key = source.bundle.main.clone();
     let mut catalog = Catalog::new(source);

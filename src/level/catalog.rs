@@ -1,4 +1,5 @@
-//! Finds and loads the cars, pursuer kinds, surfaces and props that a level names.
+//! Finds, loads and caches the cars, pursuer kinds, surfaces, props and models that a level names.
+//! Each file is loaded once, so its errors are reported once.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,24 +14,27 @@ use super::{
     Model,
     loaded_file::{FileRef, LoadedFile},
     model::MemoryBudget,
-    spec::{CarSpec, PropSpec, PursuerSpec, Surface},
+    spec::{CarFault, CarSpec, PropSpec, PursuerSpec, Surface},
 };
 use crate::files::{
-    Document, FileKey, LARGEST_TEXT, Problem, Problems, Source, built_in_names, decode, nearest,
+    Document, FileKey, MAX_TEXT_BYTES, Problem, Problems, Source, built_in_names, decode, nearest,
     portable,
 };
 
-/// How many files may inherit from each other in a row.
-const DEEPEST_BASE: usize = 8;
-const MOST_SURFACES: usize = 200;
-const MOST_PROP_KINDS: usize = 1000;
+/// The longest chain of `base` files. A longer one is taken for a cycle.
+const MAX_BASE_DEPTH: usize = 8;
+const MAX_SURFACES: usize = 200;
+const MAX_PROP_KINDS: usize = 1000;
 
+/// An index into a level's surfaces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SurfaceId(pub u8);
 
+/// An index into a level's prop kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PropKindId(pub u16);
 
+/// A loaded prop file, with the model and the car that it names.
 #[derive(Debug)]
 pub struct PropKind {
     pub name: String,
@@ -39,6 +43,7 @@ pub struct PropKind {
     pub car: Option<Arc<CarSpec>>,
 }
 
+/// A loaded surface file, with the props that it names.
 #[derive(Debug)]
 pub struct SurfaceKind {
     pub name: String,
@@ -46,60 +51,67 @@ pub struct SurfaceKind {
     pub undergrowth: Vec<PropKindId>,
 }
 
+/// The assets that have been loaded for one level.
 pub struct Catalog<'a> {
     pub source: &'a mut Source,
     pub problems: Problems,
     pub surfaces: Vec<SurfaceKind>,
     pub kinds: Vec<PropKind>,
+    // Caches of each file that has been tried. `None` means that it failed to load.
     surface_ids: BTreeMap<FileKey, Option<SurfaceId>>,
     kind_ids: BTreeMap<FileKey, Option<PropKindId>>,
     cars: BTreeMap<FileKey, Option<Arc<CarSpec>>>,
     pursuers: BTreeMap<FileKey, Option<(PursuerSpec, Arc<CarSpec>)>>,
     models: BTreeMap<FileKey, Option<Arc<Model>>>,
     budget: MemoryBudget,
-    /// What each plain name in each folder has turned out to mean.
-    found: BTreeMap<(String, String), FileKey>,
+    /// The file that each `(folder, plain name)` has resolved to.
+    keys_by_name: BTreeMap<(String, String), FileKey>,
 }
 
+/// Whether a name is the path of a glTF file.
 pub fn is_model(name: &str) -> bool {
     [".gltf", ".glb"].iter().any(|ending| name.trim().to_lowercase().ends_with(ending))
 }
 
+/// A method that returns `None` has added the reason to `problems`. Each kind of asset has one
+/// method that takes a name, with the value that gives it (`named_by`), and one ending in `_file`
+/// that takes a file's key.
 impl<'a> Catalog<'a> {
     pub fn new(source: &'a mut Source) -> Self {
-        let (surface_ids, kind_ids, cars, pursuers, models, budget, found) = Default::default();
         Self {
             source,
             problems: Problems::default(),
             surfaces: Vec::new(),
             kinds: Vec::new(),
-            surface_ids,
-            kind_ids,
-            cars,
-            pursuers,
-            models,
-            budget,
-            found,
+            surface_ids: BTreeMap::new(),
+            kind_ids: BTreeMap::new(),
+            cars: BTreeMap::new(),
+            pursuers: BTreeMap::new(),
+            models: BTreeMap::new(),
+            budget: MemoryBudget::default(),
+            keys_by_name: BTreeMap::new(),
         }
     }
 
+    /// Returns the value, or records the problem and returns `None`.
     pub fn report<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    /// A file by its path from the file that mentions it.
-    pub fn file(&mut self, path: &str, by: FileRef) -> Option<(FileKey, Arc<[u8]>)> {
-        let found = by.file.key.join(path).and_then(|key| match self.source.read(&key) {
+    /// Reads a file by its path relative to the file that names it.
+    pub fn file(&mut self, path: &str, named_by: FileRef) -> Option<(FileKey, Arc<[u8]>)> {
+        let found = named_by.file.key.join(path).and_then(|key| match self.source.read(&key) {
             Ok(bytes) => Ok((key, bytes)),
             Err(error) => Err(format!("cannot read `{}`: {error}", portable(path))),
         });
         let help =
             "keep the file in the level's folder, and give its path from the file that names it";
-        self.report(found.map_err(|message| by.problem(message).help(help)))
+        self.report(found.map_err(|message| named_by.problem(message).help(help)))
     }
 
-    /// A plain name means `folder/name.toml` beside the level or, failing that, the built-in one.
-    fn find(&mut self, folder: &str, name: &str, by: FileRef) -> Option<FileKey> {
+    /// Resolves an asset's name or path to a file. A plain name means `folder/name.toml` beside the
+    /// level or, failing that, the built-in asset.
+    fn find(&mut self, folder: &str, name: &str, named_by: FileRef) -> Option<FileKey> {
         if !self.problems.wants_errors() {
             return None;
         }
@@ -107,30 +119,33 @@ impl<'a> Catalog<'a> {
             || name.trim().to_lowercase().ends_with(".toml")
             || is_model(name)
         {
-            return self.file(name, by).map(|(key, _)| key);
+            return self.file(name, named_by).map(|(key, _)| key);
         }
-        let known = (folder.to_owned(), name.to_owned());
-        let is_base = by.path == "/base";
-        if let Some(key) = self.found.get(&known).filter(|_| !is_base) {
+        let cache_key = (folder.to_owned(), name.to_owned());
+        let is_base = named_by.path == "/base";
+        if let Some(key) = self.keys_by_name.get(&cache_key).filter(|_| !is_base) {
             return Some(key.clone());
         }
         let path = |name: &str| format!("{folder}/{}.toml", name.trim());
         let lower = path(&name.to_lowercase());
         for key in [FileKey::own(&path(name)), FileKey::own(&lower), FileKey::built_in(&lower)] {
-            // A file that replaces a built-in one may still build on it.
-            if is_base && key == by.file.key {
+            // A file is not its own base: one that overrides a built-in asset may inherit from it.
+            if is_base && key == named_by.file.key {
                 continue;
             }
             match self.source.read(&key) {
                 Ok(_) => {
-                    self.found.extend((!is_base).then(|| (known, key.clone())));
+                    if !is_base {
+                        self.keys_by_name.insert(cache_key, key.clone());
+                    }
                     return Some(key);
                 }
                 Err(error)
                     if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
                 Err(error) => {
-                    return self
-                        .report(Err(by.problem(format!("cannot read `{}`: {error}", path(name)))));
+                    return self.report(Err(
+                        named_by.problem(format!("cannot read `{}`: {error}", path(name)))
+                    ));
                 }
             }
         }
@@ -140,9 +155,13 @@ impl<'a> Catalog<'a> {
             .chain(own.iter().map(String::as_str))
             .collect();
         let help = format!("{} Or put your own in {lower} beside the level", nearest(name, known));
-        self.report(Err(by.problem(format!("there is no `{name}` among the {folder}")).help(help)))
+        self.report(Err(named_by
+            .problem(format!("there is no `{name}` among the {folder}"))
+            .help(help)))
     }
 
+    /// Parses a file against `T`'s schema, and merges in its `base`, which is looked for in
+    /// `folder`. `depth` is the number of `base` keys that have been followed to reach it.
     pub fn document<T: JsonSchema>(
         &mut self,
         key: &FileKey,
@@ -154,12 +173,12 @@ impl<'a> Catalog<'a> {
             .source
             .read(key)
             .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")));
-        // A recording brings its own copies, which no one has measured yet.
+        // Files that come from a recording have not been through the size check on disk reads.
         let text = self.report(bytes.and_then(|bytes| match bytes.len() as u64 {
-            ..=LARGEST_TEXT => decode(&name, &bytes),
+            ..=MAX_TEXT_BYTES => decode(&name, &bytes),
             _ => Err(Problem::new(
                 &name,
-                format!("it is over the limit of {} MB", LARGEST_TEXT >> 20),
+                format!("it is over the limit of {} MB", MAX_TEXT_BYTES >> 20),
             )),
         }))?;
         let mut file = LoadedFile {
@@ -168,7 +187,7 @@ impl<'a> Catalog<'a> {
             document: Document::parse::<T>(&name, text, &mut self.problems)?,
         };
         if let Some(base) = file.document.value["base"].as_str() {
-            if depth == DEEPEST_BASE {
+            if depth == MAX_BASE_DEPTH {
                 return self.report(Err(file
                     .at("/base")
                     .problem("these files are each other's base")
@@ -182,7 +201,8 @@ impl<'a> Catalog<'a> {
         Some(file)
     }
 
-    pub fn open<T: JsonSchema + DeserializeOwned>(
+    /// Parses a file and its bases into a `T`.
+    fn load_spec<T: JsonSchema + DeserializeOwned>(
         &mut self,
         key: &FileKey,
         folder: &str,
@@ -191,23 +211,15 @@ impl<'a> Catalog<'a> {
         Some((file.document.typed(&mut self.problems)?, file))
     }
 
-    pub fn car(&mut self, name: &str, by: FileRef) -> Option<Arc<CarSpec>> {
-        let key = self.find("cars", name, by)?;
+    pub fn car(&mut self, name: &str, named_by: FileRef) -> Option<Arc<CarSpec>> {
+        let key = self.find("cars", name, named_by)?;
         self.car_file(&key)
     }
 
     pub fn car_file(&mut self, key: &FileKey) -> Option<Arc<CarSpec>> {
         if !self.cars.contains_key(key) {
-            let car = self.open::<CarSpec>(key, "cars").map(|(car, file)| {
-                for (path, fault, cure) in car.faults() {
-                    let inherited = (file.document.value.pointer(&path))
-                        .filter(|_| !file.document.gives(&path))
-                        .map(|value| {
-                            format!("`{}` is {value}, from the base: ", path[1..].replace('/', "."))
-                        });
-                    let help = inherited.unwrap_or_default() + cure;
-                    self.problems.push(file.at(&path).problem(fault).help(help));
-                }
+            let car = self.load_spec::<CarSpec>(key, "cars").map(|(car, file)| {
+                report_car_faults(&car, &file, &mut self.problems);
                 Arc::new(car)
             });
             self.cars.insert(key.clone(), car);
@@ -215,34 +227,39 @@ impl<'a> Catalog<'a> {
         self.cars[key].clone()
     }
 
-    pub fn pursuer(&mut self, name: &str, by: FileRef) -> Option<(PursuerSpec, Arc<CarSpec>)> {
-        let key = self.find("pursuers", name, by)?;
+    pub fn pursuer(
+        &mut self,
+        name: &str,
+        named_by: FileRef,
+    ) -> Option<(PursuerSpec, Arc<CarSpec>)> {
+        let key = self.find("pursuers", name, named_by)?;
         self.pursuer_file(&key)
     }
 
     pub fn pursuer_file(&mut self, key: &FileKey) -> Option<(PursuerSpec, Arc<CarSpec>)> {
         if !self.pursuers.contains_key(key) {
-            let pursuer = self.open::<PursuerSpec>(key, "pursuers").and_then(|(kind, file)| {
-                let car = self.car(&kind.car, file.origin("/car"))?;
-                Some((kind, car))
-            });
+            let pursuer =
+                self.load_spec::<PursuerSpec>(key, "pursuers").and_then(|(kind, file)| {
+                    let car = self.car(&kind.car, file.origin("/car"))?;
+                    Some((kind, car))
+                });
             self.pursuers.insert(key.clone(), pursuer);
         }
         self.pursuers[key].clone()
     }
 
-    pub fn surface(&mut self, name: &str, by: FileRef) -> Option<SurfaceId> {
-        let key = self.find("surfaces", name, by)?;
+    pub fn surface(&mut self, name: &str, named_by: FileRef) -> Option<SurfaceId> {
+        let key = self.find("surfaces", name, named_by)?;
         self.surface_file(&key)
     }
 
     pub fn surface_file(&mut self, key: &FileKey) -> Option<SurfaceId> {
         if !self.surface_ids.contains_key(key) {
-            let id = self.open::<Surface>(key, "surfaces").and_then(|(spec, file)| {
-                if self.surfaces.len() == MOST_SURFACES {
+            let id = self.load_spec::<Surface>(key, "surfaces").and_then(|(spec, file)| {
+                if self.surfaces.len() == MAX_SURFACES {
                     return self.report(Err(file
                         .at("")
-                        .problem(format!("a level may use at most {MOST_SURFACES} surfaces"))));
+                        .problem(format!("a level may use at most {MAX_SURFACES} surfaces"))));
                 }
                 let undergrowth = self.props(&spec.undergrowth, file.at("/undergrowth"))?;
                 self.surfaces.push(SurfaceKind { name: key.stem().to_owned(), spec, undergrowth });
@@ -253,21 +270,24 @@ impl<'a> Catalog<'a> {
         self.surface_ids[key]
     }
 
-    pub fn props(&mut self, names: &[String], by: FileRef) -> Option<Vec<PropKindId>> {
-        let each = |(index, name): (usize, &String)| {
-            self.prop(name, by.file.at(&format!("{}/{index}", by.path)))
+    pub fn props(&mut self, names: &[String], named_by: FileRef) -> Option<Vec<PropKindId>> {
+        let load = |(index, name): (usize, &String)| {
+            self.prop(name, named_by.file.at(&format!("{}/{index}", named_by.path)))
         };
-        names.iter().enumerate().map(each).collect::<Vec<_>>().into_iter().collect()
+        // Load them all before giving up, so that one bad name does not hide the next.
+        let ids: Vec<_> = names.iter().enumerate().map(load).collect();
+        ids.into_iter().collect()
     }
 
-    pub fn prop(&mut self, name: &str, by: FileRef) -> Option<PropKindId> {
-        let key = self.find("props", name, by)?;
+    /// Loads a prop by its name or file. A bare glTF file becomes a solid prop with no other parts.
+    pub fn prop(&mut self, name: &str, named_by: FileRef) -> Option<PropKindId> {
+        let key = self.find("props", name, named_by)?;
         if is_model(name) && !self.kind_ids.contains_key(&key) {
             let spec = PropSpec { solid: true, ..PropSpec::default() };
-            let id = self.model(name, by).and_then(|model| {
-                self.add(
+            let id = self.model(name, named_by).and_then(|model| {
+                self.add_prop_kind(
                     PropKind { name: key.stem().to_owned(), spec, model: Some(model), car: None },
-                    by,
+                    named_by,
                 )
             });
             self.kind_ids.insert(key.clone(), id);
@@ -277,33 +297,38 @@ impl<'a> Catalog<'a> {
 
     pub fn prop_file(&mut self, key: &FileKey) -> Option<PropKindId> {
         if !self.kind_ids.contains_key(key) {
-            let id = self.open::<PropSpec>(key, "props").and_then(|(spec, file)| {
+            let id = self.load_spec::<PropSpec>(key, "props").and_then(|(spec, file)| {
                 let model =
                     spec.model.as_ref().and_then(|path| self.model(path, file.at("/model")));
                 let car = spec.car.as_ref().and_then(|name| self.car(name, file.at("/car")));
-                self.add(PropKind { name: key.stem().to_owned(), spec, model, car }, file.at(""))
+                self.add_prop_kind(
+                    PropKind { name: key.stem().to_owned(), spec, model, car },
+                    file.at(""),
+                )
             });
             self.kind_ids.insert(key.clone(), id);
         }
         self.kind_ids[key]
     }
 
-    fn add(&mut self, kind: PropKind, by: FileRef) -> Option<PropKindId> {
-        if self.kinds.len() == MOST_PROP_KINDS {
-            return self.report(Err(
-                by.problem(format!("a level may use at most {MOST_PROP_KINDS} kinds of prop"))
-            ));
+    fn add_prop_kind(&mut self, kind: PropKind, named_by: FileRef) -> Option<PropKindId> {
+        if self.kinds.len() == MAX_PROP_KINDS {
+            return self
+                .report(Err(named_by
+                    .problem(format!("a level may use at most {MAX_PROP_KINDS} kinds of prop"))));
         }
         self.kinds.push(kind);
         Some(PropKindId(self.kinds.len() as u16 - 1))
     }
 
-    fn model(&mut self, path: &str, by: FileRef) -> Option<Arc<Model>> {
-        let (key, _) = self.file(path, by)?;
-        self.load_model(&key, |error| by.problem(format!("cannot use the model `{path}`: {error}")))
+    fn model(&mut self, path: &str, named_by: FileRef) -> Option<Arc<Model>> {
+        let (key, _) = self.file(path, named_by)?;
+        self.load_model(&key, |error| {
+            named_by.problem(format!("cannot use the model `{path}`: {error}"))
+        })
     }
 
-    /// A model that no file has named.
+    /// Loads a model that no other file names, as when it is checked by itself.
     pub fn model_file(&mut self, key: &FileKey) -> Option<Arc<Model>> {
         let name = self.source.name(key);
         self.load_model(key, |error| Problem::new(name, format!("cannot use this model: {error}")))
@@ -312,21 +337,37 @@ impl<'a> Catalog<'a> {
     fn load_model(
         &mut self,
         key: &FileKey,
-        blame: impl FnOnce(String) -> Problem,
+        to_problem: impl FnOnce(String) -> Problem,
     ) -> Option<Arc<Model>> {
         if let Some(model) = self.models.get(key) {
             return model.clone();
         }
         let bytes = self.source.read(key).map_err(|error| error.to_string());
-        let mut beside = |uri: &str| {
+        let mut read_relative = |uri: &str| {
             self.source
                 .read(&key.join(uri)?)
                 .map_err(|error| format!("cannot read `{uri}`: {error}"))
         };
-        let model = bytes.and_then(|bytes| Model::load(&bytes, &mut beside, &mut self.budget));
+        let model =
+            bytes.and_then(|bytes| Model::load(&bytes, &mut read_relative, &mut self.budget));
         let help = "export it as glTF 2.0, with its files in the level's folder";
-        let model = self.report(model.map_err(|error| blame(error).help(help))).map(Arc::new);
+        let model = self.report(model.map_err(|error| to_problem(error).help(help))).map(Arc::new);
         self.models.insert(key.clone(), model.clone());
         model
+    }
+}
+
+/// Reports each rule that the car breaks. An inherited value is quoted in the help, since it cannot
+/// be seen in the file.
+fn report_car_faults(car: &CarSpec, file: &LoadedFile, problems: &mut Problems) {
+    for CarFault { path, message, help } in car.faults() {
+        let help = match file.document.value.pointer(&path) {
+            Some(value) if !file.document.gives(&path) => {
+                let key = path[1..].replace('/', ".");
+                format!("`{key}` is {value}, from the base: {help}")
+            }
+            _ => help.to_owned(),
+        };
+        problems.push(file.at(&path).problem(message).help(help));
     }
 }

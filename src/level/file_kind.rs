@@ -1,4 +1,5 @@
-//! Tells what a TOML file is meant to be, even when it is broken or lies in an unusual place.
+//! Guesses whether a TOML file is a level, a scenario or one of the assets, even when it is broken
+//! or in an unusual folder. The level menu and `rearview check` use it.
 
 use std::{path::Path, sync::LazyLock};
 
@@ -6,13 +7,15 @@ use serde_json::Value;
 use toml::de::DeTable;
 
 use super::spec::{CarSpec, LevelFile, PropSpec, PursuerSpec, Surface};
-use crate::files::{LONGEST_RECOVERY, built_in_names, read_text, schema};
+use crate::files::{MAX_RECOVERY_BYTES, built_in_names, read_text, schema};
 
-/// The keys that mark a scenario, whose type is in `replay`. Settings share its other two keys.
+/// The keys that mark a scenario, listed here because its type is in `replay`, which this module
+/// may not import. Its other two keys are left out because the settings file has them too.
 const SCENARIO_KEYS: [&str; 8] =
     ["format", "level", "seconds", "driver", "seed", "seeds", "input", "expect"];
 
-// What counts towards a kind: each key that it knows, lying in its folder, and a `base` of its own.
+// A file scores points as a kind for each top-level key that the kind has, for being in the kind's
+// folder, and for a `base` that names a built-in asset of that kind.
 const KEY_SCORE: usize = 2;
 const FOLDER_SCORE: usize = 3;
 const BASE_SCORE: usize = 1;
@@ -30,16 +33,32 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// Every kind, in the order of declaration.
     const ALL: [Self; 6] =
         [Self::Level, Self::Car, Self::Pursuer, Self::Surface, Self::Prop, Self::Scenario];
 
+    /// What messages call this kind.
     pub fn name(self) -> &'static str {
-        ["level", "car", "pursuer kind", "surface", "prop", "scenario"][self as usize]
+        match self {
+            Self::Level => "level",
+            Self::Car => "car",
+            Self::Pursuer => "pursuer kind",
+            Self::Surface => "surface",
+            Self::Prop => "prop",
+            Self::Scenario => "scenario",
+        }
     }
 
     /// The folder in which files of this kind are found by name.
     pub fn folder(self) -> Option<&'static str> {
-        ["levels", "cars", "pursuers", "surfaces", "props"].get(self as usize).copied()
+        match self {
+            Self::Level => Some("levels"),
+            Self::Car => Some("cars"),
+            Self::Pursuer => Some("pursuers"),
+            Self::Surface => Some("surfaces"),
+            Self::Prop => Some("props"),
+            Self::Scenario => None,
+        }
     }
 
     /// Its JSON Schema, unless it is a scenario.
@@ -61,14 +80,14 @@ impl FileKind {
         self.folder().is_some_and(|own| folder.eq_ignore_ascii_case(own))
     }
 
-    /// The best guess, from a file's name, folder and keys. `None` is some other program's file:
-    /// valid TOML with no key of ours.
+    /// The best guess from a file's name, folder and keys. Returns `None` for another program's
+    /// file, which is valid TOML with none of the game's keys.
     pub fn of_file(path: &Path) -> Option<Self> {
         if path.to_string_lossy().to_lowercase().ends_with(".scenario.toml") {
             return Some(Self::Scenario);
         }
         let text = read_text(path).unwrap_or_default();
-        let (table, is_valid) = top_level(&text);
+        let (table, is_valid) = parse_top_level(&text);
         let score = |kind: Self| {
             kind.score(&table) + FOLDER_SCORE * usize::from(kind.is_in_own_folder(path))
         };
@@ -79,9 +98,10 @@ impl FileKind {
         (score(best) > 0 || table.is_empty() || !is_valid).then_some(best)
     }
 
-    /// The kind that a text plainly is: it has a `format`, and one kind fits its keys best.
+    /// The kind of a text, if that is beyond doubt: it has a `format`, and one kind fits its keys
+    /// better than any other.
     pub fn of_text(text: &str) -> Option<Self> {
-        let (table, _) = top_level(text);
+        let (table, _) = parse_top_level(text);
         table.get("format")?.get_ref().as_integer()?;
         let mut kinds = Self::ALL;
         kinds.sort_by_key(|kind| kind.score(&table));
@@ -89,6 +109,7 @@ impl FileKind {
         (best.score(&table) > second.score(&table)).then_some(best)
     }
 
+    /// How well a file's top-level keys and `base` fit this kind.
     fn score(self, table: &DeTable) -> usize {
         static SCHEMAS: LazyLock<[Option<Value>; 6]> =
             LazyLock::new(|| FileKind::ALL.map(FileKind::schema));
@@ -105,8 +126,8 @@ impl FileKind {
 }
 
 /// As much of a text's top-level table as can be read, and whether it is valid TOML.
-fn top_level(text: &str) -> (DeTable<'_>, bool) {
-    let start = &text[..text.floor_char_boundary(LONGEST_RECOVERY)];
+fn parse_top_level(text: &str) -> (DeTable<'_>, bool) {
+    let start = &text[..text.floor_char_boundary(MAX_RECOVERY_BYTES)];
     let (table, errors) = DeTable::parse_recoverable(start);
     (table.into_inner(), errors.is_empty())
 }

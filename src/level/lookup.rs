@@ -1,4 +1,5 @@
-//! Looks up all that a level names. Whatever cannot be found is reported and given a stand-in, so
+//! Resolves the names in a level file: assets through the [`Catalog`], and roads, props and
+//! pursuers within the file. A name that cannot be found is reported and replaced by a default, so
 //! that one mistake does not hide the next.
 
 use std::{collections::BTreeMap, fmt::Display, sync::Arc};
@@ -13,34 +14,46 @@ use super::{
     scenery::Layout,
     spec::{CarSpec, LevelFile, PropEntry, PursuerSpec, Trigger},
 };
-use crate::files::{FileKey, nearest};
-use crate::units::Seed;
+use crate::{
+    files::{FileKey, nearest},
+    units::Seed,
+};
 
-/// Metres between the props of a row, where neither the level nor the prop says.
-const USUAL_SPACING: f32 = 20.0;
+/// The distance between the props of a row, in metres, if neither the level nor the prop gives one.
+const DEFAULT_ROW_SPACING: f32 = 20.0;
 
-/// What the file's entries name, in the order of those entries.
+/// Everything that a level file names. Each list has one item for each entry of its table, in
+/// order.
 pub(super) struct ResolvedNames<'f> {
+    /// The terrain's surface.
     pub soil: SurfaceId,
     pub hills: Hills,
+    /// Each road's surface.
     pub paving: Vec<SurfaceId>,
+    /// Each patch's surface.
     pub patches: Vec<SurfaceId>,
+    /// The kinds of tree in each forest.
     pub trees: Vec<Vec<PropKindId>>,
+    /// The player's car.
     pub car: Arc<CarSpec>,
     pub pursuers: Vec<(PursuerSpec, Arc<CarSpec>)>,
+    /// Each prop entry's kind and layout, or `None` if the entry has an error.
     pub props: Vec<Option<(PropKindId, Layout<'f>)>>,
+    /// Each prop entry's group, if it has a `name`.
     pub groups: Vec<Option<GroupId>>,
+    /// The groups that are hidden at the start.
     pub hidden: HiddenGroups,
+    /// What each trigger does.
     pub effects: Vec<Effects>,
 }
 
-/// The entries of one table that have each name, whatever its case.
-struct Names {
+/// The indices of one table's entries, by their lower-case `name`. Several may share a name.
+struct NameIndex {
     table: &'static str,
     entries: BTreeMap<String, Vec<usize>>,
 }
 
-impl Names {
+impl NameIndex {
     fn of<'n>(table: &'static str, names: impl Iterator<Item = &'n Option<String>>) -> Self {
         let mut entries = BTreeMap::<_, Vec<_>>::new();
         for (index, name) in names.enumerate().filter_map(|(i, name)| Some((i, name.as_ref()?))) {
@@ -50,61 +63,50 @@ impl Names {
     }
 }
 
+/// Resolves one level file's names, and reports errors into the catalog's problems.
 pub(super) struct Lookup<'a, 'c> {
     pub catalog: &'a mut Catalog<'c>,
+    /// The level's file, for errors to point into.
     pub open: &'a LoadedFile,
 }
 
 impl Lookup<'_, '_> {
+    /// Resolves every name in `file`. `seed` and the terrain's `size` are for the hills. Returns
+    /// `None` only if a built-in default cannot be loaded either.
     pub fn parts<'f>(
         &mut self,
         file: &'f LevelFile,
         seed: Seed,
         size: Vec2,
     ) -> Option<ResolvedNames<'f>> {
-        let soil = self.surface(&file.terrain.surface, "/terrain/surface");
+        let soil = self.resolve_surface(&file.terrain.surface, "/terrain/surface");
         let paving = (file.road.iter().enumerate())
-            .map(|(i, it)| self.surface(&it.surface, &format!("/road/{i}/surface")))
+            .map(|(i, it)| self.resolve_surface(&it.surface, &format!("/road/{i}/surface")))
             .collect();
         let patches = (file.patch.iter().enumerate())
-            .map(|(i, it)| self.surface(&it.surface, &format!("/patch/{i}/surface")))
+            .map(|(i, it)| self.resolve_surface(&it.surface, &format!("/patch/{i}/surface")))
             .collect();
-        let (catalog, open) = (&mut *self.catalog, self.open);
-        let trees = (file.forest.iter().enumerate())
-            .map(|(i, it)| {
-                catalog.props(&it.trees, open.at(&format!("/forest/{i}/trees"))).unwrap_or_default()
-            })
-            .collect();
-        let car = catalog
-            .car(file.player.car.as_deref().unwrap_or("saloon"), open.at("/player/car"))
-            .or_else(|| catalog.car_file(&FileKey::built_in("cars/saloon.toml")));
-        let pursuers = (file.pursuer.iter().enumerate())
-            .map(|(i, it)| {
-                let (kind, path) =
-                    (it.kind.as_deref().unwrap_or("rammer"), format!("/pursuer/{i}/kind"));
-                let usual = FileKey::built_in("pursuers/rammer.toml");
-                catalog.pursuer(kind, open.at(&path)).or_else(|| catalog.pursuer_file(&usual))
-            })
-            .collect::<Option<_>>();
-        let roads = Names::of("road", file.road.iter().map(|it| &it.name));
+        let trees = self.resolve_trees(file);
+        let car = self.resolve_player_car(file);
+        let pursuers = self.resolve_pursuers(file);
+        let roads = NameIndex::of("road", file.road.iter().map(|it| &it.name));
         let props =
-            file.prop.iter().enumerate().map(|(i, it)| self.layout(i, it, &roads)).collect();
-        let named_props = Names::of("prop", file.prop.iter().map(|it| &it.name));
-        let (groups, hidden) = self.groups(file, &named_props);
-        let named_pursuers = Names::of("pursuer", file.pursuer.iter().map(|it| &it.name));
+            file.prop.iter().enumerate().map(|(i, it)| self.resolve_prop(i, it, &roads)).collect();
+        let named_props = NameIndex::of("prop", file.prop.iter().map(|it| &it.name));
+        let (groups, hidden) = self.assign_groups(file, &named_props);
+        let named_pursuers = NameIndex::of("pursuer", file.pursuer.iter().map(|it| &it.name));
         let effects = (file.trigger.iter().enumerate())
-            .map(|(i, it)| self.effects(i, it, [&named_pursuers, &named_props], &groups))
+            .map(|(i, it)| self.resolve_trigger(i, it, &named_pursuers, &named_props, &groups))
             .collect();
-        let hills = self.hills(file, seed, size).unwrap_or(Hills::Flat);
-        let (car, pursuers) = (car?, pursuers?);
+        let hills = self.load_hills(file, seed, size).unwrap_or(Hills::Flat);
         Some(ResolvedNames {
             soil,
             hills,
             paving,
             patches,
             trees,
-            car,
-            pursuers,
+            car: car?,
+            pursuers: pursuers?,
             props,
             groups,
             hidden,
@@ -112,147 +114,195 @@ impl Lookup<'_, '_> {
         })
     }
 
-    fn fault(&mut self, path: &str, message: impl Display, help: impl Into<String>) {
+    fn resolve_trees(&mut self, file: &LevelFile) -> Vec<Vec<PropKindId>> {
+        let forests = file.forest.iter().enumerate();
+        forests
+            .map(|(i, forest)| {
+                let path = format!("/forest/{i}/trees");
+                self.catalog.props(&forest.trees, self.open.at(&path)).unwrap_or_default()
+            })
+            .collect()
+    }
+
+    fn resolve_player_car(&mut self, file: &LevelFile) -> Option<Arc<CarSpec>> {
+        let name = file.player.car.as_deref().unwrap_or("saloon");
+        let found = self.catalog.car(name, self.open.at("/player/car"));
+        found.or_else(|| self.catalog.car_file(&FileKey::built_in("cars/saloon.toml")))
+    }
+
+    fn resolve_pursuers(&mut self, file: &LevelFile) -> Option<Vec<(PursuerSpec, Arc<CarSpec>)>> {
+        let fallback = FileKey::built_in("pursuers/rammer.toml");
+        let entries = file.pursuer.iter().enumerate();
+        entries
+            .map(|(i, entry)| {
+                let kind = entry.kind.as_deref().unwrap_or("rammer");
+                let found = self.catalog.pursuer(kind, self.open.at(&format!("/pursuer/{i}/kind")));
+                found.or_else(|| self.catalog.pursuer_file(&fallback))
+            })
+            .collect()
+    }
+
+    fn report(&mut self, path: &str, message: impl Display, help: impl Into<String>) {
         self.open.report(path, message, help, &mut self.catalog.problems);
     }
 
-    fn surface(&mut self, name: &str, path: &str) -> SurfaceId {
+    fn resolve_surface(&mut self, name: &str, path: &str) -> SurfaceId {
         let found = self.catalog.surface(name, self.open.at(path));
-        let usual = || FileKey::built_in("surfaces/asphalt.toml");
-        found.or_else(|| self.catalog.surface_file(&usual())).unwrap_or_default()
+        let fallback = || FileKey::built_in("surfaces/asphalt.toml");
+        found.or_else(|| self.catalog.surface_file(&fallback())).unwrap_or_default()
     }
 
-    fn named<'n>(&mut self, name: &str, among: &'n Names, path: &str) -> &'n [usize] {
+    /// The indices of the entries with this name. If there are none, it reports an error at `path`.
+    fn entries_named<'n>(&mut self, name: &str, among: &'n NameIndex, path: &str) -> &'n [usize] {
         let found = among.entries.get(&name.trim().to_lowercase());
         if found.is_none() && self.catalog.problems.wants_errors() {
-            let help = match among.entries.is_empty() {
-                true => format!("give a [[{}]] this `name`", among.table),
-                false => nearest(name, among.entries.keys().map(String::as_str)),
+            let help = if among.entries.is_empty() {
+                format!("give a [[{}]] this `name`", among.table)
+            } else {
+                nearest(name, among.entries.keys().map(String::as_str))
             };
-            self.fault(path, format!("no {} has the name `{name}`", among.table), help);
+            self.report(path, format!("no {} has the name `{name}`", among.table), help);
         }
         found.map_or(&[], Vec::as_slice)
     }
 
-    fn layout<'f>(
+    /// Loads a `[[prop]]` entry's kind, and works out whether it is a single prop, a scatter or a
+    /// row.
+    fn resolve_prop<'f>(
         &mut self,
         index: usize,
         entry: &'f PropEntry,
-        roads: &Names,
+        roads: &NameIndex,
     ) -> Option<(PropKindId, Layout<'f>)> {
         let path = |key: &str| format!("/prop/{index}/{key}");
         let kind = self.catalog.prop(&entry.kind, self.open.at(&path("kind")));
         let spec = kind.map(|kind| &self.catalog.kinds[usize::from(kind.0)].spec);
-        let (usual, has_sign) =
-            (spec.and_then(|spec| spec.spacing), spec.is_none_or(|spec| spec.sign.is_some()));
+        let kind_spacing = spec.and_then(|spec| spec.spacing);
+        let has_sign = spec.is_none_or(|spec| spec.sign.is_some());
         if entry.text.is_some() && !has_sign {
             let message = format!("a `{}` has nowhere to show text", entry.kind);
-            self.fault(&path("text"), message, "use kind = \"sign\"");
+            self.report(&path("text"), message, "use kind = \"sign\"");
         }
         if entry.hidden && entry.name.is_none() {
             let help = "give it a `name`, and `show` that in a trigger";
-            self.fault(&path("hidden"), "nothing can ever show this prop", help);
+            self.report(&path("hidden"), "nothing can ever show this prop", help);
         }
         if entry.along.is_some_and(|[from, to]| from > to) {
-            self.fault(
+            self.report(
                 &path("along"),
                 "this stretch ends before it begins",
                 "put the lesser number first",
             );
         }
-        let row_keys = entry.spacing.is_some() || entry.offset.is_some() || entry.along.is_some();
+        let has_row_keys =
+            entry.spacing.is_some() || entry.offset.is_some() || entry.along.is_some();
         let layout = match (entry.at, &entry.area, entry.count, &entry.road) {
-            (Some(at), None, None, None) if !row_keys => Layout::Single(at),
-            (None, Some(area), Some(count), None) if !row_keys => Layout::Scatter(area, count),
+            (Some(at), None, None, None) if !has_row_keys => Layout::Single(at),
+            (None, Some(area), Some(count), None) if !has_row_keys => Layout::Scatter(area, count),
             (None, None, None, Some(road)) => Layout::Row {
-                road: *self.named(road, roads, &path("road")).first()?,
-                spacing: entry.spacing.or(usual).unwrap_or(USUAL_SPACING),
+                road: *self.entries_named(road, roads, &path("road")).first()?,
+                spacing: entry.spacing.or(kind_spacing).unwrap_or(DEFAULT_ROW_SPACING),
             },
             _ => {
                 let help = "give `at`; or `area` and `count`; or `road`, with `spacing`, `offset` and `along` if you like";
-                self.fault(&path(""), "it is not clear where this prop goes", help);
+                self.report(&path(""), "it is not clear where this prop goes", help);
                 return None;
             }
         };
         Some((kind?, layout))
     }
 
-    /// Numbers the props' names in the order in which they first appear.
-    fn groups(&mut self, file: &LevelFile, names: &Names) -> (Vec<Option<GroupId>>, HiddenGroups) {
-        let (mut groups, mut hidden) = (vec![None; file.prop.len()], HiddenGroups::default());
+    /// Gives each distinct prop name a group, numbered in order of first appearance. Returns each
+    /// entry's group, and the groups that start hidden.
+    fn assign_groups(
+        &mut self,
+        file: &LevelFile,
+        names: &NameIndex,
+    ) -> (Vec<Option<GroupId>>, HiddenGroups) {
+        let mut groups = vec![None; file.prop.len()];
+        let mut hidden = HiddenGroups::default();
         let mut members: Vec<_> = names.entries.values().collect();
         members.sort();
-        if let Some(over) = members.get(HiddenGroups::MOST_GROUPS) {
+        if let Some(excess) = members.get(HiddenGroups::MOST_GROUPS) {
             let message =
                 format!("props may have at most {} different names", HiddenGroups::MOST_GROUPS);
-            self.fault(
-                &format!("/prop/{}/name", over[0]),
+            self.report(
+                &format!("/prop/{}/name", excess[0]),
                 message,
                 "give props that appear together one name",
             );
         }
         for (group, props) in (0..HiddenGroups::MOST_GROUPS as u8).map(GroupId).zip(members) {
-            props.iter().for_each(|prop| groups[*prop] = Some(group));
+            for prop in props {
+                groups[*prop] = Some(group);
+            }
             hidden.set(group, props.iter().any(|prop| file.prop[*prop].hidden));
         }
         (groups, hidden)
     }
 
-    fn effects(
+    fn resolve_trigger(
         &mut self,
         index: usize,
         trigger: &Trigger,
-        [pursuers, props]: [&Names; 2],
+        pursuers: &NameIndex,
+        props: &NameIndex,
         groups: &[Option<GroupId>],
     ) -> Effects {
         let causes = [trigger.at.is_some(), trigger.area.is_some(), trigger.time.is_some()];
         if causes.iter().filter(|given| **given).count() != 1 {
             let help = "give one of `at`, `area` and `time`";
-            self.fault(
+            self.report(
                 &format!("/trigger/{index}"),
                 "it is not clear what sets this trigger off",
                 help,
             );
         }
         let path = |key: &str, i: usize| format!("/trigger/{index}/{key}/{i}");
-        let wake = trigger.wake.iter().enumerate();
-        let wake = wake
-            .flat_map(|(i, name)| self.named(name, pursuers, &path("wake", i)))
-            .map(|index| VehicleId::of_pursuer(*index))
-            .collect();
-        let [show, hide] =
-            [("show", &trigger.show), ("hide", &trigger.hide)].map(|(key, names)| {
-                let group = |(i, name): (usize, &String)| {
-                    groups[*self.named(name, props, &path(key, i)).first()?]
-                };
-                names.iter().enumerate().filter_map(group).collect()
-            });
+        let mut wake = Vec::new();
+        for (i, name) in trigger.wake.iter().enumerate() {
+            let named = self.entries_named(name, pursuers, &path("wake", i));
+            wake.extend(named.iter().map(|index| VehicleId::of_pursuer(*index)));
+        }
+        let mut groups_named = |key: &str, names: &[String]| {
+            let group = |(i, name): (usize, &String)| {
+                groups[*self.entries_named(name, props, &path(key, i)).first()?]
+            };
+            names.iter().enumerate().filter_map(group).collect()
+        };
+        let show = groups_named("show", &trigger.show);
+        let hide = groups_named("hide", &trigger.hide);
         Effects { wake, show, hide }
     }
 
-    fn hills(&mut self, file: &LevelFile, seed: Seed, size: Vec2) -> Option<Hills> {
+    /// The hills from the heightmap or, if the level has none, from the seed.
+    fn load_hills(&mut self, file: &LevelFile, seed: Seed, size: Vec2) -> Option<Hills> {
         const PATH: &str = "/terrain/heightmap";
         let Some(path) = &file.terrain.heightmap else {
             return Some(Hills::seeded(seed, file.terrain.relief));
         };
         let (_, png) = self.catalog.file(path, self.open.at(PATH))?;
         if file.terrain.relief == 0.0 && !self.open.document.is_faulty("/terrain/relief") {
-            self.fault(
+            self.report(
                 PATH,
                 "the heightmap has no height",
                 "set `relief` to the height that white stands for",
             );
         }
         let help = "save it as a grey PNG of 8 or 16 bits";
-        let picture = decode_picture(&png)
-            .map_err(|error| self.fault(PATH, format!("cannot use `{path}`: {error}"), help))
-            .ok()?;
-        if !is_grey(&picture) {
+        let image = match decode_picture(&png) {
+            Ok(image) => image,
+            Err(error) => {
+                self.report(PATH, format!("cannot use `{path}`: {error}"), help);
+                return None;
+            }
+        };
+        if !is_grey(&image) {
             let message = format!("the heightmap `{path}` is not grey, so its heights are misread");
             let help =
                 format!("{help}; colour-coded heights, such as Terrain-RGB, need converting");
             self.catalog.problems.push(self.open.at(PATH).problem(message).help(help).tolerated());
         }
-        Some(Hills::mapped(&picture, size))
+        Some(Hills::mapped(&image, size))
     }
 }

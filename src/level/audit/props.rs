@@ -1,4 +1,4 @@
-//! Warns of props that are left out, never seen, or built into each other.
+//! Warns of props that found no room, that are never shown, or that are built into each other.
 
 use bevy::math::Vec2;
 use rstar::{
@@ -6,34 +6,37 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
-use crate::files::Problems;
 use crate::{
+    files::Problems,
     level::{Level, Obstacle, PlacedProp, loaded_file::LoadedFile},
     units::right_of,
 };
 
-/// A solid box counts as a building if it is this many metres wide, deep and high.
-const SMALLEST_BUILDING: f32 = 3.0;
-/// Metres by which buildings may run into each other, as in a terrace.
+/// A solid box counts as a building if it is at least this many metres wide, deep and high.
+const MIN_BUILDING_SIZE: f32 = 3.0;
+/// How many metres buildings may overlap without a warning, as they do in a terrace.
 const SHARED_WALL: f32 = 1.0;
 
 pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
-    unplaced(level, file, problems);
-    never_shown(level, file, problems);
-    overlapping_buildings(level, file, problems);
+    check_unplaced(level, file, problems);
+    check_never_shown(level, file, problems);
+    check_overlapping_buildings(level, file, problems);
 }
 
-fn unplaced(level: &Level, file: &LoadedFile, problems: &mut Problems) {
-    // A prop that is faulty has been left out, and is not missing for want of room.
+fn check_unplaced(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+    // After an error, a prop may be missing because it is invalid rather than for lack of room, so
+    // every entry then counts as placed.
     let mut placed = vec![problems.has_errors(); level.file.prop.len()];
-    level.scenery.iter().filter_map(|it| it.entry).for_each(|entry| placed[entry as usize] = true);
+    for entry in level.scenery.iter().filter_map(|prop| prop.entry) {
+        placed[entry as usize] = true;
+    }
     for i in (0..placed.len()).filter(|i| !placed[*i] && level.file.prop[*i].count != Some(0)) {
         let help = "rows and scatters stay on the map and off the roads: move this one";
         file.warn(&format!("/prop/{i}"), "none of these props found room", help, problems);
     }
 }
 
-fn never_shown(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+fn check_never_shown(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let mut still_hidden = level.hidden;
     for group in level.effects.iter().flat_map(|effects| &effects.show) {
         still_hidden.set(*group, false);
@@ -53,10 +56,10 @@ struct Building<'a> {
 }
 
 /// Props that are hidden at the start are left out, since they often replace others.
-fn overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+fn check_overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let is_building = |walls: &Obstacle| {
         let smallest_side = (walls.half.min_element() * 2.0).min(walls.top - walls.bottom);
-        !walls.round && smallest_side >= SMALLEST_BUILDING
+        !walls.round && smallest_side >= MIN_BUILDING_SIZE
     };
     let standing = level.scenery.iter().filter(|placed| {
         level.entry(placed).is_some_and(|entry| entry.is_solid())
@@ -87,6 +90,7 @@ fn overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Proble
         });
         if let Some(other) = earlier {
             warned[entry as usize] = true;
+            // Adding 0.0 turns -0.0 into 0.0, so that it prints without a sign.
             let message = format!(
                 "this `{}` overlaps the `{}` at [{:.0}, {:.0}]",
                 level.kind(placed.kind).name,
@@ -99,15 +103,17 @@ fn overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Proble
     }
 }
 
-/// Whether two boxes run into each other by more than a shared wall, along every separating axis.
+/// Whether two boxes overlap by more than a shared wall along every separating axis.
 fn overlap(one: &Obstacle, other: &Obstacle) -> bool {
-    let reach = |walls: &Obstacle, axis: Vec2| {
+    let half_extent = |walls: &Obstacle, axis: Vec2| {
         right_of(walls.facing).dot(axis).abs() * walls.half.x
             + walls.facing.dot(axis).abs() * walls.half.y
     };
-    let depth = |axis| reach(one, axis) + reach(other, axis) - (one.at - other.at).dot(axis).abs();
+    let depth = |axis| {
+        half_extent(one, axis) + half_extent(other, axis) - (one.at - other.at).dot(axis).abs()
+    };
     let axes = [one.facing, one.facing.perp(), other.facing, other.facing.perp()];
-    // A box on the ground reaches a metre into it, so one that stands on another overlaps that much.
+    // A box extends a metre below its foot, so one that stands on another overlaps it by that much.
     let shared_height = one.top.min(other.top) - one.bottom.max(other.bottom);
     shared_height > 2.0 * SHARED_WALL && axes.into_iter().all(|axis| depth(axis) > SHARED_WALL)
 }

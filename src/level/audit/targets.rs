@@ -1,8 +1,8 @@
 //! Warns of a goal, checkpoint or trigger that a player on the road would miss, or reach at once.
 
-use super::driving::LONGEST_CROSSING;
-use crate::files::Problems;
+use super::driving::MAX_OFF_ROAD;
 use crate::{
+    files::Problems,
     level::{
         Level, Roads,
         loaded_file::LoadedFile,
@@ -11,15 +11,16 @@ use crate::{
     units::Place,
 };
 
-/// Metres from the start to the goal's edge, under which there is hardly a drive.
-const SHORTEST_DRIVE: f32 = 25.0;
+/// The shortest distance from the start to the goal's edge that passes without a warning, in
+/// metres.
+const MIN_DRIVE: f32 = 25.0;
 
 pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let goal = level.file.goal;
     let drive = goal.at.distance(level.player.at) - goal.radius;
     if drive <= 0.0 {
         file.warn("/goal/at", "the player starts in the goal", "move them apart", problems);
-    } else if drive < SHORTEST_DRIVE {
+    } else if drive < MIN_DRIVE {
         let message =
             format!("the goal begins only {drive:.0} m from the start, so it is won at once");
         let help = "move them apart; the goal is open from the start, even on a circuit";
@@ -45,6 +46,7 @@ pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     }
 }
 
+/// Warns of a circle on a road that is narrower than the road. `what` names it in the message.
 fn warn_if_narrow(
     level: &Level,
     circle: Circle,
@@ -67,21 +69,21 @@ fn warn_if_narrow(
 }
 
 fn warn_of_no_road(what: &str, path: &str, file: &LoadedFile, problems: &mut Problems) {
-    let message = format!("no road comes within {LONGEST_CROSSING} m of this {what}");
+    let message = format!("no road comes within {MAX_OFF_ROAD} m of this {what}");
     file.warn(path, message, "move it, or lead a road to it", problems);
 }
 
 fn is_circle_near_road(roads: &Roads, circle: Circle) -> bool {
-    roads.verge(roads.nearest(circle.at), circle.at) - circle.radius <= LONGEST_CROSSING
+    roads.verge(roads.nearest(circle.at), circle.at) - circle.radius <= MAX_OFF_ROAD
 }
 
 fn is_area_near_road(roads: &Roads, area: &Area) -> bool {
-    // Measuring to an outline is slow, so one measure also answers for the nodes that follow it,
-    // for as long as they cannot have come near enough.
+    // The distance to an outline is slow to compute. By the triangle inequality, the last distance
+    // that was measured rules out the following nodes until one could be near enough.
     let mut measured_at = Place::ZERO;
     let mut measured = 0.0;
     roads.nodes.iter().any(|node| {
-        let near_enough = node.half_width + LONGEST_CROSSING;
+        let near_enough = node.half_width + MAX_OFF_ROAD;
         if measured - node.at.distance(measured_at) > near_enough {
             return false;
         }

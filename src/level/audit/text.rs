@@ -1,10 +1,14 @@
-//! Warns of text that would not be drawn as it is written.
+//! Warns of text that the game's fonts would draw wrongly: missing letters, or right-to-left script
+//! on a sign.
 
-use crate::files::{Problems, printable};
 use crate::{
+    files::{Problems, printable},
     font,
     level::{loaded_file::LoadedFile, spec::LevelFile},
 };
+
+const UNSUPPORTED_TEXT_HELP: &str =
+    "use Latin, Greek or Cyrillic letters; a sign can also be a picture on a model";
 
 pub fn check(level: &LevelFile, file: &LoadedFile, problems: &mut Problems) {
     let lines = level.trigger.iter().enumerate().filter_map(|(index, trigger)| {
@@ -12,26 +16,23 @@ pub fn check(level: &LevelFile, file: &LoadedFile, problems: &mut Problems) {
     });
     let menu = [("/name".to_owned(), &level.name), ("/about".to_owned(), &level.about)];
     for (path, text) in lines.chain(menu) {
-        // The screen spells control characters out.
-        warn_of_missing(font::screen(), &printable(text), &path, file, problems);
+        // Control characters are escaped on screen, so they need no glyph.
+        warn_of_missing_glyph(font::screen(), &printable(text), &path, file, problems);
     }
     for (index, prop) in level.prop.iter().enumerate() {
         let Some(text) = &prop.text else { continue };
         let path = format!("/prop/{index}/text");
-        warn_of_missing(font::sign(), text, &path, file, problems);
+        warn_of_missing_glyph(font::sign(), text, &path, file, problems);
         if let Some(letter) = font::first_right_to_left(text) {
             let message = format!(
                 "a sign is lettered from left to right, so the words with `{letter}` come out backwards"
             );
-            file.warn(&path, message, PICTURE_INSTEAD, problems);
+            file.warn(&path, message, UNSUPPORTED_TEXT_HELP, problems);
         }
     }
 }
 
-const PICTURE_INSTEAD: &str =
-    "use Latin, Greek or Cyrillic letters; a sign can also be a picture on a model";
-
-fn warn_of_missing(
+fn warn_of_missing_glyph(
     font: &[u8],
     text: &str,
     path: &str,
@@ -42,6 +43,6 @@ fn warn_of_missing(
         let code = u32::from(letter);
         let message =
             format!("the font cannot draw `{letter}` (U+{code:04X}), so it shows as a box");
-        file.warn(path, message, PICTURE_INSTEAD, problems);
+        file.warn(path, message, UNSUPPORTED_TEXT_HELP, problems);
     }
 }

@@ -1,8 +1,11 @@
-//! A glTF model as plain data: textured triangles, each vertex bound to the nodes that move it.
+//! Loads a glTF model as plain data: textured triangles, with each vertex bound to the nodes that
+//! move it. The catalog loads models, the level takes collision boxes from them, and `view` draws
+//! them. A model may come from a stranger, so all sizes and indices are checked.
 
 mod animation;
-mod data;
-mod piece;
+mod gltf_data;
+mod limits;
+mod mesh;
 mod texture;
 
 use std::sync::Arc;
@@ -14,67 +17,62 @@ use bevy::{
 use gltf::{Document, Gltf, mesh::Mode};
 
 use animation::AnimationChannel;
-use data::{Beside, fetch, parse};
-pub use piece::Piece;
+use gltf_data::{ReadRelative, parse, read_buffers, read_uri};
+pub use limits::MemoryBudget;
+use limits::{MAX_MESHES, MAX_NODES, MAX_RADIUS, MAX_TEXTURES, MAX_VERTICES};
+pub use mesh::Piece;
 pub use texture::Texture;
 
-const MOST_VERTICES: usize = 500_000;
-const MOST_NODES: usize = 4096;
-const MOST_PIECES: usize = 4096;
-const MOST_TEXTURES: usize = 16;
-/// Metres from its origin that a model may reach.
-const LARGEST: f32 = 1000.0;
-
+/// A glTF file's default scene and first animation.
 #[derive(Debug, Default)]
 pub struct Model {
     pub pieces: Vec<Piece>,
     pub textures: Vec<Texture>,
-    /// The least and greatest corner of each piece at rest.
+    /// The minimum and maximum corner of each mesh at the start of the animation.
     pub boxes: Vec<[Vec3; 2]>,
-    rest: Vec<Transform>,
-    /// Each node of the scene after its parent.
-    order: Vec<(usize, Option<usize>)>,
+    /// Each node's local transform when no animation moves it.
+    rest_transforms: Vec<Transform>,
+    /// The scene's nodes as `(node, parent)`, with parents before their children.
+    hierarchy: Vec<(usize, Option<usize>)>,
     channels: Vec<AnimationChannel>,
+    /// The animation's length in seconds, or 0 if there is none.
     duration: f32,
 }
 
-/// The memory that a level's models have taken. A small file can unpack to a great deal.
-#[derive(Default)]
-pub struct MemoryBudget(usize);
-
-impl MemoryBudget {
-    const MEGABYTES: usize = 512;
-
-    fn take(&mut self, bytes: usize) -> Result<(), String> {
-        self.0 += bytes;
-        let over = || format!("the level's models unpack to over {} MB", Self::MEGABYTES);
-        (self.0 <= Self::MEGABYTES << 20).then_some(()).ok_or_else(over)
-    }
-}
-
 impl Model {
-    /// `beside` reads a file by its path from the model.
+    /// Loads a `.gltf` or `.glb` file, and charges the memory that it takes to `budget`.
     pub(super) fn load(
         bytes: &[u8],
-        beside: Beside,
+        read_relative: ReadRelative,
         budget: &mut MemoryBudget,
     ) -> Result<Self, String> {
-        budget.take(0)?;
+        // Stop at once if earlier models have already exceeded the budget.
+        budget.charge(0)?;
         let Gltf { document, blob } = parse(bytes)?;
-        if document.nodes().len() > MOST_NODES || document.images().len() > MOST_TEXTURES {
-            return Err(format!("it has over {MOST_NODES} nodes or {MOST_TEXTURES} images"));
+        if document.nodes().len() > MAX_NODES || document.images().len() > MAX_TEXTURES {
+            return Err(format!("it has over {MAX_NODES} nodes or {MAX_TEXTURES} images"));
         }
-        let blob: Option<Arc<[u8]>> = blob.map(Arc::from);
-        let buffer = |buffer: gltf::Buffer| match buffer.source() {
-            gltf::buffer::Source::Bin => blob.clone().ok_or("it has no binary chunk".to_owned()),
-            gltf::buffer::Source::Uri(uri) => fetch(uri, beside),
-        };
-        let buffers = document.buffers().map(buffer).collect::<Result<Vec<_>, _>>()?;
+        let buffers = read_buffers(&document, blob, read_relative)?;
         let mut model = Self::default();
+        model.read_textures(&document, &buffers, read_relative, budget)?;
+        model.read_scene(&document, &buffers, budget)?;
+        model.read_animation(&document, &buffers, budget)?;
+        model.measure_bounds()?;
+        Ok(model)
+    }
+
+    fn read_textures(
+        &mut self,
+        document: &Document,
+        buffers: &[Arc<[u8]>],
+        read_relative: ReadRelative,
+        budget: &mut MemoryBudget,
+    ) -> Result<(), String> {
+        const BYTES_PER_PIXEL: usize = 4;
         for image in &document.as_json().images {
             let view = image.buffer_view.and_then(|view| document.views().nth(view.value()));
             let bytes = match (&image.uri, view) {
-                (Some(uri), _) => fetch(uri, beside)?,
+                (Some(uri), _) => read_uri(uri, read_relative)?,
                 (None, view) => view
                     .and_then(|view| {
                         buffers[view.buffer().index()].get(view.offset()..)?.get(..view.length())
@@ -84,83 +82,108 @@ impl Model {
             };
             let texture =
                 Texture::new(bytes).map_err(|error| format!("an image is unusable: {error}"))?;
-            budget.take(texture.size.element_product() as usize * 4)?;
-            model.textures.push(texture);
+            budget.charge(texture.size.element_product() as usize * BYTES_PER_PIXEL)?;
+            self.textures.push(texture);
         }
-        model.read_scene(&document, &buffers, budget)?;
-        for channel in document.animations().take(1).flat_map(|it| it.channels()) {
-            let Some(channel) = AnimationChannel::read(&channel, &buffers)? else { continue };
-            budget.take(size_of_val(&channel.keys[..]))?;
-            model.duration = channel.keys.iter().fold(model.duration, |end, key| key.0.max(end));
-            model.channels.push(channel);
-        }
-        let pose = model.pose(0.0);
-        for piece in &model.pieces {
-            let mut corners = [Vec3::MAX, Vec3::MIN];
-            for (at, _) in piece.posed(&pose) {
-                if !at.is_finite() || at.length() > LARGEST {
-                    return Err(format!("it reaches over {LARGEST} m from its origin"));
-                }
-                corners = [corners[0].min(at), corners[1].max(at)];
-            }
-            model.boxes.push(corners);
-        }
-        Ok(model)
+        Ok(())
     }
 
+    /// Reads the node hierarchy and the triangle meshes on it.
     fn read_scene(
         &mut self,
         document: &Document,
         buffers: &[Arc<[u8]>],
         budget: &mut MemoryBudget,
     ) -> Result<(), String> {
-        self.rest = (document.nodes().map(|node| node.transform().decomposed()))
-            .map(|(at, turn, scale)| Transform {
-                translation: at.into(),
-                rotation: Quat::from_array(turn),
+        self.rest_transforms = (document.nodes().map(|node| node.transform().decomposed()))
+            .map(|(translation, rotation, scale)| Transform {
+                translation: translation.into(),
+                rotation: Quat::from_array(rotation),
                 scale: scale.into(),
             })
             .collect();
         let scene =
             document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
-        let mut waiting: Vec<_> = scene.nodes().map(|node| (node, None)).collect();
-        let (mut vertices, mut met) = (0, vec![false; self.rest.len()]);
-        while let Some((node, parent)) = waiting.pop() {
-            if std::mem::replace(&mut met[node.index()], true) {
+        let mut stack: Vec<_> = scene.nodes().map(|node| (node, None)).collect();
+        let mut vertices = 0;
+        let mut visited = vec![false; self.rest_transforms.len()];
+        while let Some((node, parent)) = stack.pop() {
+            if std::mem::replace(&mut visited[node.index()], true) {
                 return Err("its nodes do not form a tree".into());
             }
-            self.order.push((node.index(), parent));
-            waiting.extend(node.children().map(|child| (child, Some(node.index()))));
+            self.hierarchy.push((node.index(), parent));
+            stack.extend(node.children().map(|child| (child, Some(node.index()))));
             let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
             for primitive in primitives.filter(|it| it.mode() == Mode::Triangles) {
-                let piece = Piece::read(&node, &primitive, buffers)?;
-                budget.take(piece.bytes())?;
-                vertices += piece.positions.len().max(piece.indices.len() / 3);
-                if vertices > MOST_VERTICES || self.pieces.len() == MOST_PIECES {
+                let mesh = Piece::read(&node, &primitive, buffers)?;
+                budget.charge(mesh.bytes())?;
+                vertices += mesh.positions.len().max(mesh.indices.len() / 3);
+                if vertices > MAX_VERTICES || self.pieces.len() == MAX_MESHES {
                     return Err(format!(
-                        "it has over {MOST_VERTICES} vertices or triangles, or over {MOST_PIECES} meshes"
+                        "it has over {MAX_VERTICES} vertices or triangles, or over {MAX_MESHES} meshes"
                     ));
                 }
-                self.pieces.push(piece);
+                self.pieces.push(mesh);
             }
         }
-        (vertices > 0).then_some(()).ok_or("its scene has no triangles".into())
+        if vertices == 0 {
+            return Err("its scene has no triangles".into());
+        }
+        Ok(())
+    }
+
+    /// Reads the file's first animation, if it has any.
+    fn read_animation(
+        &mut self,
+        document: &Document,
+        buffers: &[Arc<[u8]>],
+        budget: &mut MemoryBudget,
+    ) -> Result<(), String> {
+        let Some(animation) = document.animations().next() else { return Ok(()) };
+        for channel in animation.channels() {
+            let Some(channel) = AnimationChannel::read(&channel, buffers)? else { continue };
+            budget.charge(size_of_val(&channel.keyframes[..]))?;
+            self.duration =
+                channel.keyframes.iter().fold(self.duration, |end, (time, _)| time.max(end));
+            self.channels.push(channel);
+        }
+        Ok(())
+    }
+
+    /// Finds each mesh's bounding box at the start of the animation.
+    fn measure_bounds(&mut self) -> Result<(), String> {
+        let pose = self.pose(0.0);
+        for mesh in &self.pieces {
+            let mut min = Vec3::MAX;
+            let mut max = Vec3::MIN;
+            for (position, _) in mesh.posed(&pose) {
+                if !position.is_finite() || position.length() > MAX_RADIUS {
+                    return Err(format!("it reaches over {MAX_RADIUS} m from its origin"));
+                }
+                min = min.min(position);
+                max = max.max(position);
+            }
+            self.boxes.push([min, max]);
+        }
+        Ok(())
     }
 
     pub fn is_animated(&self) -> bool {
         self.duration > 0.0
     }
 
-    /// Each node's matrix this many seconds into the looping animation. glTF faces +z and props
-    /// face -z, so the model is turned round.
+    /// Each node's model-space matrix, `seconds` into the looping animation. glTF models face +z
+    /// and props face -z, so the pose includes a half turn.
     pub fn pose(&self, seconds: f32) -> Vec<Mat4> {
-        let mut local = self.rest.clone();
+        let mut local = self.rest_transforms.clone();
         let time = if self.is_animated() { seconds % self.duration } else { 0.0 };
-        self.channels.iter().for_each(|channel| channel.apply(time, &mut local[channel.node]));
+        for channel in &self.channels {
+            channel.apply(time, &mut local[channel.node]);
+        }
         let mut pose = vec![Mat4::IDENTITY; local.len()];
-        let turned = Mat4::from_scale(Vec3::new(-1.0, 1.0, -1.0));
-        for &(node, parent) in &self.order {
-            pose[node] = parent.map_or(turned, |parent| pose[parent]) * local[node].to_matrix();
+        let half_turn = Mat4::from_scale(Vec3::new(-1.0, 1.0, -1.0));
+        for &(node, parent) in &self.hierarchy {
+            pose[node] = parent.map_or(half_turn, |parent| pose[parent]) * local[node].to_matrix();
         }
         pose
     }

@@ -1,4 +1,4 @@
-//! A model's texture, kept as it is in the file until it is drawn.
+//! A model's texture. It stays compressed, as in the file, until the renderer asks for its pixels.
 
 use std::sync::Arc;
 
@@ -9,26 +9,26 @@ use crate::level::decode_picture;
 
 #[derive(Debug)]
 pub struct Texture {
-    /// In pixels.
+    /// The width and height, in pixels.
     pub size: UVec2,
     encoded: Arc<[u8]>,
 }
 
 impl Texture {
-    /// The most pixels that are drawn for all of a level's textures together. Past this, the largest
-    /// are drawn smaller.
+    /// The most pixels that all of a level's textures may have together when drawn. Above this, the
+    /// largest are scaled down.
     pub const MOST_TEXELS: u64 = 20 << 20;
 
-    /// Checks that a PNG or JPEG can be decoded.
+    /// Fails unless `encoded` is a PNG or JPEG that can be decoded.
     pub(super) fn new(encoded: Arc<[u8]>) -> Result<Self, String> {
         Ok(Self { size: decode_picture(&encoded)?.dimensions().into(), encoded })
     }
 
-    /// Its pixels, with neither side longer than `longest`.
+    /// Decodes the pixels, scaled down so that neither side is longer than `longest`.
     pub fn decode(&self, longest: u32) -> RgbaImage {
-        let picture = decode_picture(&self.encoded).unwrap_or_default();
+        let image = decode_picture(&self.encoded).unwrap_or_default();
         let size = self.size.min(UVec2::splat(longest));
-        if size == self.size { picture } else { picture.thumbnail_exact(size.x, size.y) }
-            .into_rgba8()
+        let resized = if size == self.size { image } else { image.thumbnail_exact(size.x, size.y) };
+        resized.into_rgba8()
     }
 }

@@ -1,30 +1,30 @@
-//! The level file.
+//! The top level of the level file, with its `[weather]` and `[player]` tables.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Forest, Format, Pair, Patch, PoolEntry, PropEntry, PursuerEntry, RoadEntry, Terrain, Trigger,
-    WallMirror,
+    Circle, Forest, Patch, PoolEntry, PropEntry, PursuerEntry, RoadEntry, Terrain, Trigger,
+    WallMirror, common::Pair,
 };
 use crate::{
-    level::outline::nearest_on_segment,
+    files::Format,
     units::{Heading, Place, Seed},
 };
 
-/// A Rearview level. Metres, seconds and degrees; a place is [east, north].
+/// A Rearview level. Units are metres, seconds and degrees, and a place is [east, north].
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LevelFile {
     pub format: Format,
-    /// What the menu calls the level.
+    /// The level's name in the menu.
     #[schemars(length(max = 200))]
     pub name: String,
-    /// A line about it for the menu.
+    /// A one-line description for the menu.
     #[serde(default)]
     #[schemars(length(max = 400))]
     pub about: String,
-    /// Decides hills, trees and every other random choice.
+    /// Decides the hills, the trees and every other random choice.
     #[serde(default)]
     pub seed: Seed,
     #[serde(default)]
@@ -32,7 +32,7 @@ pub struct LevelFile {
     #[serde(default)]
     pub weather: Weather,
     /// Where the player starts: a [player] table with `at`.
-    pub player: Start,
+    pub player: PlayerStart,
     /// Where the player escapes: a [goal] table with `at`.
     pub goal: Circle,
     /// At least one [[road]] with `points`.
@@ -50,6 +50,7 @@ pub struct LevelFile {
     #[serde(default)]
     #[schemars(length(max = 20_000))]
     pub prop: Vec<PropEntry>,
+    /// Places that the player can retry from after passing them.
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub checkpoint: Vec<Circle>,
@@ -64,12 +65,14 @@ pub struct LevelFile {
     pub mirror: Vec<WallMirror>,
 }
 
+/// The weather at the start of the level. Triggers can change it.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Weather {
-    /// How far a headlight shows.
+    /// The distance at which a headlight can be seen, in metres.
     #[schemars(range(min = 10, max = 100_000))]
     pub visibility: f32,
+    /// How hard it rains, from 0 (dry) to 1.
     #[schemars(range(min = 0, max = 1))]
     pub rain: f32,
 }
@@ -80,40 +83,16 @@ impl Default for Weather {
     }
 }
 
+/// Where the player starts, and in which car.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Start {
+pub struct PlayerStart {
     /// A place, as [east, north].
     #[schemars(with = "Pair")]
     pub at: Place,
-    /// Left out, the car faces along the road to the goal.
+    /// The way that the car faces, in degrees clockwise from north. By default it faces along the
+    /// road to the goal.
     pub heading: Option<Heading>,
-    /// A car's name or file. Left out, the saloon.
+    /// A car's name or file. The default is "saloon".
     pub car: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Circle {
-    /// A place, as [east, north].
-    #[schemars(with = "Pair")]
-    pub at: Place,
-    #[serde(default = "usual_radius")]
-    #[schemars(range(min = 0.5, max = 1000))]
-    pub radius: f32,
-}
-
-pub(super) fn usual_radius() -> f32 {
-    10.0
-}
-
-impl Circle {
-    pub fn contains(&self, place: Place) -> bool {
-        self.at.distance_squared(place) <= self.radius * self.radius
-    }
-
-    /// Whether any of the straight way between two places is inside.
-    pub fn meets(&self, from: Place, to: Place) -> bool {
-        self.contains(nearest_on_segment(from, to, self.at))
-    }
 }

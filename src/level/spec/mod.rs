@@ -1,92 +1,46 @@
-//! The file formats, as types. Their comments and ranges become the JSON Schema, which is also
-//! what `check` holds a file against.
+//! The level, car, pursuer, surface and prop file formats, as Rust types.
+//!
+//! These types are the only definition of the formats. Their JSON Schema is what editors complete
+//! from and what [`crate::files::Document`] validates each file against. So field and variant names
+//! are the TOML keys and must not change, and doc comments are shown to modders, both in editors
+//! and in error messages.
+//!
+//! # Adding a level key
+//!
+//! 1. Add a field to the struct for its table. The top level is [`LevelFile`] in `level.rs`; the
+//!    tables under it are in `terrain.rs`, `road.rs`, `placement.rs`, `trigger.rs` and `circle.rs`.
+//! 2. Make it an `Option` or give it a `#[serde(default)]`, so that existing levels load unchanged.
+//! 3. Write its doc comment for a modder, with the unit, and declare its limits with
+//!    `#[schemars(range(..))]` or `#[schemars(length(..))]`. Type and range errors need no code.
+//! 4. Add its row to `docs/reference.md`. A test fails until the row is there.
+//! 5. Read it from `Level::file` where it is needed. If it names an asset or another entry, resolve
+//!    the name in `level/lookup.rs`. A rule that involves several keys goes in `level/audit`, and a
+//!    cap on a total in `level/limits.rs`.
 
+mod area;
 mod car;
-mod land;
+mod car_checks;
+mod circle;
+mod common;
 mod level;
+mod placement;
 mod prop;
 mod pursuer;
-mod staging;
+mod road;
+mod surface;
+mod terrain;
+mod trigger;
 
-use std::borrow::Cow;
-
-use bevy::{
-    color::{ColorToComponents, HexColorError, LinearRgba, Srgba},
-    math::Vec3,
-};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
-
+pub use area::*;
 pub use car::*;
-pub use land::*;
+pub use car_checks::CarFault;
+pub use circle::*;
+pub use common::Paint;
 pub use level::*;
+pub use placement::*;
 pub use prop::*;
 pub use pursuer::*;
-pub use staging::*;
-
-use crate::files::Format;
-
-type Pair = [f32; 2];
-type Triple = [f32; 3];
-
-/// A colour in linear light.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Paint(pub Vec3);
-
-impl Default for Paint {
-    fn default() -> Self {
-        Self(Vec3::ONE)
-    }
-}
-
-impl TryFrom<String> for Paint {
-    type Error = HexColorError;
-
-    fn try_from(hex: String) -> Result<Self, Self::Error> {
-        Ok(Self(LinearRgba::from(Srgba::hex(hex.trim())?).to_vec3()))
-    }
-}
-
-impl JsonSchema for Paint {
-    fn schema_name() -> Cow<'static, str> {
-        "Paint".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "string", "format": "color" })
-    }
-}
-
-fn one() -> f32 {
-    1.0
-}
-
-fn yes() -> bool {
-    true
-}
-
-/// What a road or the ground is made of.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Surface {
-    pub format: Format,
-    /// The share of the tyres' grip that it gives when dry.
-    #[schemars(range(min = 0.05, max = 2))]
-    pub grip: f32,
-    /// The same in full rain.
-    #[schemars(range(min = 0.05, max = 2))]
-    pub wet_grip: f32,
-    /// Rolling resistance, as a share of the car's weight.
-    #[schemars(range(min = 0, max = 0.5))]
-    pub drag: f32,
-    pub color: Paint,
-    /// 0 for a sealed surface, 1 for a loose one: how rutted it looks and how it crunches.
-    #[serde(default)]
-    #[schemars(range(min = 0, max = 1))]
-    pub loose: f32,
-    /// Small props that grow on it away from roads. They are never solid.
-    #[serde(default)]
-    #[schemars(length(max = 16))]
-    pub undergrowth: Vec<String>,
-}
+pub use road::*;
+pub use surface::*;
+pub use terrain::*;
+pub use trigger::*;

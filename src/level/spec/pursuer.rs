@@ -1,43 +1,47 @@
-//! The pursuer kind file.
+//! The pursuer kind file, `pursuers/*.toml`.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Format, Pair};
+use super::common::Pair;
+use crate::files::Format;
 
 /// A kind of pursuer: its car, its senses and how it attacks.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PursuerSpec {
     pub format: Format,
-    /// Another kind, which supplies every key that this file leaves out.
+    /// The name or file of another pursuer kind, which supplies every key that this file leaves
+    /// out.
     pub base: Option<String>,
-    /// A car's name or file.
+    /// The car that it drives: a car's name or file.
     pub car: String,
-    /// What it shows while it hunts.
+    /// The headlights that it uses while it hunts.
     pub beams: Beams,
-    /// The share of the visibility at which it sees a lit car.
+    /// The distance at which it sees a car with its lights on, as a fraction of the visibility.
     #[schemars(range(min = 0, max = 2))]
     pub sight: f32,
-    /// How far it hears an engine at full revs.
+    /// The distance at which it hears an engine at full revs, in metres.
     #[schemars(range(min = 0, max = 1000))]
     pub hearing: f32,
-    /// The least metres that it drives on along the road on losing the player, before it searches.
+    /// The least distance, in metres, that it keeps following the road after losing the player,
+    /// before it starts to search.
     #[serde(default)]
     #[schemars(range(min = 0, max = 5000))]
     pub overrun: f32,
-    /// Seconds that it searches before giving up.
+    /// How long it searches before giving up, in seconds.
     #[schemars(range(min = 0, max = 3600))]
     pub patience: f32,
-    /// The share of its tyres' grip that it dares to use in bends.
+    /// The fraction of its tyres' grip that it uses in bends.
     #[schemars(range(min = 0.2, max = 1))]
     pub daring: f32,
-    /// The gap that it keeps between attacks, bumper to bumper.
+    /// The gap that it keeps between attacks, in metres from bumper to bumper.
     #[schemars(range(min = 1, max = 40))]
     pub gap: f32,
     pub attack: AttackSpec,
 }
 
+/// A headlight setting: dipped beams, main beams, or lights off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Beams {
@@ -47,36 +51,38 @@ pub enum Beams {
     Dark,
 }
 
+/// A way of attacking the player.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Move {
-    /// Charges down the player's line. Dodge it.
+    /// Charges straight along the player's line. The player escapes it by dodging.
     Ram,
-    /// Pulls out, draws level and turns in. Block it, or brake.
+    /// Pulls out, draws level and turns in. The player escapes it by blocking or braking.
     Swipe,
 }
 
+/// How and how often the pursuer attacks.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AttackSpec {
-    /// It picks one of these each time.
+    /// The moves that it picks from for each attack.
     #[schemars(length(min = 1, max = 8))]
     pub moves: Vec<Move>,
-    /// Seconds of signal before it strikes.
+    /// How long it signals before it strikes, in seconds.
     #[schemars(range(min = 0.3, max = 5))]
     pub warning: f32,
-    /// The [least, most] seconds between attacks.
+    /// The [shortest, longest] pause between attacks, in seconds.
     #[schemars(inner(range(min = 0.5, max = 600)))]
     pub rest: Pair,
-    /// Metres that it drops back while it rests.
+    /// How far it drops back while it rests, in metres.
     #[serde(default)]
     #[schemars(range(min = 0, max = 60))]
     pub fall_back: f32,
-    /// Metres a second by which a ram under way still follows the player sideways.
+    /// How fast a ram that has begun still follows the player sideways, in metres per second.
     #[serde(default)]
     #[schemars(range(min = 0, max = 10))]
     pub aim: f32,
-    /// The damage of a blow that lands, where 1 wrecks the player.
+    /// The damage done by a hit, where 1 wrecks the player's car.
     #[schemars(range(min = 0, max = 1))]
     pub harm: f32,
 }

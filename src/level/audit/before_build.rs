@@ -1,30 +1,40 @@
-//! What can be found wrong with a level from its file alone.
+//! The checks that need only the level's file. They run before anything is built, since roads that
+//! are off the map or have no length cannot be laid.
 
 use bevy::math::Rect;
 
-use crate::files::{Problems, nearest};
 use crate::{
+    files::{Problems, nearest},
     level::{
         loaded_file::LoadedFile,
         roads::knots,
-        spec::{ACTIONS, Area, LevelFile},
+        spec::{ACTIONS, LevelFile},
     },
     units::Place,
 };
 
-/// Returns whether the roads can be laid.
+/// How far inside the edge of the map a car must start, in metres.
+const SPAWN_MARGIN: f32 = 3.0;
+
+/// Checks a level's file against the map's `bounds`. Returns whether its roads can be laid.
 pub fn written(
     level: &LevelFile,
     bounds: Rect,
     file: &LoadedFile,
     problems: &mut Problems,
 ) -> bool {
-    let mut can_be_laid = places(level, bounds, file, problems);
+    let mut can_be_laid = check_places_on_map(level, bounds, file, problems);
     for (i, _) in level.road.iter().enumerate().filter(|(_, road)| knots(road).0.len() == 1) {
         can_be_laid = false;
         let message = "the road's points are all in one place";
         file.report(&format!("/road/{i}/points"), message, "move them apart", problems);
     }
+    check_areas_on_map(level, bounds, file, problems);
+    check_actions_in_text(level, file, problems);
+    can_be_laid
+}
+
+fn check_areas_on_map(level: &LevelFile, bounds: Rect, file: &LoadedFile, problems: &mut Problems) {
     let forests = level.forest.iter().enumerate().map(|(i, it)| ("forest", i, &it.area));
     let patches = level.patch.iter().enumerate().map(|(i, it)| ("patch", i, &it.area));
     let pools = level.pool.iter().enumerate().map(|(i, it)| ("pool", i, &it.area));
@@ -33,18 +43,17 @@ pub fn written(
         .iter()
         .enumerate()
         .filter_map(|(i, it)| Some(("trigger", i, it.area.as_ref()?)));
-    let misses = |area: &Area| area.bounds().intersect(bounds).is_empty();
-    for (table, i, _) in
-        forests.chain(patches).chain(pools).chain(triggers).filter(|it| misses(it.2))
-    {
-        let help = "give the corners of an outline on the map, in order";
-        file.warn(
-            &format!("/{table}/{i}/area"),
-            "this area covers none of the map",
-            help,
-            problems,
-        );
+    for (table, i, area) in forests.chain(patches).chain(pools).chain(triggers) {
+        if area.bounds().intersect(bounds).is_empty() {
+            let path = format!("/{table}/{i}/area");
+            let help = "give the corners of an outline on the map, in order";
+            file.warn(&path, "this area covers none of the map", help, problems);
+        }
     }
+}
+
+/// Warns of a word in braces, in a trigger's `say`, that is not one of the [`ACTIONS`].
+fn check_actions_in_text(level: &LevelFile, file: &LoadedFile, problems: &mut Problems) {
     for (i, trigger) in level.trigger.iter().enumerate() {
         let braced = trigger.say.iter().flat_map(|line| line.split('{').skip(1));
         let mut words = braced.filter_map(|rest| Some(rest.split_once('}')?.0));
@@ -53,12 +62,16 @@ pub fn written(
             file.warn(&format!("/trigger/{i}/say"), message, nearest(word, ACTIONS), problems);
         }
     }
-    can_be_laid
 }
 
-/// Checks that all which must be on the map is. Returns whether the roads are.
-fn places(level: &LevelFile, bounds: Rect, file: &LoadedFile, problems: &mut Problems) -> bool {
-    let mut on_map = |at: Place, what: &str, margin: f32, path: &dyn Fn() -> String| {
+/// Reports each place that is off the map. Returns whether all the roads are on it.
+fn check_places_on_map(
+    level: &LevelFile,
+    bounds: Rect,
+    file: &LoadedFile,
+    problems: &mut Problems,
+) -> bool {
+    let mut require_on_map = |at: Place, what: &str, margin: f32, path: &dyn Fn() -> String| {
         let inside = bounds.inflate(-margin).contains(at);
         if !inside && problems.wants_errors() {
             let help = format!(
@@ -70,12 +83,12 @@ fn places(level: &LevelFile, bounds: Rect, file: &LoadedFile, problems: &mut Pro
         }
         inside
     };
-    on_map(level.player.at, "the start", 3.0, &|| "/player/at".into());
-    on_map(level.goal.at, "the goal", 0.0, &|| "/goal/at".into());
+    require_on_map(level.player.at, "the start", SPAWN_MARGIN, &|| "/player/at".into());
+    require_on_map(level.goal.at, "the goal", 0.0, &|| "/goal/at".into());
     for (i, pursuer) in level.pursuer.iter().enumerate() {
-        on_map(pursuer.at, "this pursuer", 3.0, &|| format!("/pursuer/{i}/at"));
+        require_on_map(pursuer.at, "this pursuer", SPAWN_MARGIN, &|| format!("/pursuer/{i}/at"));
         for (j, at) in pursuer.patrol.iter().enumerate() {
-            on_map(*at, "this patrol", 0.0, &|| format!("/pursuer/{i}/patrol/{j}"));
+            require_on_map(*at, "this patrol", 0.0, &|| format!("/pursuer/{i}/patrol/{j}"));
         }
     }
     let props = level.prop.iter().enumerate().filter_map(|(i, it)| Some(("prop", i, it.at?)));
@@ -84,12 +97,14 @@ fn places(level: &LevelFile, bounds: Rect, file: &LoadedFile, problems: &mut Pro
     let checkpoints = level.checkpoint.iter().enumerate().map(|(i, it)| ("checkpoint", i, it.at));
     let mirrors = level.mirror.iter().enumerate().map(|(i, it)| ("mirror", i, it.at));
     for (table, i, at) in props.chain(triggers).chain(checkpoints).chain(mirrors) {
-        on_map(at, &format!("this {table}"), 0.0, &|| format!("/{table}/{i}/at"));
+        require_on_map(at, &format!("this {table}"), 0.0, &|| format!("/{table}/{i}/at"));
     }
-    let strays = level.road.iter().enumerate().filter(|(i, road)| {
-        !road.points.iter().enumerate().all(|(j, point)| {
-            on_map(point.place(), "this road", 0.0, &|| format!("/road/{i}/points/{j}"))
-        })
-    });
-    strays.count() == 0
+    let mut roads_on_map = true;
+    for (i, road) in level.road.iter().enumerate() {
+        // `all` stops early, so only the first stray point of each road is reported.
+        roads_on_map &= road.points.iter().enumerate().all(|(j, point)| {
+            require_on_map(point.place(), "this road", 0.0, &|| format!("/road/{i}/points/{j}"))
+        });
+    }
+    roads_on_map
 }
