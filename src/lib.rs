@@ -15,6 +15,9 @@
 //! | `game` | The playable game |
 //! | `desktop`, the default | The `rearview` program and its tools |
 //!
+//! `sim` also builds with no renderer, if `RUSTFLAGS` has `--cfg rearview_headless`. [`mirror`]
+//! then has only its `optics` and `polygon` modules.
+//!
 //! `docs/architecture.md` says what each part does, and where a change goes.
 
 pub mod mirror;

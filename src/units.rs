@@ -1,4 +1,4 @@
-//! The axes and units that every part shares.
+//! The axes, units, simulation clock and random number generator that the whole game shares.
 //!
 //! A *place* is `[east, north]` in metres. *World space* is x east, y up, z south. A car's own
 //! space is x right, y up, z back, from the ground under its middle.
@@ -13,18 +13,21 @@ use serde::{Deserialize, Serialize};
 /// `[east, north]`, in metres.
 pub type Place = Vec2;
 
-/// Metres a second squared.
+/// Metres per second squared.
 pub const GRAVITY: f32 = 9.81;
+/// Multiply a speed in metres per second by this to get kilometres per hour.
 pub const KMH_PER_MPS: f32 = 3.6;
 /// The wipers sweep whenever the weather's rain is above this.
 pub const WIPERS_FROM_RAIN: f32 = 0.05;
-/// Seconds of run time for one sweep there and back, from tick 0.
+/// Seconds of run time for one sweep of the wipers, there and back. The first starts at tick 0.
 pub const WIPER_PERIOD: f32 = 1.6;
 
+/// The point in world space at `height` over a place.
 pub fn world(place: Place, height: f32) -> Vec3 {
     vec3(place.x, height, -place.y)
 }
 
+/// The place under a point in world space.
 pub fn place(point: Vec3) -> Place {
     vec2(point.x, -point.z)
 }
@@ -34,15 +37,18 @@ pub fn place(point: Vec3) -> Place {
 pub struct Heading(pub f32);
 
 impl Heading {
+    /// The heading of a direction on the map, at least 0 and less than 360.
     pub fn of(direction: Vec2) -> Self {
         let degrees = ops::atan2(direction.x, direction.y).rem_euclid(TAU).to_degrees();
         Self(if degrees >= 360.0 { 0.0 } else { degrees })
     }
 
+    /// The unit vector on the map.
     pub fn direction(self) -> Vec2 {
         Vec2::from(ops::sin_cos(self.0.to_radians()))
     }
 
+    /// The rotation in world space that turns something facing north (-z) to this heading.
     pub fn rotation(self) -> Quat {
         Quat::from_rotation_y(-self.0.to_radians())
     }
@@ -63,6 +69,7 @@ impl Tick {
     pub const SECONDS: f32 = 1.0 / Self::PER_SECOND as f32;
     pub const DURATION: Duration = Duration::from_nanos(1_000_000_000 / Self::PER_SECOND as u64);
 
+    /// The tick that is nearest to this many seconds into the run.
     pub fn nearest(seconds: f32) -> Self {
         Self((seconds * Self::PER_SECOND as f32).round() as u32)
     }
@@ -71,10 +78,12 @@ impl Tick {
         self.0 as f32 / Self::PER_SECOND as f32
     }
 
+    /// Seconds from `earlier` to this tick, or 0 if `earlier` is in fact later.
     pub fn seconds_since(self, earlier: Self) -> f32 {
         Self(self.0.saturating_sub(earlier.0)).seconds()
     }
 
+    /// The tick that comes this many seconds later, to the nearest tick.
     pub fn after(self, seconds: f32) -> Self {
         Self(self.0.saturating_add(Self::nearest(seconds).0))
     }
@@ -96,7 +105,8 @@ pub type Rng = Xoshiro256PlusPlus;
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// A stream of its own for one purpose, so that adding a forest does not move the hills.
+    /// An independent random stream for one purpose and index. Each user has its own, so that
+    /// adding a forest does not move the hills.
     pub fn rng(self, purpose: &str, index: usize) -> Rng {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.0.to_le_bytes());

@@ -1,96 +1,113 @@
-//! From a level's file to the level: looks up names, then raises ground, roads and scenery.
+//! Loads a [`Level`]: parses and checks its file, looks up the names in it, and then builds the
+//! roads, ground, scenery and spawn points.
 
-use std::fmt::Display;
+use std::{fmt::Display, path::Path, sync::Arc};
 
 use bevy::math::{Rect, Vec2};
-use rstar::RTree;
 
 use super::{
-    FileKind, Ground, HiddenGroups, Level, Obstacles, Pool, PropKind, Pursuer, Roads, Role,
-    SpawnPoint, SurfaceKind, VehicleId, audit,
+    FileKind, Ground, Level, Pool, Pursuer, Roads, Role, SpawnPoint, SurfaceId, SurfaceKind,
+    VehicleId, audit,
     catalog::Catalog,
     density,
     hills::Hills,
     limits,
     loaded_file::LoadedFile,
     lookup::{Lookup, ResolvedNames},
-    scenery::{PlacedProp, Planter},
-    spec::{LARGEST_TERRAIN, LevelFile, Markings, PoolEntry, StartMode},
+    placement::SceneryPlacer,
+    spec::{CarSpec, LARGEST_TERRAIN, LevelFile, Markings, PursuerSpec, StartMode},
 };
 use crate::files::{Problem, Problems, Source};
-use crate::units::{Heading, Place, Seed, place};
+use crate::units::{Heading, Place, Seed};
 
-/// Metres of land round the roads, where the file gives no size.
-const USUAL_MARGIN: f32 = 150.0;
-/// Metres that a forest keeps from solid props.
-const PROP_CLEARANCE: f32 = 2.5;
-/// And from signs, so that they can be read.
-const SIGN_CLEARANCE: f32 = 6.0;
+/// Metres of land round the roads, where the file gives no size for the terrain.
+const DEFAULT_MARGIN: f32 = 150.0;
 /// Metres of width from which a sealed road has two lanes.
-const TWO_LANES: f32 = 5.5;
-/// Entries in the index of obstacles, in which a large one counts many times.
-const LARGEST_INDEX: f32 = 20e6;
+const TWO_LANE_WIDTH: f32 = 5.5;
 
 impl Level {
-    /// Loads the source's main file, with another seed than its own if one is given.
+    /// Loads a level by its path or built-in name.
+    pub fn open(level: &Path) -> Result<Self, Problems> {
+        Self::load(&mut Source::locate(level)?, None)
+    }
+
+    /// Loads a level from its text. It can use only built-in assets.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
+        Self::load(&mut Source::text(name, text), None)
+    }
+
+    /// Loads the source's main file. A `seed` replaces the file's own.
     pub fn load(source: &mut Source, seed: Option<Seed>) -> Result<Self, Problems> {
         let key = source.bundle.main.clone();
         let mut catalog = Catalog::new(source);
-        let level = catalog.document::<LevelFile>(&key, "", 0).and_then(|open| {
-            if let Some(problem) = other_kind(&open) {
+        let level = catalog.document::<LevelFile>(&key, "", 0).and_then(|loaded| {
+            if let Some(problem) = wrong_file_kind(&loaded) {
                 catalog.problems = problem.into();
                 return None;
             }
-            let level = build(&mut catalog, &open, seed)?;
-            density::check(&level, &open, &mut catalog.problems);
-            audit::built(&level, &open, &mut catalog.problems);
+            let level = build(&mut catalog, &loaded, seed)?;
+            density::check(&level, &loaded, &mut catalog.problems);
+            audit::built(&level, &loaded, &mut catalog.problems);
             Some(level)
         });
         catalog.problems.judge(level).map(|(level, warnings)| Self { warnings, ..level })
     }
 
-    /// A problem at a value, such as `/goal/at`, of the level that was loaded from `source`.
+    /// Makes a problem that points to a value, such as `/goal/at`, in the level file of `source`.
     pub fn problem(source: &mut Source, path: &str, message: impl Display) -> Problem {
         let key = source.bundle.main.clone();
         match Catalog::new(source).document::<LevelFile>(&key, "", 0) {
-            Some(file) => file.at(path).problem(message),
+            Some(loaded) => loaded.at(path).problem(message),
             None => Problem::new(source.name(&key), message),
         }
     }
 }
 
-/// Tells a file that is not meant for a level, whose every key would otherwise be an error.
-fn other_kind(open: &LoadedFile) -> Option<Problem> {
-    if !open.document.is_faulty("") {
+/// One clear error for a file that is not a level at all, in place of an error for each of its
+/// keys.
+fn wrong_file_kind(loaded: &LoadedFile) -> Option<Problem> {
+    if !loaded.document.is_faulty("") {
         return None;
     }
-    let kind = match FileKind::of_text(open.document.text())? {
+    let kind = match FileKind::of_text(loaded.document.text())? {
         FileKind::Level => return None,
         FileKind::Scenario => "a scenario",
         FileKind::Car | FileKind::Pursuer | FileKind::Surface | FileKind::Prop => "an asset",
     };
-    let problem = open.at("").problem(format!("this is {kind}, not a level"));
+    let problem = loaded.at("").problem(format!("this is {kind}, not a level"));
     Some(problem.help("name the level file that it belongs to"))
 }
 
-fn build(catalog: &mut Catalog, open: &LoadedFile, seed: Option<Seed>) -> Option<Level> {
-    let document = &open.document;
+/// Goes as far as it can even if the file has errors, so that one load reports as many as possible.
+/// They are added to the catalog's problems.
+fn build(catalog: &mut Catalog, loaded: &LoadedFile, seed: Option<Seed>) -> Option<Level> {
+    let document = &loaded.document;
     let file: LevelFile = document.typed(&mut catalog.problems).or_else(|| document.salvaged())?;
     let seed = seed.unwrap_or(file.seed);
-    let spoilt = |path: &str| document.is_faulty(path);
-    let shapeless = ["/terrain/size", "/player/at", "/goal/at"].into_iter().any(spoilt)
-        || (0..file.road.len()).any(|road| spoilt(&format!("/road/{road}/points")));
+    let has_bad_geometry = has_geometry_errors(&file, loaded);
     let size = file.terrain.size.unwrap_or_else(|| {
-        if shapeless { Vec2::splat(LARGEST_TERRAIN) } else { fitted_size(&file) }
+        if has_bad_geometry { Vec2::splat(LARGEST_TERRAIN) } else { fitted_size(&file) }
     });
     let bounds = Rect::from_center_size(Vec2::ZERO, size);
-    let can_be_laid = audit::written(&file, bounds, open, &mut catalog.problems) && !shapeless;
-    let parts = Lookup { catalog, open }.parts(&file, seed, size)?;
-    let within_limits = limits::check(&file, bounds, &catalog.kinds, &parts, open);
-    catalog.report(within_limits).filter(|()| can_be_laid && !catalog.surfaces.is_empty())?;
+    let can_build =
+        audit::written(&file, bounds, loaded, &mut catalog.problems) && !has_bad_geometry;
+    let names = Lookup { catalog, open: loaded }.parts(&file, seed, size)?;
+    let within_limits = limits::check(&file, bounds, &catalog.kinds, &names, loaded);
+    catalog.report(within_limits)?;
+    if !can_build || catalog.surfaces.is_empty() {
+        return None;
+    }
 
-    let (ground, roads, pools) = land(&file, size, &parts, &catalog.surfaces);
-    let planter = Planter {
+    let mut roads = lay_roads(&file, &names.paving, &catalog.surfaces);
+    let mut ground = bare_ground(&file, size, &names, &roads);
+    roads.grade(|at| ground.height(at));
+    ground.cut_roads(&roads);
+    for (patch, surface) in file.patch.iter().zip(&names.patches) {
+        ground.paint_patch(&patch.area, *surface);
+    }
+    let pools = add_pools(&file, &mut ground);
+
+    let placer = SceneryPlacer {
         file: &file,
         seed,
         ground: &ground,
@@ -98,47 +115,16 @@ fn build(catalog: &mut Catalog, open: &LoadedFile, seed: Option<Seed>) -> Option
         pools: &pools,
         kinds: &catalog.kinds,
     };
-    let planted = plant(&planter, &parts).ok_or_else(|| {
-        let problem = open.at("/prop").problem("the solid props cover the terrain many times over");
+    let placed = placer.place_all(&names).ok_or_else(|| {
+        let problem =
+            loaded.at("/prop").problem("the solid props cover the terrain many times over");
         problem.help("use fewer or smaller ones")
     });
-    let (scenery, obstacles) = catalog.report(planted)?;
+    let (scenery, obstacles) = catalog.report(placed)?;
 
-    let spawn = |id, role, car, at: Place, heading: Option<Heading>, bound_for: Place| SpawnPoint {
-        id,
-        role,
-        car,
-        at,
-        heading: heading.unwrap_or_else(|| Heading::of(roads.way_to(at, bound_for))),
-    };
-    let player = spawn(
-        VehicleId::PLAYER,
-        Role::Player,
-        parts.car,
-        file.player.at,
-        file.player.heading,
-        file.goal.at,
-    );
-    let pursuers = (file.pursuer.iter().zip(parts.pursuers))
-        .enumerate()
-        .map(|(index, (entry, (kind, car)))| {
-            let round = entry.patrol.first().copied();
-            Pursuer {
-                spawn: spawn(
-                    VehicleId::of_pursuer(index),
-                    Role::Pursuer,
-                    car,
-                    entry.at,
-                    entry.heading,
-                    round.unwrap_or(file.player.at),
-                ),
-                kind,
-                start_mode: entry.start.or(round.map(|_| StartMode::Patrol)).unwrap_or_default(),
-                patrol: entry.patrol.clone(),
-            }
-        })
-        .collect();
     Some(Level {
+        player: player_spawn(&file, names.car, &roads),
+        pursuers: pursuers(&file, names.pursuers, &roads),
         seed,
         ground,
         roads,
@@ -147,90 +133,100 @@ fn build(catalog: &mut Catalog, open: &LoadedFile, seed: Option<Seed>) -> Option
         kinds: std::mem::take(&mut catalog.kinds),
         scenery,
         obstacles,
-        player,
-        pursuers,
-        effects: parts.effects,
-        groups: parts.groups,
-        hidden: parts.hidden,
+        effects: names.effects,
+        groups: names.groups,
+        hidden: names.hidden,
         bundle: catalog.source.bundle.clone(),
         warnings: Problems::default(),
         file,
     })
 }
 
+/// Whether there is an error in any of the values that decide the terrain's size.
+fn has_geometry_errors(file: &LevelFile, loaded: &LoadedFile) -> bool {
+    let has_error = |path: &str| loaded.document.is_faulty(path);
+    ["/terrain/size", "/player/at", "/goal/at"].into_iter().any(has_error)
+        || (0..file.road.len()).any(|road| has_error(&format!("/road/{road}/points")))
+}
+
+/// The size of a terrain, centred on the origin, that holds the roads, the start and the goal.
 fn fitted_size(file: &LevelFile) -> Vec2 {
     let places = file.road.iter().flat_map(|road| &road.points).map(|point| point.place());
-    let reach = places
+    let extent = places
         .chain([file.player.at, file.goal.at])
-        .fold(Vec2::ZERO, |reach, at| reach.max(at.abs()));
-    ((reach + USUAL_MARGIN) * 2.0).min(Vec2::splat(LARGEST_TERRAIN))
+        .fold(Vec2::ZERO, |extent, at| extent.max(at.abs()));
+    ((extent + DEFAULT_MARGIN) * 2.0).min(Vec2::splat(LARGEST_TERRAIN))
 }
 
-fn land(
-    file: &LevelFile,
-    size: Vec2,
-    parts: &ResolvedNames,
-    surfaces: &[SurfaceKind],
-) -> (Ground, Roads, Vec<Pool>) {
-    let mut roads = Roads::lay(file.road.iter().zip(&parts.paving).map(|(road, surface)| {
-        let marked = surfaces[usize::from(surface.0)].spec.loose == 0.0 && road.width >= TWO_LANES;
-        let usual = if marked { Markings::Dashed } else { Markings::None };
-        (road, *surface, road.markings.unwrap_or(usual))
-    }));
+/// The road network, without heights yet. `road_surfaces` has one entry for each road.
+fn lay_roads(file: &LevelFile, road_surfaces: &[SurfaceId], surfaces: &[SurfaceKind]) -> Roads {
+    Roads::from_entries(file.road.iter().zip(road_surfaces).map(|(road, surface)| {
+        let is_sealed = surfaces[usize::from(surface.0)].spec.loose == 0.0;
+        let has_lanes = is_sealed && road.width >= TWO_LANE_WIDTH;
+        let default_markings = if has_lanes { Markings::Dashed } else { Markings::None };
+        (road, *surface, road.markings.unwrap_or(default_markings))
+    }))
+}
+
+/// The hills, before any road or pool is cut into them.
+fn bare_ground(file: &LevelFile, size: Vec2, names: &ResolvedNames, roads: &Roads) -> Ground {
     let relief = file.terrain.relief;
-    let (base, sunk) = match file.terrain.follow_roads {
-        true => (Hills::through(&roads.fixed_heights(), size), relief / 2.0),
-        false => (Hills::Flat, 0.0),
-    };
-    let mut ground =
-        Ground::raise(size, parts.soil, |at| base.at(at) + parts.hills.at(at) * relief - sunk);
-    roads.grade(|at| ground.height(at));
-    ground.cut(&roads);
-    for (patch, surface) in file.patch.iter().zip(&parts.patches) {
-        ground.patch(&patch.area, *surface);
+    let mut base = Hills::Flat;
+    let mut lowered_by = 0.0;
+    if file.terrain.follow_roads {
+        // The hills lie half above and half below a surface through the roads' fixed heights.
+        base = Hills::interpolated(&roads.fixed_heights(), size);
+        lowered_by = relief / 2.0;
     }
-    let flood = |entry: &PoolEntry| {
-        let pool = Pool::fit(entry, &ground);
-        ground.flood(&pool, entry.depth);
-        pool
-    };
-    let pools = file.pool.iter().map(flood).collect();
-    (ground, roads, pools)
+    Ground::new(size, names.soil, |at| {
+        base.height(at) + names.hills.height(at) * relief - lowered_by
+    })
 }
 
-/// Props first, then the forests round them. `None` if they are too much to index.
-fn plant(planter: &Planter, parts: &ResolvedNames) -> Option<(Vec<PlacedProp>, Obstacles)> {
-    let (file, mut scenery) = (planter.file, Vec::new());
-    let kind = |it: &PlacedProp| -> &PropKind { &planter.kinds[usize::from(it.kind.0)] };
-    let index = |scenery: &[PlacedProp]| {
-        let solid = scenery
-            .iter()
-            .filter(|it| it.entry.is_none_or(|entry| file.prop[entry as usize].is_solid()));
-        let all: Vec<_> = solid
-            .flat_map(|it| {
-                it.obstacles(kind(it), it.entry.and_then(|entry| parts.groups[entry as usize]))
-            })
-            .collect();
-        let cost: f32 = all.iter().map(Obstacles::cost).sum();
-        (cost <= LARGEST_INDEX).then(|| Obstacles::index(all, planter.ground.bounds))
-    };
-    for (index, prop) in parts.props.iter().enumerate() {
-        if let Some((kind, layout)) = *prop {
-            planter.props(index, &file.prop[index], kind, layout, &mut scenery);
-        }
+/// Fits each pool to the ground as the earlier pools have left it, and then carves its bed.
+fn add_pools(file: &LevelFile, ground: &mut Ground) -> Vec<Pool> {
+    let mut pools = Vec::new();
+    for entry in &file.pool {
+        let pool = Pool::new(entry, |at| ground.height(at));
+        ground.carve_pool(&pool, entry.depth);
+        pools.push(pool);
     }
-    let props = index(&scenery)?;
-    let signs = scenery.iter().filter(|it| kind(it).spec.sign.is_some());
-    let signs = RTree::bulk_load(signs.map(|it| place(it.at).to_array()).collect());
-    let fits = |at: Place| {
-        let sign =
-            signs.nearest_neighbor(at.to_array()).map(|sign| at.distance(Place::from(*sign)));
-        props.near(at, PROP_CLEARANCE, HiddenGroups::default()).next().is_none()
-            && sign.is_none_or(|metres| metres > SIGN_CLEARANCE)
-    };
-    for (index, trees) in parts.trees.iter().enumerate().filter(|(_, trees)| !trees.is_empty()) {
-        planter.forest(index, &file.forest[index], trees, fits, &mut scenery);
+    pools
+}
+
+/// The heading of a car whose entry gives none: along the road, towards its destination.
+fn default_heading(roads: &Roads, at: Place, destination: Place) -> Heading {
+    Heading::of(roads.way_to(at, destination))
+}
+
+fn player_spawn(file: &LevelFile, car: Arc<CarSpec>, roads: &Roads) -> SpawnPoint {
+    let at = file.player.at;
+    let heading = file.player.heading.unwrap_or_else(|| default_heading(roads, at, file.goal.at));
+    SpawnPoint { id: VehicleId::PLAYER, role: Role::Player, car, at, heading }
+}
+
+/// `specs` has the kind and the car of each `[[pursuer]]`.
+fn pursuers(
+    file: &LevelFile,
+    specs: Vec<(PursuerSpec, Arc<CarSpec>)>,
+    roads: &Roads,
+) -> Vec<Pursuer> {
+    let mut pursuers = Vec::new();
+    for (index, (entry, (kind, car))) in file.pursuer.iter().zip(specs).enumerate() {
+        let first_waypoint = entry.patrol.first().copied();
+        let destination = first_waypoint.unwrap_or(file.player.at);
+        let heading =
+            entry.heading.unwrap_or_else(|| default_heading(roads, entry.at, destination));
+        let id = VehicleId::of_pursuer(index);
+        pursuers.push(Pursuer {
+            spawn: SpawnPoint { id, role: Role::Pursuer, car, at: entry.at, heading },
+            kind,
+            start_mode: entry
+                .start
+                .or(first_waypoint.map(|_| StartMode::Patrol))
+                .unwrap_or_default(),
+            patrol: entry.patrol.clone(),
+        });
     }
-    let obstacles = index(&scenery)?;
-    Some((scenery, obstacles))
+    pursuers
 }

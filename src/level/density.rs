@@ -1,11 +1,11 @@
-//! Estimates the memory that drawing a level takes, and holds it to the gigabyte that the game promises.
+//! Estimates the memory needed to draw a level, and checks it against the game's limit of 1 GB.
 //!
 //! A level with far too many props in one place is refused. One that is only too large as a whole
 //! still opens, but fails `check`. No level that is meant to be driven comes near either limit.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::math::{IVec2, Vec2, ivec2};
+use bevy::math::{IVec2, Vec2};
 
 use super::{
     Appearance, Level, Piece, PlacedProp, PropKind, PropKindId, Texture,
@@ -15,20 +15,25 @@ use super::{
 use crate::files::{Problem, Problems};
 use crate::units::{Place, place};
 
-/// Props are summed in square cells of this many metres. The cells within `CELLS_IN_SIGHT` of one
-/// hold all that the view has built for a camera in it, at the highest quality.
-const CELL: f32 = 120.0;
+/// Props are summed in square cells of this many metres.
+const CELL_SIZE: f32 = 120.0;
+/// The cells within this many of a camera's own hold everything that the view builds for that
+/// camera, at the highest quality.
 const CELLS_IN_SIGHT: i32 = 4;
-/// Chunks that the view builds in one cell, and metres by which a mirror's room takes in more.
+/// How many chunks the view builds in one cell.
 const CHUNKS_IN_CELL: usize = 9;
+/// A duplicate room is taken to draw the props within this many times its mirror's width plus
+/// reach, and [`ROOM_MARGIN`] metres more.
+const ROOM_RADIUS_FACTOR: f32 = 1.5;
 const ROOM_MARGIN: f32 = 10.0;
 
-/// For the whole process, at `low` and 1920×1080, and for the program before any level is in it.
-const PROMISED_MEGABYTES: f32 = 1000.0;
+/// The limit for the whole process, at `low` and 1920×1080.
+const MAX_PROCESS_MEGABYTES: f32 = 1000.0;
+/// What the program uses before it has loaded any level.
 const PROGRAM_MEGABYTES: f32 = 410.0;
-/// For the props that are in sight of one place.
-const MOST_MEGABYTES: f32 = 300.0;
-const MOST_TRIANGLES: f32 = 200e6;
+/// The limits for the props that are in sight of any one place.
+const MAX_MEGABYTES_IN_SIGHT: f32 = 300.0;
+const MAX_TRIANGLES_IN_SIGHT: f32 = 200e6;
 
 // Bytes that drawing takes at its peak, measured with a software renderer, which keeps the graphics
 // memory in the process too.
@@ -42,11 +47,13 @@ const BYTES_PER_SOLID: f32 = 200.0;
 const ENTITIES_PER_BATCH: usize = 4;
 const TRIANGLES_PER_WIRE: usize = 30;
 const TRIANGLES_PER_CAR: usize = 2500;
+/// The `count` of boughs, twigs or blades that is assumed for a part that gives none.
+const DEFAULT_PART_COUNT: usize = 6;
 
 impl Part {
-    /// No fewer than it is drawn with.
-    fn most_triangles(&self) -> usize {
-        let count = self.count.unwrap_or(6) as usize;
+    /// An upper bound on the triangles that it is drawn with.
+    fn max_triangles(&self) -> usize {
+        let count = self.count.map_or(DEFAULT_PART_COUNT, |count| count as usize);
         match self.shape {
             Shape::Box | Shape::Roof => 12,
             Shape::Cylinder => 32,
@@ -61,25 +68,26 @@ impl Part {
 
 impl PropKind {
     fn part_triangles(&self) -> usize {
-        let parts: usize = self.spec.part.iter().map(Part::most_triangles).sum();
+        let parts: usize = self.spec.part.iter().map(Part::max_triangles).sum();
         parts + self.car.as_ref().map_or(0, |_| TRIANGLES_PER_CAR)
     }
 
+    /// A mesh with more vertices than triangles is counted by its vertices.
     fn model_triangles(&self) -> usize {
         let pieces = self.model.iter().flat_map(|model| &model.pieces);
         pieces.map(|piece| (piece.indices.len() / 3).max(piece.positions.len())).sum()
     }
 }
 
-/// A mesh or texture that all its copies share.
+/// A mesh or texture that many copies of a prop share.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shared<'a> {
+enum SharedAsset<'a> {
     Parts(Appearance),
     Model(PropKindId),
     Sign(PropKindId, &'a str),
 }
 
-impl Shared<'_> {
+impl SharedAsset<'_> {
     fn bytes(self, level: &Level) -> f32 {
         match self {
             // Once for near and once for far.
@@ -96,6 +104,7 @@ impl Shared<'_> {
         }
     }
 
+    /// The entities that draw its copies in one chunk.
     fn entities(self, level: &Level) -> usize {
         match self {
             Self::Parts(_) => ENTITIES_PER_BATCH,
@@ -107,7 +116,7 @@ impl Shared<'_> {
     }
 }
 
-/// What the props in some of the level cost to draw.
+/// The cost of drawing the props in one or more cells.
 #[derive(Clone, Copy, Default)]
 struct Cost {
     triangles: f32,
@@ -118,27 +127,31 @@ struct Cost {
 }
 
 fn cell_of(placed: &PlacedProp) -> [i32; 2] {
-    (place(placed.at) / CELL).floor().as_ivec2().to_array()
+    (place(placed.at) / CELL_SIZE).floor().as_ivec2().to_array()
 }
 
-fn shared_by<'a>(
+fn assets_of<'a>(
     level: &'a Level,
     placed: &PlacedProp,
-) -> impl Iterator<Item = Shared<'a>> + use<'a> {
+) -> impl Iterator<Item = SharedAsset<'a>> + use<'a> {
     let text = level.entry(placed).and_then(|entry| entry.text.as_deref());
-    let model = level.kind(placed.kind).model.as_ref().map(|_| Shared::Model(placed.kind));
-    let sign = text.map(|text| Shared::Sign(placed.kind, text));
-    [Some(Shared::Parts(level.appearance(placed))), model, sign].into_iter().flatten()
+    let model = level.kind(placed.kind).model.as_ref().map(|_| SharedAsset::Model(placed.kind));
+    let sign = text.map(|text| SharedAsset::Sign(placed.kind, text));
+    [Some(SharedAsset::Parts(level.appearance(placed))), model, sign].into_iter().flatten()
 }
 
 /// How many duplicate rooms draw a prop at this place again.
 fn rooms_at(level: &Level, at: Place) -> usize {
     let rooms = level.file.mirror.iter();
-    rooms.filter(|it| it.at.distance(at) < (it.size.x + it.reach) * 1.5 + ROOM_MARGIN).count()
+    rooms
+        .filter(|room| {
+            room.at.distance(at) < (room.size.x + room.reach) * ROOM_RADIUS_FACTOR + ROOM_MARGIN
+        })
+        .count()
 }
 
-/// Each cell's cost, and the bytes for all that the level's props share.
-fn costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
+/// Each cell's cost, and the bytes for all the level's shared assets, counting each only once.
+fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
     let triangles: Vec<_> =
         level.kinds.iter().map(|kind| kind.part_triangles() + kind.model_triangles()).collect();
     let mut cells = BTreeMap::<_, Cost>::new();
@@ -154,23 +167,23 @@ fn costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
             cost.triangles += copies * triangles[usize::from(placed.kind.0)] as f32;
             cost.own_bytes += copies * BYTES_PER_COPY + wires as f32 * BYTES_PER_TRIANGLE;
             cost.own_bytes += spec.lamp.as_ref().map_or(0.0, |_| copies * BYTES_PER_ENTITY);
-            for shared in shared_by(level, placed) {
-                *batches.entry((cell, shared, level.group(placed))).or_default() += 1;
+            for asset in assets_of(level, placed) {
+                *batches.entry((cell, asset, level.group(placed))).or_default() += 1;
             }
         }
     }
-    let mut all_shared = BTreeSet::new();
-    for ((cell, shared, _), copies) in batches {
+    let mut all_assets = BTreeSet::new();
+    for ((cell, asset, _), copies) in batches {
         let cost = cells.entry(cell).or_default();
-        let entities = copies.min(CHUNKS_IN_CELL) * shared.entities(level);
+        let entities = copies.min(CHUNKS_IN_CELL) * asset.entities(level);
         cost.own_bytes += entities as f32 * BYTES_PER_ENTITY;
-        cost.shared_bytes += shared.bytes(level);
-        all_shared.insert(shared);
+        cost.shared_bytes += asset.bytes(level);
+        all_assets.insert(asset);
     }
-    (cells, all_shared.into_iter().map(|shared| shared.bytes(level)).sum())
+    (cells, all_assets.into_iter().map(|asset| asset.bytes(level)).sum())
 }
 
-/// For all that is kept wherever the camera is: ground, scenery, colliders and models.
+/// The memory that is in use wherever the camera is: ground, scenery, colliders and models.
 fn resident_megabytes(level: &Level) -> f32 {
     let models = || level.kinds.iter().filter_map(|kind| kind.model.as_ref());
     let pieces: usize = models().flat_map(|model| &model.pieces).map(Piece::bytes).sum();
@@ -185,57 +198,73 @@ fn resident_megabytes(level: &Level) -> f32 {
     bytes / 1e6
 }
 
+/// Reports a level that would need too much memory, in one place or as a whole.
 pub(super) fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
-    let in_sight = match most_in_sight(level, file) {
+    let in_sight = match peak_megabytes_in_sight(level, file) {
         Ok(megabytes) => megabytes,
         Err(problem) => return problems.push(problem),
     };
     let total = PROGRAM_MEGABYTES + resident_megabytes(level) + in_sight;
-    if total > PROMISED_MEGABYTES {
+    if total > MAX_PROCESS_MEGABYTES {
         let message = format!(
-            "this level would take about {total:.0} MB to draw; the limit is {PROMISED_MEGABYTES}"
+            "this level would take about {total:.0} MB to draw; the limit is {MAX_PROCESS_MEGABYTES}"
         );
         let help = "use less terrain, fewer solid parts or simpler models, or split it in two";
         problems.push(file.at("").problem(message).help(help).tolerated());
     }
 }
 
-/// The most megabytes that the props in sight of any one place take.
-fn most_in_sight(level: &Level, file: &LoadedFile) -> Result<f32, Problem> {
-    let (cells, all_shared_bytes) = costs(level);
-    let span = -CELLS_IN_SIGHT..=CELLS_IN_SIGHT;
-    let steps: Vec<_> = span.clone().flat_map(|y| span.clone().map(move |x| ivec2(x, y))).collect();
-    // What can be seen from each cell, empty ones included.
-    let mut in_sight = BTreeMap::<[i32; 2], Cost>::new();
-    for (cell, cost) in &cells {
-        for step in &steps {
-            let sum = in_sight.entry((IVec2::from(*cell) + *step).to_array()).or_default();
-            sum.triangles += cost.triangles;
-            sum.own_bytes += cost.own_bytes;
-            sum.shared_bytes += cost.shared_bytes;
+/// The cells that are in sight of a cell, itself included.
+fn cells_in_sight([x, y]: [i32; 2]) -> impl Iterator<Item = [i32; 2]> {
+    let offsets = || -CELLS_IN_SIGHT..=CELLS_IN_SIGHT;
+    offsets().flat_map(move |north| offsets().map(move |east| [x + east, y + north]))
+}
+
+/// The total cost of what is in sight of each cell, including cells that are empty themselves.
+fn costs_in_sight(cells: &BTreeMap<[i32; 2], Cost>) -> BTreeMap<[i32; 2], Cost> {
+    let mut totals = BTreeMap::<[i32; 2], Cost>::new();
+    for (cell, cost) in cells {
+        for viewpoint in cells_in_sight(*cell) {
+            let total = totals.entry(viewpoint).or_default();
+            total.triangles += cost.triangles;
+            total.own_bytes += cost.own_bytes;
+            total.shared_bytes += cost.shared_bytes;
         }
     }
-    let mut most = 0.0_f32;
-    for (cell, sum) in in_sight {
-        let megabytes = (sum.own_bytes + sum.shared_bytes.min(all_shared_bytes)) / 1e6;
-        let excess = if megabytes > MOST_MEGABYTES {
-            format!("would take about {megabytes:.0} MB to draw; the limit is {MOST_MEGABYTES}")
-        } else if sum.triangles > MOST_TRIANGLES {
-            let [millions, limit] = [sum.triangles, MOST_TRIANGLES].map(|it| it / 1e6);
+    totals
+}
+
+/// The centre of the cell that takes most memory, of those in sight of `viewpoint`.
+fn densest_place(cells: &BTreeMap<[i32; 2], Cost>, viewpoint: [i32; 2]) -> Place {
+    let bytes = |cell: &[i32; 2]| cells.get(cell).map_or(0.0, |it| it.own_bytes + it.shared_bytes);
+    let densest = cells_in_sight(viewpoint).max_by(|a, b| bytes(a).total_cmp(&bytes(b)));
+    (IVec2::from(densest.unwrap_or(viewpoint)).as_vec2() + 0.5) * CELL_SIZE
+}
+
+/// The most megabytes that the props in sight of any one place take, or an error if some place is
+/// over a limit.
+fn peak_megabytes_in_sight(level: &Level, file: &LoadedFile) -> Result<f32, Problem> {
+    let (cells, all_shared_bytes) = cell_costs(level);
+    let mut peak = 0.0_f32;
+    for (viewpoint, cost) in costs_in_sight(&cells) {
+        let megabytes = (cost.own_bytes + cost.shared_bytes.min(all_shared_bytes)) / 1e6;
+        let excess = if megabytes > MAX_MEGABYTES_IN_SIGHT {
+            format!(
+                "would take about {megabytes:.0} MB to draw; the limit is {MAX_MEGABYTES_IN_SIGHT}"
+            )
+        } else if cost.triangles > MAX_TRIANGLES_IN_SIGHT {
+            let millions = cost.triangles / 1e6;
+            let limit = MAX_TRIANGLES_IN_SIGHT / 1e6;
             format!("have about {millions:.0} million triangles; the limit is {limit}")
         } else {
-            most = most.max(megabytes);
+            peak = peak.max(megabytes);
             continue;
         };
-        let near = steps.iter().map(|step| (IVec2::from(cell) + *step).to_array());
-        let load =
-            |cell: &[i32; 2]| cells.get(cell).map_or(0.0, |it| it.own_bytes + it.shared_bytes);
-        let worst = near.max_by(|a, b| load(a).total_cmp(&load(b))).unwrap_or(cell);
-        let Vec2 { x, y } = (IVec2::from(worst).as_vec2() + 0.5) * CELL;
+        let Vec2 { x, y } = densest_place(&cells, viewpoint);
         let message = format!("the trees and props in sight of [{x}, {y}] {excess}");
         let help = "use fewer or simpler ones there, or spread them out";
         let table = if level.file.prop.is_empty() { "/forest" } else { "/prop" };
         return Err(file.at(table).problem(message).help(help));
     }
-    Ok(most)
+    Ok(peak)
 }

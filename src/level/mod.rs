@@ -1,5 +1,7 @@
 //! Reads and checks level, car and prop files, and builds terrain, roads and scenery from them as
 //! plain data. Nothing here touches the ECS.
+//!
+//! This file defines the result, [`Level`]. To see how one is loaded, start at `build.rs`.
 
 mod asset;
 mod audit;
@@ -16,6 +18,7 @@ mod lookup;
 mod model;
 mod obstacles;
 pub mod outline;
+mod placement;
 mod pool;
 mod roads;
 mod scenery;
@@ -23,11 +26,9 @@ mod spatial_query;
 pub mod spec;
 mod vehicle;
 
-use std::path::Path;
-
 use bevy::math::Rect;
 
-use crate::files::{Bundle, Problems, Source};
+use crate::files::{Bundle, Problems};
 pub use asset::check_asset;
 pub use catalog::{PropKind, PropKindId, SurfaceId, SurfaceKind};
 pub use file_kind::FileKind;
@@ -45,7 +46,7 @@ pub use vehicle::{Pursuer, Role, SpawnPoint, VehicleId};
 
 use crate::units::Seed;
 
-/// What a trigger does, with its names looked up.
+/// What a trigger does when it fires, with its names resolved to ids.
 #[derive(Clone, Debug)]
 pub struct Effects {
     pub wake: Vec<VehicleId>,
@@ -53,49 +54,48 @@ pub struct Effects {
     pub hide: Vec<GroupId>,
 }
 
+/// A level that has been checked and built. It does not change during a run.
 #[derive(Debug)]
 pub struct Level {
+    /// The level file, as it was written.
     pub file: LevelFile,
     /// The file's seed, unless a scenario chose another.
     pub seed: Seed,
     pub ground: Ground,
     pub roads: Roads,
     pub pools: Vec<Pool>,
+    /// The surfaces that the level uses, indexed by [`SurfaceId`].
     pub surfaces: Vec<SurfaceKind>,
+    /// The kinds of prop and tree that the level uses, indexed by [`PropKindId`].
     pub kinds: Vec<PropKind>,
+    /// Every prop, and then every tree.
     pub scenery: Vec<PlacedProp>,
     pub obstacles: Obstacles,
     pub player: SpawnPoint,
     pub pursuers: Vec<Pursuer>,
     /// One for each of the file's triggers.
     pub effects: Vec<Effects>,
-    /// The group of each `[[prop]]` that has a name.
+    /// The group of each `[[prop]]`. Only those with a name have one.
     pub groups: Vec<Option<GroupId>>,
-    /// What is absent at the start.
+    /// The groups that are hidden when a run starts.
     pub hidden: HiddenGroups,
+    /// The files that the level was loaded from.
     pub bundle: Bundle,
+    /// The problems that did not stop it from loading.
     pub warnings: Problems,
 }
 
 impl Level {
-    /// Loads a level by its path or built-in name.
-    pub fn open(level: &Path) -> Result<Self, Problems> {
-        Self::load(&mut Source::locate(level)?, None)
-    }
-
-    /// Loads a level that uses only built-in assets.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Problems> {
-        Self::load(&mut Source::text(name, text), None)
-    }
-
     pub fn kind(&self, id: PropKindId) -> &PropKind {
         &self.kinds[usize::from(id.0)]
     }
 
+    /// An id that is out of range gives the last surface.
     pub fn surface(&self, id: SurfaceId) -> &SurfaceKind {
         &self.surfaces[usize::from(id.0).min(self.surfaces.len() - 1)]
     }
 
+    /// The `[[prop]]` that placed this copy. `None` for a forest's tree.
     pub fn entry(&self, placed: &PlacedProp) -> Option<&PropEntry> {
         placed.entry.map(|index| &self.file.prop[index as usize])
     }
@@ -104,11 +104,12 @@ impl Level {
         Appearance::of(placed, self.entry(placed))
     }
 
+    /// The group with which triggers show and hide this copy, if it has one.
     pub fn group(&self, placed: &PlacedProp) -> Option<GroupId> {
         placed.entry.and_then(|index| self.groups[index as usize])
     }
 
-    /// The player's, then each pursuer's.
+    /// The player's spawn point, and then each pursuer's.
     pub fn spawns(&self) -> impl Iterator<Item = &SpawnPoint> {
         [&self.player].into_iter().chain(self.pursuers.iter().map(|pursuer| &pursuer.spawn))
     }
@@ -128,7 +129,7 @@ impl Level {
         self.ground.bounds
     }
 
-    /// The world with these groups of props absent, to ask questions of.
+    /// Spatial queries on the level, with these groups of props hidden.
     pub fn query(&self, hidden: HiddenGroups) -> SpatialQuery<'_> {
         SpatialQuery {
             ground: &self.ground,

@@ -14,11 +14,11 @@ use super::{
 };
 use crate::units::{Heading, Place, place, world};
 
-/// Metres above the ground between which a car's body meets an obstacle.
+/// The bottom and top of a car's body, in metres above the ground, for testing against obstacles.
 const BODY_BOTTOM: f32 = 0.2;
 const BODY_TOP: f32 = 1.6;
 
-/// The world at one moment of a run. [`Level::query`](super::Level::query) makes one.
+/// The level, with some groups of props hidden. [`Level::query`](super::Level::query) makes one.
 #[derive(Clone, Copy)]
 pub struct SpatialQuery<'a> {
     pub(super) ground: &'a Ground,
@@ -27,7 +27,7 @@ pub struct SpatialQuery<'a> {
     pub(super) hidden: HiddenGroups,
 }
 
-/// Where a wheel's ray meets what the wheel rolls on.
+/// Where a wheel's ray hits the surface that the wheel rolls on.
 #[derive(Clone, Copy, Debug)]
 pub struct WheelContact {
     /// Metres along the ray.
@@ -37,13 +37,13 @@ pub struct WheelContact {
 
 /// Wheels.
 impl SpatialQuery<'_> {
-    /// Casts a short ray along the unit vector `down`. `rest_length` is about how long it will be.
+    /// Casts a short ray along the unit vector `down`. `rest_length` is the expected distance.
     pub fn cast_wheel(self, from: Vec3, down: Vec3, rest_length: f32) -> Option<WheelContact> {
-        let (distance, normal) = self.ground.cast(from, down, rest_length)?;
+        let (distance, normal) = self.ground.cast_ray(from, down, rest_length)?;
         Some(WheelContact { distance, normal })
     }
 
-    /// What a tyre meets here.
+    /// The surface under a tyre here.
     pub fn surface(self, at: Place) -> SurfaceId {
         self.ground.surface(self.roads, at)
     }
@@ -59,10 +59,10 @@ impl<'a> SpatialQuery<'a> {
 
     /// Whether no hill stands between two points.
     pub fn is_above_land(self, from: Vec3, to: Vec3) -> bool {
-        self.ground.is_clear(from, to)
+        self.ground.has_line_of_sight(from, to)
     }
 
-    /// The obstacles that may come near a line. Some are given more than once.
+    /// The obstacles that may come near a line. Some are returned more than once.
     pub fn obstacles_along(self, from: Place, to: Place) -> impl Iterator<Item = &'a Obstacle> {
         self.obstacles.along(from, to, self.hidden)
     }
@@ -75,24 +75,24 @@ impl<'a> SpatialQuery<'a> {
 
 /// Placement.
 impl<'a> SpatialQuery<'a> {
-    /// The height of what a car would stand on.
+    /// The height of the surface that a car would stand on.
     pub fn floor_height(self, at: Place) -> f32 {
         self.ground.height(at)
     }
 
-    /// Metres to the nearest road's edge, up to a bank's width: negative on the road.
+    /// Metres to the nearest road's edge, negative on the road. Far from any road it is capped.
     pub fn verge(self, at: Place) -> f32 {
         self.ground.verge(self.roads, at)
     }
 
     /// The position and rotation of a car that stands here on its four wheels.
     pub fn resting_pose(self, car: &CarSpec, at: Place, heading: Heading) -> (Vec3, Quat) {
-        let feet = car.hubs().map(|hub| {
+        let contacts = car.hubs().map(|hub| {
             let at = at + place(heading.rotation() * hub);
             world(at, self.floor_height(at))
         });
-        let up = (feet[3] - feet[0]).cross(feet[1] - feet[2]).normalize_or(Vec3::Y);
-        let height = feet.iter().map(|foot| foot.y).sum::<f32>() / 4.0;
+        let up = (contacts[3] - contacts[0]).cross(contacts[1] - contacts[2]).normalize_or(Vec3::Y);
+        let height = contacts.iter().map(|contact| contact.y).sum::<f32>() / 4.0;
         (world(at, height), (Quat::from_rotation_arc(Vec3::Y, up) * heading.rotation()).normalize())
     }
 
@@ -107,7 +107,7 @@ impl<'a> SpatialQuery<'a> {
         self.obstacles_near(at, margin).filter(move |obstacle| self.stops_cars(obstacle))
     }
 
-    /// Whether a car at this place is `margin` metres clear of all that it would hit.
+    /// Whether a car at this place is `margin` metres clear of everything that it would hit.
     pub fn is_clear(self, at: Place, margin: f32) -> bool {
         self.in_the_way(at, margin).next().is_none()
     }

@@ -1,4 +1,4 @@
-//! The vehicles that a level has: who each is, which car it is, and where it starts.
+//! A level's vehicles: the id and role of each, which car it is, and where it starts.
 
 use std::{fmt, sync::Arc};
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::spec::{CarSpec, PursuerSpec, StartMode};
 use crate::units::{Heading, Place};
 
-/// Names one of a level's vehicles for a whole run, whether or not it is in the run just now.
+/// Identifies one of a level's vehicles for a whole run, even while it is out of the run.
 /// The player's is 0, and pursuers count from 1 in the level's order, as scenarios count them.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -34,6 +34,7 @@ impl fmt::Display for VehicleId {
     }
 }
 
+/// The part that a vehicle plays in the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
@@ -41,7 +42,7 @@ pub enum Role {
     Pursuer,
 }
 
-/// A vehicle as the level sets it out.
+/// A vehicle, and where the level starts it.
 #[derive(Clone, Debug)]
 pub struct SpawnPoint {
     pub id: VehicleId,
@@ -51,10 +52,12 @@ pub struct SpawnPoint {
     pub heading: Heading,
 }
 
+/// One `[[pursuer]]` of the level file, with its kind and its car loaded.
 #[derive(Clone, Debug)]
 pub struct Pursuer {
     pub spawn: SpawnPoint,
     pub kind: PursuerSpec,
     pub start_mode: StartMode,
+    /// The waypoints of its patrol, if it has one.
     pub patrol: Vec<Place>,
 }

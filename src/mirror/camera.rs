@@ -1,4 +1,5 @@
-//! What both kinds of mirror camera share: the viewer, the cropped frustum and the target.
+//! What camera mirrors and ground reflections share: the viewer, the render target and the
+//! off-axis projection.
 
 use bevy::{
     camera::{CameraProjection, Hdr, RenderTarget, SubCameraView, visibility::RenderLayers},
@@ -12,7 +13,8 @@ use bevy::{
 
 use super::{DIRECT_LAYER, REFLECTED_LAYER, SURFACE_LAYER};
 
-/// The camera through which mirrors are looked at. There is one, with a perspective projection.
+/// Marks the main camera, which looks at the mirrors. There must be one, with a perspective
+/// projection.
 #[derive(Component, Default)]
 #[require(RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER]))]
 pub struct Viewer;
@@ -33,8 +35,9 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Gives a mirror a picture of this size, new or resized, and returns its camera.
-    pub(super) fn provide(
+    /// Gives `mirror` a picture of this size, and returns its camera, which is spawned on first
+    /// use.
+    pub(super) fn create_or_resize(
         existing: Option<Mut<Self>>,
         commands: &mut Commands,
         images: &mut Assets<Image>,
@@ -43,12 +46,12 @@ impl Picture {
     ) -> Entity {
         if let Some(mut picture) = existing {
             if picture.size != size {
-                renew(images, Some(&picture.image), target(size));
+                replace_or_add(images, Some(&picture.image), new_render_target(size));
                 picture.size = size;
             }
             return picture.camera;
         }
-        let image = images.add(target(size));
+        let image = images.add(new_render_target(size));
         let output = (
             RenderTarget::Image(image.clone().into()),
             Hdr,
@@ -68,7 +71,8 @@ impl Picture {
     }
 }
 
-fn target(size: UVec2) -> Image {
+/// An HDR render target with no copy of its pixels on the CPU.
+fn new_render_target(size: UVec2) -> Image {
     Image {
         data: None,
         copy_on_resize: false,
@@ -76,31 +80,33 @@ fn target(size: UVec2) -> Image {
     }
 }
 
-/// Puts `fresh` in the place of an asset that is there already, or else adds it.
-pub(super) fn renew<A: Asset>(
+/// Replaces the asset behind `old`, or adds a new asset if there is no handle yet.
+pub(super) fn replace_or_add<A: Asset>(
     assets: &mut Assets<A>,
     old: Option<&Handle<A>>,
-    fresh: A,
+    asset: A,
 ) -> Handle<A> {
     let handle = old.cloned().unwrap_or_else(|| assets.reserve_handle());
-    // Only a handle whose asset has been dropped is refused, and this one is held.
-    assets.insert(&handle, fresh).ok();
+    // This fails only if the handle's asset has been dropped, which holding the handle prevents.
+    assets.insert(&handle, asset).ok();
     handle
 }
 
-/// An off-axis perspective with infinite reverse depth.
+/// An off-axis perspective projection with an oblique near plane and infinite reverse depth.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct OffAxisProjection {
-    /// The picture's edges, at a distance of 1.
+    /// The edges of the picture in view space, at a distance of 1 from the camera.
     pub window: Rect,
     /// The near plane in view space, as normal and offset, positive on the side that is drawn.
     pub plane: Vec4,
+    /// The far distance that is reported for culling. The matrix does not use it.
     pub far: f32,
 }
 
 impl CameraProjection for OffAxisProjection {
     fn get_clip_from_view(&self) -> Mat4 {
-        let (size, middle) = (self.window.size(), self.window.center());
+        let size = self.window.size();
+        let middle = self.window.center();
         let w = Vec4::NEG_Z;
         // Depth is 1 on the plane and falls with distance beyond it. It is scaled so that it does
         // not pass 0 in the direction that leaves the plane fastest, which is through a corner.
@@ -139,16 +145,18 @@ impl CameraProjection for OffAxisProjection {
     }
 }
 
-/// The viewer as it stands in this frame.
+/// The [`Viewer`]'s camera in this frame.
 pub(super) struct ViewInfo {
     pub pose: GlobalTransform,
     pub clip_from_view: Mat4,
     pub clip_from_world: Mat4,
+    /// The size of the viewport in physical pixels.
     pub pixels: Vec2,
     pub far: f32,
     pub layers: RenderLayers,
 }
 
+/// Reads the [`Viewer`], and entities' poses and visibility, before Bevy has propagated them.
 #[derive(SystemParam)]
 pub(super) struct ViewerParam<'w, 's> {
     viewer: Query<
@@ -163,23 +171,26 @@ pub(super) struct ViewerParam<'w, 's> {
 }
 
 impl ViewerParam<'_, '_> {
-    /// Bevy has not yet propagated this frame's transforms, so they are worked out here.
+    /// Computes an entity's global transform for this frame.
     pub fn pose(&self, entity: Entity) -> GlobalTransform {
         self.transforms.compute_global_transform(entity).unwrap_or_default()
     }
 
-    /// Nor has it propagated visibility.
-    pub fn is_shown(&self, entity: Entity) -> bool {
-        let line = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
-        let mut said = line.filter_map(|it| self.visibilities.get(it).ok());
-        said.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
+    /// Computes whether an entity is visible in this frame, from its own and its ancestors'
+    /// settings.
+    pub fn is_visible(&self, entity: Entity) -> bool {
+        let lineage = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
+        let mut settings = lineage.filter_map(|it| self.visibilities.get(it).ok());
+        settings.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
     }
 
-    pub fn sight(&self) -> Option<ViewInfo> {
+    /// `None` unless there is exactly one viewer and its viewport has an area.
+    pub fn view_info(&self) -> Option<ViewInfo> {
         let (entity, camera, projection, layers) = self.viewer.single().ok()?;
         let pixels =
             camera.physical_viewport_size().filter(|size| size.min_element() > 0)?.as_vec2();
-        let (pose, mut projection) = (self.pose(entity), projection.clone());
+        let pose = self.pose(entity);
+        let mut projection = projection.clone();
         projection.update(pixels.x, pixels.y);
         let clip_from_view = projection.get_clip_from_view();
         let clip_from_world = clip_from_view * pose.to_matrix().inverse();
@@ -195,7 +206,7 @@ impl ViewerParam<'_, '_> {
 }
 
 impl ViewInfo {
-    /// The tangents of half the field of view, across and up.
+    /// The tangents of half the horizontal and half the vertical field of view.
     pub fn half_field(&self) -> Vec2 {
         vec2(self.clip_from_view.x_axis.x, self.clip_from_view.y_axis.y).recip()
     }

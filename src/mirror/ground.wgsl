@@ -1,3 +1,5 @@
+// The fragment shader of `GroundMaterial`: blends a ground reflection's picture over the ground.
+
 #import bevy_pbr::{forward_io::VertexOutput, mesh_view_bindings::view}
 #import rearview::mirror::{ground_cover, ground_uv}
 #ifdef TONEMAP_IN_SHADER

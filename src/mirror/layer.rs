@@ -1,4 +1,5 @@
-//! The reflected layer: what mirror cameras draw.
+//! The render layers that separate what the viewer draws from what mirror cameras draw, and
+//! [`Reflect`], which puts an entity on the reflected layer.
 
 use bevy::{
     app::Propagate,
@@ -16,7 +17,7 @@ pub const SURFACE_LAYER: Layer = 2;
 
 /// Puts an entity and all its descendants on the reflected layer. Lights need it too.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[component(immutable, on_insert = tag)]
+#[component(immutable, on_insert = insert_render_layers)]
 pub enum Reflect {
     /// Seen both directly and in mirrors.
     #[default]
@@ -26,7 +27,7 @@ pub enum Reflect {
 }
 
 impl Reflect {
-    /// The layers that it stands for.
+    /// The render layers that an entity with this component is put on.
     pub fn layers(self) -> RenderLayers {
         match self {
             Self::Also => RenderLayers::layer(DIRECT_LAYER),
@@ -36,7 +37,8 @@ impl Reflect {
     }
 }
 
-fn tag(mut world: DeferredWorld, context: HookContext) {
+/// Sets the entity's render layers, and has Bevy propagate them to its descendants.
+fn insert_render_layers(mut world: DeferredWorld, context: HookContext) {
     if let Some(layers) = world.get::<Reflect>(context.entity).map(|reflect| reflect.layers()) {
         world.commands().entity(context.entity).insert((layers.clone(), Propagate(layers)));
     }

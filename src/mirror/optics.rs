@@ -1,15 +1,19 @@
-//! The optics of flat and convex glass, as plain functions.
+//! The optics of flat and convex glass, as plain functions. Mirror cameras use them to draw, and
+//! the simulation uses them to work out what the driver can see.
 //!
-//! All of it is in the *glass's own frame*: its rectangle lies in z = 0 round the origin, with x to
-//! the viewer's right, y up and z towards the viewer.
+//! Positions are in the *glass's own frame*: its rectangle lies in z = 0 round the origin, with x
+//! to the viewer's right, y up and z towards the viewer.
 
 use bevy::math::{Mat2, Mat3, Mat4, Quat, Rect, Vec2, Vec3, Vec4, Vec4Swizzles, vec2};
 
-/// The distance at which a convex mirror is exact. One camera cannot be at every ray's origin, and
-/// from half this distance outwards the parallax that is left is a fraction of a pixel.
-const FOCUS: f32 = 30.0;
-/// An eye nearer to the plane than this sees only the edge of the glass.
-const NEAREST_EYE: f32 = 0.01;
+use super::polygon;
+
+/// Metres from a convex mirror at which its picture is exact. One camera cannot be at every ray's
+/// origin, but from half this distance outwards the parallax error is a fraction of a pixel.
+const FOCUS_DISTANCE: f32 = 30.0;
+/// Metres from the glass's plane within which an eye sees the glass only edge on.
+const MIN_EYE_DISTANCE: f32 = 0.01;
+/// The number of segments in a rounded corner.
 const CORNER_STEPS: u8 = 5;
 
 /// A piece of mirror glass.
@@ -19,11 +23,11 @@ pub struct Glass {
     pub size: Vec2,
     /// For convex glass, the radius of the sphere through the rectangle's corners.
     pub radius: Option<f32>,
-    /// Its edge, anticlockwise in metres. All of it must be in sight of the middle.
+    /// Its edge, anticlockwise in metres. A line from the centre must reach every point of it.
     pub outline: Vec<Vec2>,
 }
 
-/// A camera behind the glass that sees what the glass shows.
+/// The position and frustum of a camera behind the glass that sees what the glass shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {
     /// The reflected eye.
@@ -32,7 +36,8 @@ pub struct Lens {
     pub window: Rect,
 }
 
-/// The turn that makes glass at `at` show the direction `towards` to `eye`, upright along y.
+/// The rotation that makes glass at `at` show the direction `towards` to `eye`. The glass's x axis
+/// stays horizontal.
 pub fn aim(at: Vec3, eye: Vec3, towards: Vec3) -> Quat {
     let normal =
         ((eye - at).normalize_or_zero() + towards.normalize_or_zero()).normalize_or(Vec3::Z);
@@ -40,41 +45,28 @@ pub fn aim(at: Vec3, eye: Vec3, towards: Vec3) -> Quat {
     Quat::from_mat3(&Mat3::from_cols(right, normal.cross(right), normal))
 }
 
-/// A point's image in the plane through `on` with this unit normal.
+/// Reflects `point` in the plane through `on` with this unit normal.
 pub fn reflect(point: Vec3, on: Vec3, normal: Vec3) -> Vec3 {
     on + (point - on).reflect(normal)
 }
 
-/// The distance from `at` to an outline of any shape: negative inside it.
-pub fn outline_distance(outline: &[Vec2], at: Vec2) -> f32 {
-    let (mut nearest, mut inside) = (f32::MAX, false);
-    for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (edge, out) = (b - a, at - a);
-        let along = (out.dot(edge) / edge.length_squared().max(1e-9)).clamp(0.0, 1.0);
-        nearest = nearest.min((a + edge * along).distance(at));
-        inside ^= (a.y <= at.y) != (b.y <= at.y) && edge.perp_dot(out) * edge.y > 0.0;
-    }
-    if inside { -nearest } else { nearest }
-}
-
-/// The part of a camera's picture, from -1 to 1, that a flat outline covers.
+/// The bounding rectangle of a flat polygon on screen, from -1 to 1. `None` if it is out of view.
 pub fn covered(clip_from_world: Mat4, outline: impl Iterator<Item = Vec3>) -> Option<Rect> {
     let mut points: Vec<_> = outline.map(|point| clip_from_world * point.extend(1.0)).collect();
+    // Clip the polygon against each side of the frustum (Sutherland-Hodgman).
     for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
         let inside = |point: Vec4| point.w - side.dot(point);
         let cut = |(a, b): (&Vec4, &Vec4)| {
-            let (from, to) = (inside(*a), inside(*b));
-            (from >= 0.0)
-                .then_some(*a)
-                .into_iter()
-                .chain(((from < 0.0) != (to < 0.0)).then(|| a.lerp(*b, from / (from - to))))
+            let from = inside(*a);
+            let to = inside(*b);
+            let kept = (from >= 0.0).then_some(*a);
+            let crossing = ((from < 0.0) != (to < 0.0)).then(|| a.lerp(*b, from / (from - to)));
+            kept.into_iter().chain(crossing)
         };
         points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(cut).collect();
     }
-    let rect = points
-        .iter()
-        .filter(|point| point.w > 0.0)
-        .fold(Rect::EMPTY, |rect, point| rect.union_point(point.xy() / point.w));
+    let in_front = points.iter().filter(|point| point.w > 0.0);
+    let rect = polygon::bounds(in_front.map(|point| point.xy() / point.w));
     (!rect.is_empty()).then_some(rect)
 }
 
@@ -84,8 +76,8 @@ impl Glass {
         Self::shaped(size, None, &[], 0.0)
     }
 
-    /// Glass cut to `corners`, given from -1 to 1 across the rectangle (none: all of it), with each
-    /// corner rounded over `rounding` metres.
+    /// Glass cut to `corners`, which run from -1 to 1 across the rectangle. With fewer than three
+    /// it is the whole rectangle. Each corner is rounded over `rounding` metres.
     pub fn shaped(size: Vec2, radius: Option<f32>, corners: &[Vec2], rounding: f32) -> Self {
         let whole = [vec2(-1.0, -1.0), vec2(1.0, -1.0), Vec2::ONE, vec2(-1.0, 1.0)];
         let mut corners: Vec<_> = if corners.len() < 3 { &whole[..] } else { corners }
@@ -112,15 +104,15 @@ impl Glass {
         Self { size, radius, outline }
     }
 
-    /// Bottom left, bottom right, top right and top left, as the viewer sees them.
+    /// The rectangle's bottom left, bottom right, top right and top left, as the viewer sees them.
     pub fn corners(&self) -> [Vec3; 4] {
         [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
             .map(|corner| (Vec2::from(corner) * self.size).extend(0.0))
     }
 
-    /// Whether `at` is within the outline.
+    /// Whether `at` is inside the outline or on it.
     pub fn contains(&self, at: Vec2) -> bool {
-        at.abs().cmple(self.size / 2.0).all() && outline_distance(&self.outline, at) <= 0.0
+        at.abs().cmple(self.size / 2.0).all() && polygon::signed_distance(&self.outline, at) <= 0.0
     }
 
     /// The point of the surface over `at`, and the normal there.
@@ -130,15 +122,16 @@ impl Glass {
         (at.extend(rise(at) - rise(self.size / 2.0)), at.extend(rise(at)).normalize())
     }
 
-    /// Where a look from `eye` at `at` leaves the glass, and in which direction.
+    /// The origin and direction of the reflected ray when `eye` looks at the point `at`.
     pub fn ray(&self, eye: Vec3, at: Vec2) -> (Vec3, Vec3) {
         let (point, normal) = self.surface(at);
         (point, (point - eye).normalize().reflect(normal))
     }
 
-    /// Where on the glass, or its continuation, `eye` sees `thing`.
+    /// The point of the glass at which `eye` sees `thing`, which may lie outside the outline.
+    /// `None` if either is behind the glass.
     pub fn find(&self, eye: Vec3, thing: Vec3) -> Option<Vec2> {
-        if eye.z < NEAREST_EYE || thing.z <= 0.0 {
+        if eye.z < MIN_EYE_DISTANCE || thing.z <= 0.0 {
             return None;
         }
         let flat = eye.truncate().lerp(thing.truncate(), eye.z / (eye.z + thing.z));
@@ -155,17 +148,17 @@ impl Glass {
         let mut at = Vec2::ZERO;
         for _ in 0..4 {
             let here = gap(at);
-            let slope =
+            let jacobian =
                 Mat2::from_cols(gap(at + Vec2::X * STEP) - here, gap(at + Vec2::Y * STEP) - here)
                     / STEP;
-            at = (at - slope.inverse() * here).clamp_length_max(self.size.length());
+            at = (at - jacobian.inverse() * here).clamp_length_max(self.size.length());
         }
         at.is_finite().then_some(at)
     }
 
-    /// The camera for an eye here, unless that is behind the glass.
+    /// The camera that sees what `eye` sees in the glass. `None` if the eye is behind the glass.
     pub fn lens(&self, eye: Vec3) -> Option<Lens> {
-        if eye.z < NEAREST_EYE {
+        if eye.z < MIN_EYE_DISTANCE {
             return None;
         }
         if self.radius.is_none() {
@@ -174,35 +167,43 @@ impl Glass {
                 window: Rect::from_center_size(Vec2::ZERO, self.size),
             });
         }
-        // The reflected rays of convex glass nearly meet behind it: take the point nearest to all.
+        // The reflected rays of convex glass nearly meet behind it. Solve by least squares for the
+        // point that is nearest to nine of them.
         let grid = || {
             (-1..=1).flat_map(|x| (-1..=1).map(move |y| vec2(x as f32, y as f32) * self.size / 2.0))
         };
-        let (mut across, mut pull) = (Mat3::ZERO, Vec3::ZERO);
-        for (point, way) in grid().map(|at| self.ray(eye, at)) {
-            let aside = Mat3::IDENTITY - Mat3::from_cols(way * way.x, way * way.y, way * way.z);
-            across += aside;
-            pull += aside * point;
+        let mut matrix = Mat3::ZERO;
+        let mut right_side = Vec3::ZERO;
+        for (point, direction) in grid().map(|at| self.ray(eye, at)) {
+            // This removes the part of a vector that lies along the ray.
+            let rejection = Mat3::IDENTITY
+                - Mat3::from_cols(
+                    direction * direction.x,
+                    direction * direction.y,
+                    direction * direction.z,
+                );
+            matrix += rejection;
+            right_side += rejection * point;
         }
-        let reflected = (across.as_dmat3().inverse() * pull.as_dvec3()).as_vec3();
-        let window = grid()
-            .fold(Rect::EMPTY, |window, at| window.union_point(self.through(eye, reflected, at)));
+        let reflected = (matrix.as_dmat3().inverse() * right_side.as_dvec3()).as_vec3();
+        let window = polygon::bounds(grid().map(|at| self.window_point(eye, reflected, at)));
         (reflected.z < 0.0 && window.size().is_finite()).then_some(Lens { eye: reflected, window })
     }
 
-    /// Where a camera at `reflected` sees, in the glass's plane, what `eye` sees at `at`.
-    fn through(&self, eye: Vec3, reflected: Vec3, at: Vec2) -> Vec2 {
-        let (point, way) = self.ray(eye, at);
-        let seen = point + way * FOCUS;
+    /// The point of the glass's plane through which a camera at `reflected` sees what `eye` sees at
+    /// `at`.
+    fn window_point(&self, eye: Vec3, reflected: Vec3, at: Vec2) -> Vec2 {
+        let (point, direction) = self.ray(eye, at);
+        let seen = point + direction * FOCUS_DISTANCE;
         reflected
             .truncate()
-            .lerp(seen.truncate(), reflected.z / (reflected.z - seen.z.max(NEAREST_EYE)))
+            .lerp(seen.truncate(), reflected.z / (reflected.z - seen.z.max(MIN_EYE_DISTANCE)))
     }
 
-    /// The point of the lens's picture that belongs at `at`. This is the one flip: the camera faces
-    /// the viewer, so its picture runs from the glass's right to its left.
+    /// The UV in the lens's picture for the point `at` of the glass. This is the only place where
+    /// the picture is flipped: the camera faces the viewer, so its picture runs from right to left.
     pub fn uv(&self, eye: Vec3, lens: &Lens, at: Vec2) -> Vec2 {
-        (lens.window.max - self.through(eye, lens.eye, at)) / lens.window.size()
+        (lens.window.max - self.window_point(eye, lens.eye, at)) / lens.window.size()
     }
 }
 
@@ -216,8 +217,9 @@ mod tests {
 
     #[test]
     fn aimed_glass_shows_the_direction_asked_for() {
-        let (at, eye, towards) =
-            (vec3(0.9, 1.0, -0.8), vec3(-0.2, 1.2, 0.4), vec3(0.1, 0.0, 1.0).normalize());
+        let at = vec3(0.9, 1.0, -0.8);
+        let eye = vec3(-0.2, 1.2, 0.4);
+        let towards = vec3(0.1, 0.0, 1.0).normalize();
         let normal = aim(at, eye, towards) * Vec3::Z;
         let arriving = (at - eye).normalize();
         assert!((arriving - 2.0 * arriving.dot(normal) * normal).abs_diff_eq(towards, 1e-5));

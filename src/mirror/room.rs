@@ -1,4 +1,5 @@
-//! Duplicate rooms: every mesh in front of a flat mirror gets a render-only twin behind it.
+//! Duplicate rooms: every mesh in front of a [`RoomMirror`] gets a mirrored, render-only [`Twin`]
+//! behind it. The twin's material then shows it only through the glass (see `mirror.wgsl`).
 
 use bevy::{
     camera::{
@@ -23,12 +24,13 @@ use super::{
 pub struct RoomMirror {
     /// Its width and height.
     pub size: Vec2,
-    /// How far its box reaches in front of it, and past each of its edges.
+    /// How far the box of reflected things extends in front of the glass and past each of its
+    /// edges.
     pub reach: f32,
 }
 
 impl RoomMirror {
-    /// The `Reflector` of the WGSL module, for a mirror with this pose.
+    /// Packs a mirror with this pose as the `Reflector` struct of the WGSL module.
     pub fn reflector(&self, pose: &GlobalTransform) -> [Vec4; 3] {
         [
             pose.translation().extend(self.reach),
@@ -37,45 +39,46 @@ impl RoomMirror {
         ]
     }
 
-    /// What a camera at `eye` sees of it: nothing from behind, or while it is out of view.
+    /// How a camera at `eye` sees the mirror. `None` from behind, or while it is out of view.
     pub fn opening(
         &self,
         pose: &GlobalTransform,
         eye: Vec3,
         clip_from_world: Mat4,
-    ) -> Option<Opening> {
+    ) -> Option<RoomAperture> {
         let corners = Glass::flat(self.size).corners().map(|corner| pose.transform_point(corner));
         let covered = covered(clip_from_world, corners.into_iter())
             .filter(|_| (eye - pose.translation()).dot(*pose.back()) > 0.0)?;
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
         let Rect { min, max } = covered;
-        Some(Opening {
+        Some(RoomAperture {
             covered,
             sides: [x - w * min.x, w * max.x - x, y - w * min.y, w * max.y - y],
         })
     }
 
-    /// Whether its box holds any of `bounds`, which `to_room` takes into its own space.
+    /// Whether `bounds` overlaps the box of reflected things. `to_room` transforms the bounds into
+    /// the mirror's own space.
     pub fn holds(&self, bounds: &Aabb, to_room: Affine3A) -> bool {
-        let (middle, half) =
-            (to_room.transform_point3a(bounds.center), to_room.matrix3.abs() * bounds.half_extents);
+        let middle = to_room.transform_point3a(bounds.center);
+        let half = to_room.matrix3.abs() * bounds.half_extents;
         let room = Vec3A::from((self.size / 2.0 + self.reach).extend(self.reach / 2.0));
         (middle - Vec3A::Z * self.reach / 2.0).abs().cmplt(room + half).all()
     }
 }
 
-/// A [`RoomMirror`] as one camera sees it. A renderer can save much by drawing only the twins that
-/// this admits, and only within the part of the picture that it covers.
+/// A [`RoomMirror`] as one camera sees it. A renderer can save much work by drawing only the twins
+/// that pass [`Self::admits`], and only within [`Self::covered`].
 #[derive(Clone, Copy, Debug)]
-pub struct Opening {
-    /// The part of the camera's picture that it covers, from -1 to 1.
+pub struct RoomAperture {
+    /// The part of the camera's picture that the mirror covers, from -1 to 1.
     pub covered: Rect,
-    /// The planes through the camera and the edges of that part, positive inside.
+    /// The four planes through the camera and the edges of `covered`, positive inside.
     sides: [Vec4; 4],
 }
 
-impl Opening {
-    /// Whether any of a twin with these bounds and this pose may show.
+impl RoomAperture {
+    /// Whether any part of a twin with these bounds and this pose may show through the mirror.
     pub fn admits(&self, bounds: &Aabb, pose: &GlobalTransform) -> bool {
         let middle = pose.affine().transform_point3a(bounds.center).extend(1.0);
         self.sides.iter().all(|side| {
@@ -89,8 +92,8 @@ impl Opening {
 #[derive(Component, Default)]
 pub struct NoTwin;
 
-/// The mirror image of a mesh. It shares the original's mesh and has nothing else of it: no
-/// collider, and no material until the game gives it one. Twins get no twins of their own.
+/// The mirror image of a mesh. It shares the original's mesh and nothing else: it has no collider,
+/// and no material until the game gives it one. Twins get no twins of their own.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[require(NoTwin, NoAutoAabb, Reflect::Also)]
 pub struct Twin {
@@ -100,12 +103,13 @@ pub struct Twin {
     pub room: Entity,
 }
 
-/// The mirror image of a skinned original's joint: a child of the twin whose skin it moves.
+/// The mirror image of one joint of a skinned mesh. It is a child of the twin whose skin it moves.
 #[derive(Component)]
 #[require(Transform)]
 pub(super) struct TwinJoint(Twin);
 
-pub(super) fn gather(
+/// Spawns a twin for each visible mesh within a mirror's reach, and despawns all other twins.
+pub(super) fn sync_twins(
     mut commands: Commands,
     rooms: Query<(Entity, &RoomMirror, &GlobalTransform, &InheritedVisibility)>,
     originals: Query<
@@ -114,7 +118,7 @@ pub(super) fn gather(
     >,
     twins: Query<(Entity, &Twin, &Mesh3d)>,
 ) {
-    let mut spare: HashMap<_, _> =
+    let mut unmatched: HashMap<_, _> =
         twins.iter().map(|(entity, twin, mesh)| ((*twin, mesh.id()), entity)).collect();
     for (room, mirror, pose, _) in rooms.iter().filter(|(.., visible)| visible.get()) {
         let to_room = pose.affine().inverse();
@@ -122,7 +126,7 @@ pub(super) fn gather(
             let twin = Twin { of, room };
             if !visible.get()
                 || !mirror.holds(bounds, to_room * pose.affine())
-                || spare.remove(&(twin, mesh.id())).is_some()
+                || unmatched.remove(&(twin, mesh.id())).is_some()
             {
                 continue;
             }
@@ -142,10 +146,13 @@ pub(super) fn gather(
             }
         }
     }
-    spare.into_values().for_each(|twin| commands.entity(twin).despawn());
+    for twin in unmatched.into_values() {
+        commands.entity(twin).despawn();
+    }
 }
 
-pub(super) fn pose(
+/// Moves each twin and twin joint to its original's reflection, and copies the original's bounds.
+pub(super) fn update_twin_transforms(
     mut twins: Query<(AnyOf<(&Twin, &TwinJoint)>, &mut GlobalTransform, Option<&mut Aabb>)>,
     others: Query<(&GlobalTransform, Option<&Aabb>), (Without<Twin>, Without<TwinJoint>)>,
 ) {

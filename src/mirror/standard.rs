@@ -1,4 +1,5 @@
-//! Shades all three kinds of mirror in a scene made of `StandardMaterial`.
+//! Materials for all three kinds of mirror, for a game whose scene uses `StandardMaterial`.
+//! Rearview itself has a material of its own, so only the example and the benchmark use these.
 
 use bevy::{
     asset::embedded_asset,
@@ -14,20 +15,20 @@ use bevy::{
 
 use super::{
     GroundMirror, GroundPicture, Mirror, MirrorCamera, MirrorPlugin, MirrorSystems, Picture,
-    RoomMirror, Twin, camera::renew,
+    RoomMirror, Twin, camera::replace_or_add,
 };
 
 /// [`MirrorPlugin`], with materials for a scene made of `StandardMaterial`.
 ///
-/// Bevy finds point and spot lights by where a fragment is on screen, which for a twin is not where
-/// its original is. Give the viewer `ClusterConfig::Single` if such lights fall in a duplicate room.
+/// Bevy finds point and spot lights by a fragment's position on screen, and a twin is not where its
+/// original is. Give the viewer `ClusterConfig::Single` if such lights fall in a duplicate room.
 pub struct StandardMirrorPlugin;
 
 impl Plugin for StandardMirrorPlugin {
     fn build(&self, app: &mut App) {
         embedded_asset!(app, "ground.wgsl");
         embedded_asset!(app, "twin.wgsl");
-        let shade = (update_glass_material, wet)
+        let update_surface_materials = (update_glass_material, update_ground_material)
             .after(MirrorSystems::Cameras)
             .before(bevy::asset::AssetEventSystems);
         app.add_plugins((
@@ -35,12 +36,13 @@ impl Plugin for StandardMirrorPlugin {
             MaterialPlugin::<GroundMaterial>::default(),
             MaterialPlugin::<TwinMaterial>::default(),
         ))
-        .add_systems(PostUpdate, shade)
-        .add_systems(Update, update_materials)
+        .add_systems(PostUpdate, update_surface_materials)
+        .add_systems(Update, update_twin_material)
         .register_required_components_with::<MirrorCamera, _>(|| ClusterConfig::Single);
     }
 }
 
+/// Blends a ground reflection's picture over the opaque ground. See `ground.wgsl`.
 #[derive(Asset, TypePath, AsBindGroup, Clone, Default)]
 struct GroundMaterial {
     #[uniform(0)]
@@ -62,15 +64,17 @@ impl Material for GroundMaterial {
     }
 }
 
-type TwinMaterial = ExtendedMaterial<StandardMaterial, Reflector>;
+type TwinMaterial = ExtendedMaterial<StandardMaterial, TwinExtension>;
 
+/// Shows a twin only through its mirror, lit as its original is. See `twin.wgsl`.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-struct Reflector {
+struct TwinExtension {
+    /// The mirror, from [`RoomMirror::reflector`].
     #[uniform(100)]
-    frame: [Vec4; 3],
+    reflector: [Vec4; 3],
 }
 
-impl MaterialExtension for Reflector {
+impl MaterialExtension for TwinExtension {
     fn fragment_shader() -> ShaderRef {
         "embedded://rearview/mirror/twin.wgsl".into()
     }
@@ -85,12 +89,14 @@ impl MaterialExtension for Reflector {
         _: &MeshVertexBufferLayoutRef,
         _: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
+        // A twin's transform is a reflection, which reverses the winding of its triangles.
         descriptor.primitive.front_face = FrontFace::Cw;
         Ok(())
     }
 }
 
-/// A material keeps the texture that it was made with, so a resized picture needs a new one.
+/// Gives each [`Mirror`] an unlit material that shows its picture. A material keeps the texture
+/// that it was made with, so a resized picture needs a new material.
 fn update_glass_material(
     mut commands: Commands,
     mirrors: Query<(Entity, &Picture), (With<Mirror>, Changed<Picture>)>,
@@ -107,7 +113,8 @@ fn update_glass_material(
     }
 }
 
-fn wet(
+/// Rebuilds a [`GroundMirror`]'s material whenever its picture moves on screen or fades.
+fn update_ground_material(
     mut commands: Commands,
     surfaces: Query<
         (
@@ -121,47 +128,49 @@ fn wet(
     >,
     mut materials: ResMut<Assets<GroundMaterial>>,
 ) {
-    for (entity, surface, placing, picture, handle) in &surfaces {
-        let fresh = GroundMaterial {
-            crop: placing.crop,
-            strength: surface.strength * placing.presence,
+    for (entity, surface, placement, picture, handle) in &surfaces {
+        let material = GroundMaterial {
+            crop: placement.crop,
+            strength: surface.strength * placement.presence,
             picture: picture.map(|it| it.image.clone()),
         };
         commands.entity(entity).insert((
-            MeshMaterial3d(renew(&mut materials, handle.map(|it| &it.0), fresh)),
+            MeshMaterial3d(replace_or_add(&mut materials, handle.map(|it| &it.0), material)),
             NotShadowCaster,
         ));
     }
 }
 
-fn update_materials(
+/// Gives each twin a copy of its original's material, and refreshes the copy when that material or
+/// the mirror changes.
+fn update_twin_material(
     mut commands: Commands,
     twins: Query<(Entity, &Twin, Option<&MeshMaterial3d<TwinMaterial>>)>,
     originals: Query<Ref<MeshMaterial3d<StandardMaterial>>>,
     rooms: Query<(Ref<RoomMirror>, Ref<GlobalTransform>)>,
-    plain: Res<Assets<StandardMaterial>>,
+    standard_materials: Res<Assets<StandardMaterial>>,
     mut edits: MessageReader<AssetEvent<StandardMaterial>>,
     mut materials: ResMut<Assets<TwinMaterial>>,
 ) {
     let edits: Vec<_> = edits.read().collect();
     for (entity, twin, handle) in &twins {
-        let (Ok(original), Ok((room, pose))) = (originals.get(twin.of), rooms.get(twin.room))
-        else {
-            continue;
-        };
+        let Ok(original) = originals.get(twin.of) else { continue };
+        let Ok((room, pose)) = rooms.get(twin.room) else { continue };
         let stale = original.is_changed()
             || room.is_changed()
             || pose.is_changed()
             || edits.iter().any(|edit| edit.is_modified(original.id()));
-        let Some(base) = plain.get(original.id()).filter(|_| stale || handle.is_none()) else {
+        let Some(base) =
+            standard_materials.get(original.id()).filter(|_| stale || handle.is_none())
+        else {
             continue;
         };
-        let fresh = TwinMaterial {
+        let material = TwinMaterial {
             base: base.clone(),
-            extension: Reflector { frame: room.reflector(&pose) },
+            extension: TwinExtension { reflector: room.reflector(&pose) },
         };
         commands.entity(entity).insert((
-            MeshMaterial3d(renew(&mut materials, handle.map(|it| &it.0), fresh)),
+            MeshMaterial3d(replace_or_add(&mut materials, handle.map(|it| &it.0), material)),
             NotShadowCaster,
         ));
     }

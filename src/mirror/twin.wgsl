@@ -1,3 +1,5 @@
+// The fragment shader of `TwinMaterial`: Bevy's PBR shading, shown only through a `RoomMirror`.
+
 #import bevy_pbr::{
     forward_io::VertexOutput,
     mesh_view_bindings::view,
@@ -9,20 +11,20 @@
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> reflector: Reflector;
 
-struct Twin {
+struct FragmentOutput {
     @location(0) color: vec4<f32>,
     @builtin(frag_depth) depth: f32,
 }
 
 @fragment
-fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Twin {
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
     var pbr = pbr_input_from_standard_material(in, is_front);
     let clip = twin_clip(reflector, view.clip_from_world, view.world_position, in.world_position.xyz);
     let shown = twin_shown(reflector, view.world_position, in.world_position.xyz);
     if shown <= 0.0 {
         discard;
     }
-    // It is lit where its original stands, as the reflected eye would see that.
+    // Light the twin at its original's position, as seen from the reflected eye.
     pbr.world_position = vec4(flip_point(reflector, in.world_position.xyz), 1.0);
     pbr.world_normal = reflect(pbr.world_normal, reflector.normal.xyz);
     pbr.N = reflect(pbr.N, reflector.normal.xyz);
@@ -32,5 +34,5 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Twin {
     if (pbr.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
         color = apply_pbr_lighting(pbr);
     }
-    return Twin(main_pass_post_lighting_processing(pbr, vec4(color.rgb * shown, color.a)), clip.z / clip.w);
+    return FragmentOutput(main_pass_post_lighting_processing(pbr, vec4(color.rgb * shown, color.a)), clip.z / clip.w);
 }
