@@ -1,4 +1,5 @@
-//! Puts the game together, in a window.
+//! Builds the Bevy app for the playable game, and runs it in a window. The `play` and `watch`
+//! commands call [`run`], and tests call [`assemble`] on an app that has no window.
 
 use std::{
     any::Any,
@@ -17,22 +18,23 @@ use crate::{
     view::{Quality, RenderFailure, engine, render_errors},
 };
 
-/// Adds the whole game to an app that has the engine's plugins.
-pub fn assemble(app: &mut App, mode: GameMode, home: UserDirs, automatic: Quality) {
-    let settings = home.settings();
+/// Adds the game's resources and plugins to an app that already has Bevy's plugins.
+/// `automatic` is the quality to use if the settings do not choose one.
+pub fn assemble(app: &mut App, mode: GameMode, user_dirs: UserDirs, automatic: Quality) {
+    let settings = user_dirs.settings();
     app.insert_resource(mode.render_state())
         .insert_resource(settings.view(automatic))
         .insert_resource(settings.bindings())
         .insert_resource(settings)
-        .insert_resource(home.progress())
-        .insert_resource(home)
+        .insert_resource(user_dirs.progress())
+        .insert_resource(user_dirs)
         .insert_resource(ui::Automatic(automatic))
         .insert_resource(Game::new(mode))
         .add_plugins((engine::night_view, input::plugin, audio::plugin, game::plugin, ui::plugin));
 }
 
 /// Opens the window, and returns when it is closed.
-pub fn run(mode: GameMode, home: UserDirs) -> Result<()> {
+pub fn run(mode: GameMode, user_dirs: UserDirs) -> Result<()> {
     let mut app = App::new();
     let window = Window { title: "Rearview".into(), name: Some("rearview".into()), ..default() };
     let plugins = engine::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
@@ -40,7 +42,7 @@ pub fn run(mode: GameMode, home: UserDirs) -> Result<()> {
     catch_missing_display(|| {
         app.add_plugins((plugins, render_errors::plugin));
     })?;
-    assemble(&mut app, mode, home, adapter.suits);
+    assemble(&mut app, mode, user_dirs, adapter.suits);
     engine::single_threaded(&mut app);
     let failure = app.world().resource::<RenderFailure>().clone();
     let exit = app.run();
@@ -49,16 +51,18 @@ pub fn run(mode: GameMode, home: UserDirs) -> Result<()> {
     Ok(())
 }
 
-/// Bevy offers no way to learn that there is no display but its panic. This turns that one panic
-/// into an error, and lets any other through.
+/// Bevy reports a missing display only by panicking. This turns that one panic into an error, and
+/// lets any other through.
 fn catch_missing_display(start: impl FnOnce()) -> Result<()> {
     fn is_missing_display(panic: &(dyn Any + Send)) -> bool {
-        panic.downcast_ref::<String>().is_some_and(|it| it.contains("Failed to build event loop"))
+        panic
+            .downcast_ref::<String>()
+            .is_some_and(|text| text.contains("Failed to build event loop"))
     }
-    let usual_hook = panic::take_hook();
+    let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !is_missing_display(panic.payload()) {
-            usual_hook(panic);
+            previous_hook(panic);
         }
     }));
     match panic::catch_unwind(AssertUnwindSafe(start)) {

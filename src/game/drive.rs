@@ -1,61 +1,26 @@
-//! A run in real time, and the player's own run with its recording and checkpoints.
+//! The player's own run: its controls, its recording, retries from a checkpoint, and hot reloads.
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use super::{LevelId, reload::Watched};
-use crate::files::Problems;
+use super::{LevelId, LiveSim, watched_files::WatchedFiles};
 use crate::{
+    files::Problems,
     input::{InputSmoother, PlayerInput},
     level::{VehicleId, spec::Move},
     profile::recordings::{Origin, RecordingWriter, Recordings},
     sim::{
         Controls, Difficulty, Event, EventData, EventKind, Outcome, PreparedLevel, RunConfig,
-        Signal, Sim, Snapshot, free_road, has_room,
+        Signal, Sim, free_road, has_room,
     },
     units::Tick,
-    view::RenderState,
 };
 
 /// Seconds that the run waits after a retry from a checkpoint, where the car is already moving.
-const GET_READY: f32 = 1.5;
+const GET_READY_SECONDS: f32 = 1.5;
+/// Metres inside the level's bounds that the car is kept after a hot reload.
+const RELOAD_EDGE_MARGIN: f32 = 3.0;
 
-/// Steps a simulation as the clock goes by. The frame rate decides only when ticks happen.
-pub struct LiveSim {
-    pub sim: Sim,
-    previous: Snapshot,
-    /// Time that has passed and not yet been made into ticks.
-    owed: Duration,
-}
-
-impl LiveSim {
-    pub fn new(prepared: Arc<PreparedLevel>, config: impl Into<RunConfig>) -> Self {
-        let sim = Sim::new(prepared, config);
-        Self { previous: sim.snapshot().clone(), sim, owed: Duration::ZERO }
-    }
-
-    /// Calls `tick`, which steps the simulation, once for each tick that `elapsed` brings due.
-    pub fn advance(&mut self, elapsed: Duration, mut tick: impl FnMut(&mut Sim)) {
-        self.owed += elapsed;
-        while self.owed >= Tick::DURATION {
-            self.owed -= Tick::DURATION;
-            self.previous.clone_from(self.sim.snapshot());
-            if self.previous.outcome == Outcome::Driving {
-                tick(&mut self.sim);
-            }
-        }
-    }
-
-    pub fn render_state(&self) -> RenderState {
-        RenderState::between(
-            self.sim.prepared().clone(),
-            &self.previous,
-            self.sim.snapshot(),
-            self.owed.div_duration_f32(Tick::DURATION),
-        )
-    }
-}
-
-/// An attack that has landed.
+/// A pursuer's attack that has hit the player.
 #[derive(Clone, Copy, Debug)]
 pub struct Blow {
     pub tick: Tick,
@@ -64,7 +29,7 @@ pub struct Blow {
 }
 
 impl Blow {
-    /// The one that landed in the last tick, if any did.
+    /// The attack that hit in the last tick, if any did.
     fn latest(sim: &Sim) -> Option<Self> {
         let pursuer = sim.events().iter().rev().find_map(|event| match event.data {
             EventData::Struck { by } => Some(by),
@@ -78,69 +43,65 @@ impl Blow {
     }
 }
 
+/// A run that the player is driving.
 pub struct Drive {
     pub live: LiveSim,
     pub level_id: LevelId,
     smoother: InputSmoother,
     writer: Option<RecordingWriter>,
+    /// The controls of every tick so far, which a retry from a checkpoint plays again.
     controls: Vec<Controls>,
+    /// Every event so far.
     pub events: Vec<Event>,
     pub last_blow: Option<Blow>,
-    /// Seconds before the run goes on, and seconds since it ended.
+    /// Seconds left of the "Get ready" pause after a retry.
     pub waiting: f32,
-    pub over_for: f32,
-    /// Its recording, once it is over.
+    /// Seconds since the run ended.
+    pub seconds_since_end: f32,
+    /// The path of the run's recording, once that is finished.
     pub saved: Option<PathBuf>,
-    /// Whether any of it was recorded before the last hot reload.
+    /// Whether any of the run was recorded before the last hot reload.
     has_recording: bool,
+    /// Whether the run set a new record.
     pub is_best: bool,
-    /// Whether the level has changed under it. It then sets no record.
+    /// Whether the level was hot-reloaded during the run, which then cannot set a record.
     pub edited: bool,
-    /// What is wrong with the level as it was last saved.
+    /// The errors in the level's files, if the last hot reload failed.
     pub broken: Option<String>,
-    pub(super) watched: Watched,
+    pub(super) watched: WatchedFiles,
 }
 
 impl Drive {
+    /// Loads a level, and starts a run on it.
     pub fn start(
         level_id: LevelId,
         difficulty: Difficulty,
         recordings: &Recordings,
     ) -> Result<Self, Problems> {
         let (level, paths) = level_id.load();
-        Ok(Self::on(
-            PreparedLevel::new(level?),
-            level_id,
-            Watched::new(paths),
-            difficulty,
-            recordings,
-        ))
+        let prepared = PreparedLevel::new(level?);
+        Ok(Self::new(prepared, level_id, WatchedFiles::new(paths), difficulty, recordings))
     }
 
-    fn on(
+    fn new(
         prepared: Arc<PreparedLevel>,
         level_id: LevelId,
-        watched: Watched,
+        watched: WatchedFiles,
         difficulty: Difficulty,
         recordings: &Recordings,
     ) -> Self {
         let live = LiveSim::new(prepared, difficulty);
-        let (writer, smoother, controls, events) = (
-            Some(recordings.begin(&live.sim, Origin::NewRun)),
-            InputSmoother::default(),
-            Vec::new(),
-            Vec::new(),
-        );
+        let writer = recordings.begin(&live.sim, Origin::NewRun);
         Self {
             live,
             level_id,
-            smoother,
-            writer,
-            controls,
-            events,
+            smoother: InputSmoother::default(),
+            writer: Some(writer),
+            controls: Vec::new(),
+            events: Vec::new(),
             last_blow: None,
             waiting: 0.0,
-            over_for: 0.0,
+            seconds_since_end: 0.0,
             saved: None,
             has_recording: false,
             is_best: false,
@@ -152,7 +113,7 @@ impl Drive {
 
     /// A new run of the same level.
     pub fn again(&self, difficulty: Difficulty, recordings: &Recordings) -> Self {
-        let mut drive = Self::on(
+        let mut drive = Self::new(
             self.live.sim.prepared().clone(),
             self.level_id.clone(),
             self.watched.clone(),
@@ -163,7 +124,7 @@ impl Drive {
         drive
     }
 
-    /// The last checkpoint that this run passed.
+    /// The tick at which this run last passed a checkpoint. A hot-reloaded run has none.
     pub fn checkpoint(&self) -> Option<Tick> {
         self.events
             .iter()
@@ -172,7 +133,7 @@ impl Drive {
     }
 
     /// A new run that repeats this one's controls up to `tick`, which takes a few hundredths of a
-    /// second. So a retry needs no saved state, and its recording is whole from the start.
+    /// second. So a retry needs no saved state, and its recording is complete from the first tick.
     pub fn rewound(&self, tick: Tick, recordings: &Recordings) -> Self {
         let mut drive = self.again(self.live.sim.config().difficulty, recordings);
         for controls in &self.controls[..tick.index()] {
@@ -184,10 +145,10 @@ impl Drive {
                 &mut drive.events,
                 &mut drive.last_blow,
             );
-            drive.smoother = InputSmoother::resting_on(*controls);
+            drive.smoother = InputSmoother::with_switches(*controls);
         }
-        drive.live.previous.clone_from(drive.live.sim.snapshot());
-        drive.waiting = GET_READY;
+        drive.live.reset_interpolation();
+        drive.waiting = GET_READY_SECONDS;
         drive
     }
 
@@ -199,40 +160,39 @@ impl Drive {
         self.smoother.latch_presses(input);
     }
 
-    /// Returns the events of this frame.
+    /// Advances the run by one frame, and returns the events of that frame.
     pub fn advance(&mut self, elapsed: Duration, input: &PlayerInput) -> &[Event] {
-        let (seconds, known) = (elapsed.as_secs_f32(), self.events.len());
+        let seconds = elapsed.as_secs_f32();
+        let earlier_events = self.events.len();
         self.waiting = (self.waiting - seconds).max(0.0);
-        self.over_for += if self.outcome() == Outcome::Driving { 0.0 } else { seconds };
-        let Self { live, smoother, writer, controls, events, last_blow, .. } = self;
-        live.advance(if self.waiting > 0.0 { Duration::ZERO } else { elapsed }, |sim| {
-            step(
-                sim,
-                smoother.tick(input, &sim.level().player.car.steering),
-                writer,
-                controls,
-                events,
-                last_blow,
-            );
+        if self.outcome() != Outcome::Driving {
+            self.seconds_since_end += seconds;
+        }
+        let elapsed = if self.waiting > 0.0 { Duration::ZERO } else { elapsed };
+        let Self { live, smoother, writer, controls: log, events, last_blow, .. } = self;
+        live.advance(elapsed, |sim| {
+            let controls = smoother.tick(input, &sim.level().player.car.steering);
+            step(sim, controls, writer, log, events, last_blow);
         });
-        &self.events[known..]
+        &self.events[earlier_events..]
     }
 
-    /// Swaps the level, and leaves the car where it is, or as near as there is room.
+    /// Swaps in a hot-reloaded level, leaving the car where it is, or as near as there is room.
     /// What was driven so far stays recorded, and the rest gets a recording of its own.
     pub(super) fn reload(&mut self, prepared: Arc<PreparedLevel>, recordings: &Recordings) {
-        self.close();
-        let (player, over) =
-            (self.live.sim.snapshot().player(), self.outcome() != Outcome::Driving);
+        self.finish_recording();
+        let player = self.live.sim.snapshot().player();
+        let is_over = self.outcome() != Outcome::Driving;
         let difficulty = self.live.sim.config().difficulty;
-        let (level, start) = (&prepared.level, Sim::new(prepared.clone(), difficulty));
-        let inside = level.bounds().inflate(-3.0);
+        let level = &prepared.level;
+        let start = Sim::new(prepared.clone(), difficulty);
+        let inside = level.bounds().inflate(-RELOAD_EDGE_MARGIN);
         let here = player.place().clamp(inside.min, inside.max);
-        // A run that is over, or would be at once, begins again from the start.
+        // A run that is over, or that would be at the goal at once, begins again from the start.
         let moved = Some(here)
             .filter(|here| has_room(level, start.snapshot(), *here))
             .or_else(|| free_road(level, start.snapshot(), here))
-            .filter(|at| !over && !level.file.goal.contains(*at))
+            .filter(|at| !is_over && !level.file.goal.contains(*at))
             .map(|at| (at, player.heading()));
         self.live = LiveSim::new(prepared, RunConfig { difficulty, moved });
         self.has_recording |= self.saved.is_some();
@@ -241,19 +201,26 @@ impl Drive {
         self.controls.clear();
         self.events.clear();
         self.last_blow = None;
-        (self.edited, self.broken, self.saved, self.over_for) = (true, None, None, 0.0);
+        self.edited = true;
+        self.broken = None;
+        self.saved = None;
+        self.seconds_since_end = 0.0;
     }
 
+    /// Takes the message for the player about why recording has stopped, if it has.
     pub fn take_error(&mut self) -> Option<String> {
         self.writer.as_mut()?.take_error()
     }
 
-    /// Ends the recording. Returns whether there was one to end.
-    pub(super) fn close(&mut self) -> bool {
-        self.writer.take().map(|writer| self.saved = writer.finish(&self.live.sim)).is_some()
+    /// Finishes the recording. Returns `false` if it was already finished.
+    pub(super) fn finish_recording(&mut self) -> bool {
+        let Some(writer) = self.writer.take() else { return false };
+        self.saved = writer.finish(&self.live.sim);
+        true
     }
 }
 
+/// Steps the simulation by one tick, and adds that tick to the drive's recording and history.
 fn step(
     sim: &mut Sim,
     controls: Controls,
@@ -263,15 +230,17 @@ fn step(
     last_blow: &mut Option<Blow>,
 ) {
     sim.step(controls);
-    writer.iter_mut().for_each(|writer| writer.note(sim, controls));
+    if let Some(writer) = writer {
+        writer.note(sim, controls);
+    }
     log.push(controls);
     events.extend(sim.events());
     *last_blow = Blow::latest(sim).or(*last_blow);
 }
 
-/// However a run is left, its recording gets its last line.
+/// Finishes the recording, however the player leaves the run.
 impl Drop for Drive {
     fn drop(&mut self) {
-        self.close();
+        self.finish_recording();
     }
 }

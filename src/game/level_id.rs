@@ -1,14 +1,11 @@
-//! Which level to play, and the list that the menu offers.
+//! Identifies a level to play: a built-in one, a file, or a round of the endless road.
 
 use std::path::{Path, PathBuf};
 
-use image::RgbaImage;
-
-use crate::files::{Problems, Source, built_in_levels};
 use crate::{
+    files::{Problems, Source},
     generate,
-    level::{Level, folder::installed},
-    map,
+    level::Level,
     profile::Progress,
     sim::Difficulty,
     units::Seed,
@@ -16,13 +13,12 @@ use crate::{
 
 /// The story's levels, in order.
 pub const NIGHTS: [&str; 5] = ["night-1", "night-2", "night-3", "night-4", "night-5"];
-const THUMBNAIL: u32 = 384;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LevelId {
     BuiltIn(String),
     File(PathBuf),
-    /// Rounds count from 0.
+    /// A generated level. Rounds count from 0.
     Endless {
         seed: u32,
         round: u32,
@@ -30,7 +26,7 @@ pub enum LevelId {
 }
 
 impl LevelId {
-    /// A path, or else a built-in level's name.
+    /// Interprets a command-line argument as a path, or else as a built-in level's name.
     pub fn named(level: &Path) -> Self {
         if Source::built_in(&level.to_string_lossy()).is_some() && !level.is_file() {
             return Self::BuiltIn(level.to_string_lossy().trim().to_lowercase());
@@ -38,7 +34,7 @@ impl LevelId {
         Self::File(level.to_owned())
     }
 
-    /// The level, and the paths whose change would change it.
+    /// Loads the level. Also returns the paths that it depends on, for hot reload to watch.
     pub fn load(&self) -> (Result<Level, Problems>, Vec<PathBuf>) {
         let source = match self {
             Self::BuiltIn(name) => {
@@ -49,14 +45,17 @@ impl LevelId {
                 Ok(Source::text("endless.toml", &generate::level(Seed((*seed).into()), *round)))
             }
         };
-        let own = if let Self::File(path) = self { vec![path.clone()] } else { Vec::new() };
+        let own_path = if let Self::File(path) = self { vec![path.clone()] } else { Vec::new() };
         match source {
-            Ok(mut source) => (Level::load(&mut source, None), [own, source.consulted].concat()),
-            Err(problem) => (Err(problem.into()), own),
+            Ok(mut source) => {
+                (Level::load(&mut source, None), [own_path, source.consulted].concat())
+            }
+            Err(problem) => (Err(problem.into()), own_path),
         }
     }
 
-    /// What its best time is kept under. A mod's changes with its files, as an old time would not be fair.
+    /// The key of the level's best time in the player's progress. A mod's key changes with its
+    /// files, since a time on an older version would not be comparable.
     pub fn record_key(&self, fingerprint: &str, difficulty: Difficulty) -> Option<String> {
         match self {
             Self::BuiltIn(name) => Some(format!("{name}-{}", difficulty.name())),
@@ -65,6 +64,7 @@ impl LevelId {
         }
     }
 
+    /// The level that follows this one, if any does.
     pub fn next(&self) -> Option<Self> {
         match self {
             Self::BuiltIn(name) => NIGHTS
@@ -77,12 +77,12 @@ impl LevelId {
         }
     }
 
-    /// The first night that has not been escaped at any difficulty.
+    /// The first night that has not been escaped at any difficulty, with its index in [`NIGHTS`].
     pub fn tonight(progress: &Progress) -> Option<(usize, Self)> {
         let won = |night: &Self| {
             Difficulty::ALL
                 .iter()
-                .filter_map(|it| night.record_key("", *it))
+                .filter_map(|difficulty| night.record_key("", *difficulty))
                 .any(|key| progress.best.contains_key(&key))
         };
         NIGHTS
@@ -90,60 +90,5 @@ impl LevelId {
             .map(|name| Self::BuiltIn((*name).into()))
             .enumerate()
             .find(|(_, night)| !won(night))
-    }
-}
-
-pub struct Preview {
-    pub name: String,
-    pub about: String,
-    pub fingerprint: String,
-    pub map: RgbaImage,
-}
-
-/// A line of the level menu. It is loaded in the background, so the menu opens at once.
-pub struct LevelEntry {
-    pub level_id: LevelId,
-    /// Its file's name, for until it has loaded, and for if it does not.
-    pub stem: String,
-    pub preview: std::sync::Arc<std::sync::OnceLock<Result<Preview, String>>>,
-}
-
-impl LevelEntry {
-    /// The nights, the other built-in levels, then the mods in `folder`.
-    pub fn list(folder: &Path) -> Vec<Self> {
-        let built_in = NIGHTS
-            .into_iter()
-            .chain(built_in_levels().filter(|name| !NIGHTS.contains(name)))
-            .map(|name| (LevelId::BuiltIn(name.into()), name.to_owned()));
-        let mods = installed(folder).into_iter().map(|path| {
-            (
-                LevelId::File(path.clone()),
-                path.strip_prefix(folder).unwrap_or(&path).display().to_string(),
-            )
-        });
-        let entries: Vec<_> = built_in
-            .chain(mods)
-            .map(|(level_id, stem)| Self { level_id, stem, preview: Default::default() })
-            .collect();
-        let work: Vec<_> = entries
-            .iter()
-            .map(|entry| (entry.level_id.clone(), std::sync::Arc::downgrade(&entry.preview)))
-            .collect();
-        std::thread::spawn(move || {
-            for (level_id, slot) in
-                work.into_iter().filter_map(|(level_id, slot)| Some((level_id, slot.upgrade()?)))
-            {
-                let preview = |level: Level| Preview {
-                    map: map::thumbnail(&level, THUMBNAIL),
-                    fingerprint: level.bundle.fingerprint(),
-                    name: level.file.name,
-                    about: level.file.about,
-                };
-                slot.get_or_init(|| {
-                    level_id.load().0.map(preview).map_err(|problems| problems.summary())
-                });
-            }
-        });
-        entries
     }
 }

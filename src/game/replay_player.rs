@@ -1,4 +1,5 @@
-//! A whole run held as snapshots, so that it can be watched at any speed in either direction.
+//! Plays back a recorded run for the replay screen. The whole run is simulated first and held as
+//! snapshots, so that it can be watched at any speed in either direction.
 
 use std::sync::Arc;
 
@@ -9,9 +10,12 @@ use crate::{
     view::RenderState,
 };
 
+/// The playback speeds, as multiples of real time. A negative one plays backwards.
 const SPEEDS: [f32; 9] = [-4.0, -1.0, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-/// A run with more car states than this keeps only every second tick, or fewer.
-const MOST_STATES: usize = 1_500_000;
+/// The index of normal speed in [`SPEEDS`].
+const NORMAL_SPEED_INDEX: usize = 5;
+/// To limit memory, a run with more vehicle states than this keeps only every second tick, or fewer.
+const MAX_VEHICLE_STATES: usize = 1_500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ReplayCamera {
@@ -24,29 +28,27 @@ pub struct ReplayPlayer {
     prepared: Arc<PreparedLevel>,
     snapshots: Vec<Snapshot>,
     pub events: Vec<Event>,
-    /// In ticks.
+    /// The playback position, in ticks.
     position: f64,
     pub playing: bool,
-    speed: usize,
+    speed_index: usize,
     pub camera: ReplayCamera,
 }
 
 impl ReplayPlayer {
+    /// Simulates the whole run, and starts playing it from the beginning.
     pub fn of(run: &Run) -> Self {
         let mut playback = run.play();
-        let stride =
-            (run.end.index() * playback.snapshot().vehicles.iter().len() / MOST_STATES + 1) as u32;
-        let (mut snapshots, mut events) = (vec![playback.snapshot().clone()], Vec::new());
+        let stride = (run.end.index() * playback.snapshot().vehicles.iter().len()
+            / MAX_VEHICLE_STATES
+            + 1) as u32;
+        let mut snapshots = vec![playback.snapshot().clone()];
+        let mut events = Vec::new();
         while playback.advance() {
             events.extend(playback.events());
-            snapshots.extend(
-                playback
-                    .snapshot()
-                    .tick
-                    .0
-                    .is_multiple_of(stride)
-                    .then(|| playback.snapshot().clone()),
-            );
+            if playback.snapshot().tick.0.is_multiple_of(stride) {
+                snapshots.push(playback.snapshot().clone());
+            }
         }
         snapshots.push(playback.snapshot().clone());
         Self {
@@ -55,7 +57,7 @@ impl ReplayPlayer {
             events,
             position: 0.0,
             playing: true,
-            speed: 5,
+            speed_index: NORMAL_SPEED_INDEX,
             camera: ReplayCamera::Driver,
         }
     }
@@ -69,11 +71,12 @@ impl ReplayPlayer {
     }
 
     pub fn speed(&self) -> f32 {
-        SPEEDS[self.speed]
+        SPEEDS[self.speed_index]
     }
 
+    /// Moves this many steps along the list of speeds.
     pub fn change_speed(&mut self, steps: isize) {
-        self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
+        self.speed_index = self.speed_index.saturating_add_signed(steps).min(SPEEDS.len() - 1);
     }
 
     pub fn seek(&mut self, tick: Tick) {
@@ -84,6 +87,7 @@ impl ReplayPlayer {
         self.seek(Tick(self.now().0.saturating_add_signed(ticks)));
     }
 
+    /// Pauses or resumes. Resuming forwards from the end starts again from the beginning.
     pub fn toggle(&mut self) {
         self.playing ^= true;
         if self.playing && self.now() == self.end() && self.speed() > 0.0 {
@@ -91,33 +95,31 @@ impl ReplayPlayer {
         }
     }
 
-    /// Returns the events that it played forwards through.
+    /// Advances playback by `seconds` of real time. Returns the events passed, if playing forwards.
     pub fn advance(&mut self, seconds: f32) -> &[Event] {
         let from = self.now();
         if self.playing {
-            let (wanted, end) = (
-                self.position + f64::from(seconds * self.speed() * Tick::PER_SECOND as f32),
-                f64::from(self.end().0),
-            );
-            (self.position, self.playing) = (wanted.clamp(0.0, end), (0.0..=end).contains(&wanted));
+            let wanted =
+                self.position + f64::from(seconds * self.speed() * Tick::PER_SECOND as f32);
+            let end = f64::from(self.end().0);
+            self.position = wanted.clamp(0.0, end);
+            self.playing = (0.0..=end).contains(&wanted);
         }
-        let [from, to] = [from, self.now().max(from)]
-            .map(|tick| self.events.partition_point(|event| event.tick <= tick));
-        &self.events[from..to.max(from)]
+        let events_up_to = |tick: Tick| self.events.partition_point(|event| event.tick <= tick);
+        let first = events_up_to(from);
+        let end = events_up_to(self.now().max(from));
+        &self.events[first..end.max(first)]
     }
 
     pub fn render_state(&self) -> RenderState {
         let next = self
             .snapshots
-            .partition_point(|it| it.tick <= self.now())
+            .partition_point(|snapshot| snapshot.tick <= self.now())
             .min(self.snapshots.len() - 1);
-        let (from, to) = (&self.snapshots[next - 1], &self.snapshots[next]);
-        RenderState::between(
-            self.prepared.clone(),
-            from,
-            to,
-            (self.position - f64::from(from.tick.0)) as f32
-                / (to.tick.0 - from.tick.0).max(1) as f32,
-        )
+        let from = &self.snapshots[next - 1];
+        let to = &self.snapshots[next];
+        let fraction = (self.position - f64::from(from.tick.0)) as f32
+            / (to.tick.0 - from.tick.0).max(1) as f32;
+        RenderState::between(self.prepared.clone(), from, to, fraction)
     }
 }

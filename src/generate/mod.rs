@@ -1,102 +1,153 @@
-//! Makes a level from a seed: a road north through a shuffled run of stretches, written as a
-//! commented file that uses only built-in assets.
+//! Generates a random level from a seed, for the endless road and `rearview generate`. The level is
+//! a road north through a shuffled series of stretches. It is written as a commented level file
+//! that uses only built-in assets.
+//!
+//! Everything comes from one random stream, so changing the order of the draws changes every level.
 
-mod page;
 mod stretch;
+mod writer;
 
 use bevy::math::vec2;
 
-use crate::units::Seed;
-use page::{Page, pair};
+use crate::units::{Place, Seed};
 use stretch::{STRETCH_LENGTH, Stretch};
+use writer::{HALF_WIDTH, LevelWriter, toml_pair};
 
-/// Levels get no harder past this.
+/// The hardness past which levels get no harder.
 pub const HARDEST: u32 = 12;
-/// Metres from the map's middle to its east and west edges.
-const HALF_WIDTH: f32 = 520.0;
-/// Metres of road before the first stretch, and after the last.
+
+/// Metres of road before the first stretch.
 const RUN_UP: f32 = 260.0;
+/// Metres of road after the last stretch.
 const RUN_OUT: f32 = 220.0;
+/// Metres by which the terrain is longer than the road.
+const TERRAIN_MARGIN: f32 = 100.0;
+/// Metres from the road's south end to the player's start.
+const PLAYER_START: f32 = 170.0;
+/// Metres from the road's south end to the first pursuer.
+const FIRST_PURSUER_START: f32 = 95.0;
+/// Metres between the pursuers at the start.
+const PURSUER_SPACING: f32 = 24.0;
+
+/// The number of stretches at hardness 0.
+const MIN_STRETCHES: usize = 6;
+const STRETCHES_PER_CHECKPOINT: usize = 3;
+/// The number of pursuers behind the player at the start, at hardness 0.
+const MIN_CHASERS: u32 = 2;
+/// The steps of hardness that add one stretch.
+const HARDNESS_PER_STRETCH: usize = 2;
+/// The steps of hardness that add one pursuer at the start.
+const HARDNESS_PER_CHASER: u32 = 5;
+/// The steps of hardness that add one pursuer waiting along the way.
+const HARDNESS_PER_AMBUSH: u32 = 3;
+
+/// Metres of visibility at hardness 0.
+const CLEAR_VISIBILITY: f32 = 450.0;
+/// Metres of visibility that are lost by [`HARDEST`].
+const VISIBILITY_LOSS: f32 = 310.0;
+/// The chance of rain, as a multiple of the hardness's fraction of [`HARDEST`].
+const RAIN_CHANCE_FACTOR: f32 = 1.3;
+/// The least relief of the terrain, in metres.
+const MIN_RELIEF: f32 = 18.0;
+/// The greatest relief at hardness 0, in metres.
+const MAX_EASY_RELIEF: f32 = 32.0;
+/// Metres that the greatest relief gains by [`HARDEST`].
+const RELIEF_GAIN: f32 = 16.0;
+
 const TOWNS: [&str; 8] =
     ["Sörby", "Åkra", "Lindö", "Hallen", "Näset", "Vindeln", "Björna", "Ramsele"];
 
-/// The text of a level. `hardness` 0 is two rammers on a clear night; more makes the road longer,
-/// the weather worse, and the pursuers more and nastier.
+/// Returns the text of a level file. `hardness` 0 is two rammers on a clear night. A higher one
+/// makes the road longer and the weather worse, and brings more pursuers of more dangerous kinds.
 pub fn level(seed: Seed, hardness: u32) -> String {
-    let hard = hardness.min(HARDEST);
-    let mut page = Page::new(seed.rng("generate", hardness as usize));
-    page.town = page.pick(&TOWNS);
-    let stretches = Stretch::deal(&mut page, 6 + hard as usize / 2);
+    let capped = hardness.min(HARDEST);
+    let mut writer = LevelWriter::new(seed.rng("generate", hardness as usize));
+    writer.town = writer.pick(&TOWNS);
+    let stretch_count = MIN_STRETCHES + capped as usize / HARDNESS_PER_STRETCH;
+    let stretches = Stretch::shuffled(&mut writer, stretch_count);
     let length = RUN_UP + stretches.len() as f32 * STRETCH_LENGTH + RUN_OUT;
 
-    page.begin(vec2(0.0, -length / 2.0), 1.0);
-    let start = page.at(0.0, 170.0);
-    set_out(&mut page, hard);
-    let mut ambushes = hard.div_ceil(3);
-    for (index, stretch) in stretches.into_iter().enumerate() {
-        page.carry_on();
-        if index > 0 && index % 3 == 0 {
-            page.table("checkpoint", [format!("at = {}", pair(page.at(0.0, 0.0)))]);
-        }
-        let guard = (ambushes > 0 && stretch.has_cover()).then(|| pursuer_kind(&mut page, hard));
-        ambushes -= u32::from(guard.is_some());
-        stretch.lay(&mut page, guard);
-    }
-    page.carry_on();
-    let goal = arrive(&mut page);
+    writer.set_frame(vec2(0.0, -length / 2.0), 1.0);
+    let start = writer.to_world((0.0, PLAYER_START));
+    write_start(&mut writer, capped);
+    write_stretches(&mut writer, &stretches, capped);
+    writer.begin_stretch();
+    let goal = write_goal_village(&mut writer);
 
-    let gloom = hard as f32 / HARDEST as f32;
-    let visibility = (450.0 - 310.0 * gloom) * page.between(0.85, 1.15);
-    let rain = if page.between(0.0, 1.0) < gloom * 1.3 { page.between(0.3, 1.0) } else { 0.0 };
-    let (land, relief) = (page.between(0.0, 1e6) as u32, page.between(18.0, 32.0 + 16.0 * gloom));
+    let severity = capped as f32 / HARDEST as f32;
+    let visibility = (CLEAR_VISIBILITY - VISIBILITY_LOSS * severity) * writer.between(0.85, 1.15);
+    let is_raining = writer.between(0.0, 1.0) < severity * RAIN_CHANCE_FACTOR;
+    let rain = if is_raining { writer.between(0.3, 1.0) } else { 0.0 };
+    let terrain_seed = writer.between(0.0, 1e6) as u32;
+    let relief = writer.between(MIN_RELIEF, MAX_EASY_RELIEF + RELIEF_GAIN * severity);
     format!(
         "# Made by `rearview generate --seed {seed} --hardness {hardness}`. Edit it as you like.\n\
          format = 1\nname = \"The road to {town}\"\n\
-         about = \"{town} lies {far:.1} km to the north, and you are not alone on the road.\"\n\
-         seed = {land}\n\n\
+         about = \"{town} lies {kilometres:.1} km to the north, and you are not alone on the road.\"\n\
+         seed = {terrain_seed}\n\n\
          [terrain]\nsize = {size}\nrelief = {relief:.0}\n\n\
          [weather]\nvisibility = {visibility:.0}\nrain = {rain:.1}\n\n\
          [player]\nat = {start}\n\n[goal]\nat = {goal}\nradius = 12\n{tables}",
         seed = seed.0,
-        town = page.town,
-        far = goal.distance(start) / 1000.0,
-        size = pair(vec2(2.0 * HALF_WIDTH, length + 100.0)),
-        start = pair(start),
-        goal = pair(goal),
-        tables = page.finish(),
+        town = writer.town,
+        kilometres = goal.distance(start) / 1000.0,
+        size = toml_pair(vec2(2.0 * HALF_WIDTH, length + TERRAIN_MARGIN)),
+        start = toml_pair(start),
+        goal = toml_pair(goal),
+        tables = writer.finish(),
     )
 }
 
-fn pursuer_kind(page: &mut Page, hard: u32) -> &'static str {
+/// Each step of hardness adds the next entry of the list to the choice.
+fn random_pursuer_kind(writer: &mut LevelWriter, hardness: u32) -> &'static str {
     let kinds = ["rammer", "dazzler", "lurker", "dazzler", "lurker"];
-    page.pick(&kinds[..(1 + hard as usize).min(kinds.len())])
+    writer.pick(&kinds[..(1 + hardness as usize).min(kinds.len())])
 }
 
-/// The start, and those who hunt from it.
-fn set_out(page: &mut Page, hard: u32) {
-    page.remark("Posts and poles line the whole road.");
+/// Writes the posts and poles along the main road, the road's first part, and the pursuers on it.
+fn write_start(writer: &mut LevelWriter, hardness: u32) {
+    writer.comment("Posts and poles line the whole road.");
     for (kind, offset) in [("post", 1.0), ("post", -1.0), ("pole", 4.5)] {
-        let row =
+        let keys =
             [format!("kind = {kind:?}"), "road = \"main\"".into(), format!("offset = {offset}")];
-        page.table("prop", row);
+        writer.table("prop", keys);
     }
-    page.remark("The start. These hunt you from the first moment.");
-    page.main_road(&[(0.0, 0.0), (0.0, 170.0), (0.0, RUN_UP)]);
-    for index in 0..2 + hard / 5 {
-        let kind = if index == 1 { "rammer" } else { pursuer_kind(page, hard) };
-        let at = page.at(if index % 2 == 0 { 1.2 } else { -1.6 }, 95.0 - 24.0 * index as f32);
-        page.table("pursuer", [format!("kind = {kind:?}"), format!("at = {}", pair(at))]);
+    writer.comment("The start. These hunt you from the first moment.");
+    writer.main_road(&[(0.0, 0.0), (0.0, PLAYER_START), (0.0, RUN_UP)]);
+    for index in 0..MIN_CHASERS + hardness / HARDNESS_PER_CHASER {
+        let kind = if index == 1 { "rammer" } else { random_pursuer_kind(writer, hardness) };
+        let across = if index % 2 == 0 { 1.2 } else { -1.6 };
+        let north = FIRST_PURSUER_START - PURSUER_SPACING * index as f32;
+        writer.table("pursuer", [format!("kind = {kind:?}"), writer.at_key((across, north))]);
     }
-    page.sign((7.5, 215.0), &format!("{} ↑", page.town));
-    page.forest(-50.0, RUN_UP);
+    writer.sign((7.5, 215.0), &format!("{} ↑", writer.town));
+    writer.forest(-50.0, RUN_UP);
 }
 
-/// The lit village at the end. Returns the goal.
-fn arrive(page: &mut Page) -> crate::units::Place {
-    page.remark(&format!("{}: the goal, under its lamps.", page.town));
-    page.main_road(&[(0.0, 80.0), (0.0, RUN_OUT)]);
-    page.sign((7.5, 30.0), page.town);
-    page.street(60.0, 5);
-    page.prop("neon", (-9.0, 165.0), 180.0, Some("OPEN"));
-    page.at(0.0, 160.0)
+/// Writes the stretches and the checkpoints. The waiting pursuers go in the first stretches that
+/// have room for one.
+fn write_stretches(writer: &mut LevelWriter, stretches: &[Stretch], hardness: u32) {
+    let mut ambushes_left = hardness.div_ceil(HARDNESS_PER_AMBUSH);
+    for (index, stretch) in stretches.iter().enumerate() {
+        writer.begin_stretch();
+        if index > 0 && index % STRETCHES_PER_CHECKPOINT == 0 {
+            writer.table("checkpoint", [writer.at_key((0.0, 0.0))]);
+        }
+        let mut pursuer = None;
+        if ambushes_left > 0 && stretch.has_side_road() {
+            pursuer = Some(random_pursuer_kind(writer, hardness));
+            ambushes_left -= 1;
+        }
+        stretch.write(writer, pursuer);
+    }
+}
+
+/// Writes the lit village at the end of the road, and returns the goal's position.
+fn write_goal_village(writer: &mut LevelWriter) -> Place {
+    writer.comment(&format!("{}: the goal, under its lamps.", writer.town));
+    writer.main_road(&[(0.0, 80.0), (0.0, RUN_OUT)]);
+    writer.sign((7.5, 30.0), writer.town);
+    writer.street(60.0, 5);
+    writer.prop("neon", (-9.0, 165.0), 180.0, Some("OPEN"));
+    writer.to_world((0.0, 160.0))
 }

@@ -1,4 +1,5 @@
-//! What the player can do, and which keys and gamepad inputs do it.
+//! The game's actions, and the keys and gamepad inputs that are bound to them. [`Bindings`] is
+//! saved as part of the settings.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -33,8 +34,25 @@ pub enum Action {
     FreeCamera,
 }
 
-/// Each action with its label, keys and gamepad input.
-const DEFAULTS: &[(Action, &str, &[KeyCode], Option<PadInput>)] = {
+/// An action's label in the menu, and its default bindings.
+struct ActionDefaults {
+    action: Action,
+    label: &'static str,
+    keys: &'static [KeyCode],
+    pad: Option<PadInput>,
+}
+
+const fn row(
+    action: Action,
+    label: &'static str,
+    keys: &'static [KeyCode],
+    pad: Option<PadInput>,
+) -> ActionDefaults {
+    ActionDefaults { action, label, keys, pad }
+}
+
+/// One row for each action, in the order of [`Action`]'s variants.
+const DEFAULTS: &[ActionDefaults] = {
     use {
         Action::*,
         GamepadAxis as Axis, GamepadButton as Pad,
@@ -42,46 +60,46 @@ const DEFAULTS: &[(Action, &str, &[KeyCode], Option<PadInput>)] = {
         PadInput::{Button, Minus, Plus},
     };
     &[
-        (Throttle, "Accelerate", &[KeyW, ArrowUp], Some(Button(Pad::RightTrigger2))),
-        (Brake, "Brake, reverse", &[KeyS, ArrowDown], Some(Button(Pad::LeftTrigger2))),
-        (Left, "Steer left", &[KeyA, ArrowLeft], Some(Minus(Axis::LeftStickX))),
-        (Right, "Steer right", &[KeyD, ArrowRight], Some(Plus(Axis::LeftStickX))),
-        (Handbrake, "Handbrake", &[Space], Some(Button(Pad::South))),
-        (Lights, "Lights", &[KeyL], Some(Button(Pad::North))),
-        (MainBeam, "Main beam", &[KeyB], Some(Button(Pad::DPadUp))),
-        (Engine, "Engine", &[KeyK], Some(Button(Pad::East))),
-        (Dip, "Dip the mirror", &[KeyF], Some(Button(Pad::West))),
-        (Horn, "Horn", &[KeyH], Some(Button(Pad::LeftThumb))),
-        (Recover, "Back to the road", &[KeyT], Some(Button(Pad::DPadDown))),
-        (GlanceLeft, "Glance left", &[KeyQ], Some(Button(Pad::LeftTrigger))),
-        (GlanceCentre, "Glance up", &[KeyC], Some(Plus(Axis::RightStickY))),
-        (GlanceRight, "Glance right", &[KeyE], Some(Button(Pad::RightTrigger))),
-        (LookLeft, "Look left", &[KeyZ], Some(Minus(Axis::RightStickX))),
-        (LookRight, "Look right", &[KeyX], Some(Plus(Axis::RightStickX))),
-        (Retry, "Retry", &[KeyR], Some(Button(Pad::Select))),
-        (Action::Pause, "Pause", &[Escape, KeyP], Some(Button(Pad::Start))),
-        (Camera, "Replay camera", &[KeyV], Some(Button(Pad::RightThumb))),
-        (Lab, "Mirror lab", &[F2], None),
-        (FreeCamera, "Modder's camera", &[F3], None),
+        row(Throttle, "Accelerate", &[KeyW, ArrowUp], Some(Button(Pad::RightTrigger2))),
+        row(Brake, "Brake, reverse", &[KeyS, ArrowDown], Some(Button(Pad::LeftTrigger2))),
+        row(Left, "Steer left", &[KeyA, ArrowLeft], Some(Minus(Axis::LeftStickX))),
+        row(Right, "Steer right", &[KeyD, ArrowRight], Some(Plus(Axis::LeftStickX))),
+        row(Handbrake, "Handbrake", &[Space], Some(Button(Pad::South))),
+        row(Lights, "Lights", &[KeyL], Some(Button(Pad::North))),
+        row(MainBeam, "Main beam", &[KeyB], Some(Button(Pad::DPadUp))),
+        row(Engine, "Engine", &[KeyK], Some(Button(Pad::East))),
+        row(Dip, "Dip the mirror", &[KeyF], Some(Button(Pad::West))),
+        row(Horn, "Horn", &[KeyH], Some(Button(Pad::LeftThumb))),
+        row(Recover, "Back to the road", &[KeyT], Some(Button(Pad::DPadDown))),
+        row(GlanceLeft, "Glance left", &[KeyQ], Some(Button(Pad::LeftTrigger))),
+        row(GlanceCentre, "Glance up", &[KeyC], Some(Plus(Axis::RightStickY))),
+        row(GlanceRight, "Glance right", &[KeyE], Some(Button(Pad::RightTrigger))),
+        row(LookLeft, "Look left", &[KeyZ], Some(Minus(Axis::RightStickX))),
+        row(LookRight, "Look right", &[KeyX], Some(Plus(Axis::RightStickX))),
+        row(Retry, "Retry", &[KeyR], Some(Button(Pad::Select))),
+        row(Action::Pause, "Pause", &[Escape, KeyP], Some(Button(Pad::Start))),
+        row(Camera, "Replay camera", &[KeyV], Some(Button(Pad::RightThumb))),
+        row(Lab, "Mirror lab", &[F2], None),
+        row(FreeCamera, "Modder's camera", &[F3], None),
     ]
 };
 
 impl Action {
     pub fn all() -> impl Iterator<Item = Self> {
-        DEFAULTS.iter().map(|row| row.0)
+        DEFAULTS.iter().map(|row| row.action)
     }
 
     pub fn label(self) -> &'static str {
-        DEFAULTS[self as usize].1
+        DEFAULTS[self as usize].label
     }
 
-    /// As files spell it.
+    /// The action's name in settings and level files.
     fn name(self) -> String {
         serde_json::json!(self).as_str().unwrap_or_default().to_owned()
     }
 }
 
-/// A button, or one direction of an axis.
+/// A gamepad button, or one direction of an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PadInput {
@@ -97,6 +115,7 @@ pub enum Device {
     Gamepad,
 }
 
+/// A key or a gamepad input. It displays as the short name that the player sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
     Key(KeyCode),
@@ -105,61 +124,68 @@ pub enum Binding {
 
 impl fmt::Display for Binding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        use {GamepadAxis::*, GamepadButton::*};
-        let stick = |axis: GamepadAxis, [across, up]: [&str; 2]| match axis {
-            LeftStickX => format!("L-stick {across}"),
-            LeftStickY => format!("L-stick {up}"),
-            RightStickX => format!("R-stick {across}"),
-            RightStickY => format!("R-stick {up}"),
-            other => format!("{other:?} {across}"),
-        };
-        let names = [
-            (South, "A"),
-            (East, "B"),
-            (West, "X"),
-            (North, "Y"),
-            (LeftTrigger, "LB"),
-            (RightTrigger, "RB"),
-            (LeftTrigger2, "LT"),
-            (RightTrigger2, "RT"),
-            (LeftThumb, "L3"),
-            (RightThumb, "R3"),
-            (DPadUp, "D-pad ↑"),
-            (DPadDown, "D-pad ↓"),
-            (DPadLeft, "D-pad ←"),
-            (DPadRight, "D-pad →"),
-        ];
         out.write_str(&match *self {
-            Self::Key(key) => {
-                let shorter = [
-                    ("Key", ""),
-                    ("Digit", ""),
-                    ("ArrowUp", "↑"),
-                    ("ArrowDown", "↓"),
-                    ("ArrowLeft", "←"),
-                    ("ArrowRight", "→"),
-                    ("Escape", "Esc"),
-                ];
-                shorter
-                    .iter()
-                    .fold(format!("{key:?}"), |name, (long, short)| name.replace(long, short))
-            }
-            Self::Pad(PadInput::Button(button)) => names
-                .iter()
-                .find(|it| it.0 == button)
-                .map_or(format!("{button:?}"), |it| it.1.into()),
-            Self::Pad(PadInput::Plus(axis)) => stick(axis, ["→", "↑"]),
-            Self::Pad(PadInput::Minus(axis)) => stick(axis, ["←", "↓"]),
+            Self::Key(key) => key_label(key),
+            Self::Pad(PadInput::Button(button)) => button_label(button),
+            Self::Pad(PadInput::Plus(axis)) => stick_label(axis, "→", "↑"),
+            Self::Pad(PadInput::Minus(axis)) => stick_label(axis, "←", "↓"),
         })
     }
 }
 
-/// Only what the player has changed is kept, so that a new action gets its default.
+fn key_label(key: KeyCode) -> String {
+    let abbreviations = [
+        ("Key", ""),
+        ("Digit", ""),
+        ("ArrowUp", "↑"),
+        ("ArrowDown", "↓"),
+        ("ArrowLeft", "←"),
+        ("ArrowRight", "→"),
+        ("Escape", "Esc"),
+    ];
+    abbreviations.iter().fold(format!("{key:?}"), |name, (long, short)| name.replace(long, short))
+}
+
+fn button_label(button: GamepadButton) -> String {
+    use GamepadButton::*;
+    let label = match button {
+        South => "A",
+        East => "B",
+        West => "X",
+        North => "Y",
+        LeftTrigger => "LB",
+        RightTrigger => "RB",
+        LeftTrigger2 => "LT",
+        RightTrigger2 => "RT",
+        LeftThumb => "L3",
+        RightThumb => "R3",
+        DPadUp => "D-pad ↑",
+        DPadDown => "D-pad ↓",
+        DPadLeft => "D-pad ←",
+        DPadRight => "D-pad →",
+        other => return format!("{other:?}"),
+    };
+    label.into()
+}
+
+fn stick_label(axis: GamepadAxis, horizontal: &str, vertical: &str) -> String {
+    match axis {
+        GamepadAxis::LeftStickX => format!("L-stick {horizontal}"),
+        GamepadAxis::LeftStickY => format!("L-stick {vertical}"),
+        GamepadAxis::RightStickX => format!("R-stick {horizontal}"),
+        GamepadAxis::RightStickY => format!("R-stick {vertical}"),
+        other => format!("{other:?} {horizontal}"),
+    }
+}
+
+/// The player's bindings. Only changes from the defaults are stored, so that an action added in a
+/// later release gets its default.
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bindings {
-    /// The share of a stick's travel, and of a trigger's, that counts as none.
+    /// The fraction of a stick's travel that is ignored.
     pub stick_dead_zone: f32,
+    /// The fraction of a trigger's travel that is ignored.
     pub trigger_dead_zone: f32,
     keys: BTreeMap<Action, Vec<KeyCode>>,
     pad: BTreeMap<Action, PadInput>,
@@ -173,13 +199,14 @@ impl Default for Bindings {
 
 impl Bindings {
     pub fn keys(&self, action: Action) -> &[KeyCode] {
-        self.keys.get(&action).map_or(DEFAULTS[action as usize].2, Vec::as_slice)
+        self.keys.get(&action).map_or(DEFAULTS[action as usize].keys, Vec::as_slice)
     }
 
     pub fn pad(&self, action: Action) -> Option<PadInput> {
-        self.pad.get(&action).copied().or(DEFAULTS[action as usize].3)
+        self.pad.get(&action).copied().or(DEFAULTS[action as usize].pad)
     }
 
+    /// All of the action's bindings, keys first.
     pub fn of(&self, action: Action) -> impl Iterator<Item = Binding> {
         self.keys(action)
             .iter()
@@ -202,11 +229,13 @@ impl Bindings {
                     }
                 }
             }
-            Binding::Pad(input) => drop(self.pad.insert(action, input)),
+            Binding::Pad(input) => {
+                self.pad.insert(action, input);
+            }
         }
     }
 
-    /// Another action that shares a binding with this one.
+    /// Finds another action that shares a binding with this one, and returns it with that binding.
     pub fn conflict(&self, action: Action) -> Option<(Action, Binding)> {
         let shared = |other: Action| {
             self.of(other)
@@ -216,13 +245,13 @@ impl Bindings {
         Action::all().filter(|other| *other != action).find_map(shared)
     }
 
-    /// What to press, on the device that is in use if that has it.
+    /// The name of what to press for an action, preferring `device` if the action is bound on it.
     pub fn name(&self, action: Action, device: Device) -> String {
         let on_pad = self.pad(action).filter(|_| device == Device::Gamepad).map(Binding::Pad);
         on_pad.or(self.of(action).next()).map_or("unbound".into(), |binding| binding.to_string())
     }
 
-    /// Replaces each `{action}` in a line with what to press.
+    /// Replaces each `{action}` in a line with the name of what to press, in square brackets.
     pub fn spell(&self, line: &str, device: Device) -> String {
         Action::all().fold(line.to_owned(), |line, action| {
             line.replace(
@@ -246,7 +275,7 @@ mod tests {
     }
 
     #[test]
-    fn every_action_that_a_level_may_name_is_spelled() {
+    fn every_action_that_a_level_may_name_is_replaced_by_its_key() {
         for name in crate::level::spec::ACTIONS {
             assert!(
                 Bindings::default()

@@ -1,4 +1,4 @@
-//! What the player has achieved.
+//! The player's records, as saved in `progress.toml`. `game` updates them after each escape.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,6 @@ pub struct Progress {
     format: Format,
     /// The most endless roads escaped in a row.
     pub endless: u32,
-    /// The quickest escape in seconds, by level and difficulty.
+    /// The quickest escape in seconds, keyed by level and difficulty (see `LevelId::record_key`).
     pub best: BTreeMap<String, f32>,
 }

@@ -1,4 +1,5 @@
-//! The player's settings.
+//! The player's settings, as saved in `settings.toml`. The menus edit them, and the view and the
+//! input take their options from them.
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
@@ -18,7 +19,7 @@ use crate::{
 pub struct Settings {
     format: Format,
     pub difficulty: Difficulty,
-    /// Left out, it is chosen to suit the graphics adapter.
+    /// If this is `None`, the quality is chosen to suit the graphics adapter.
     pub quality: Option<Quality>,
     pub render_scale: f32,
     pub full_screen: bool,
@@ -34,6 +35,7 @@ pub struct Settings {
     pub less_glare: bool,
     pub captions: bool,
     pub large_mirrors: bool,
+    /// How far the player has turned each mirror, in degrees, by the mirror's name.
     pub aims: BTreeMap<String, Vec2>,
     pub volumes: Volumes,
     pub controls: Bindings,
@@ -66,8 +68,9 @@ impl Default for Settings {
     }
 }
 
-/// A number that was typed into the file is held to what the menu allows.
-fn within(value: f32, range: RangeInclusive<f32>) -> f32 {
+/// Limits a number, which may have been typed into the file, to the range that the menu allows.
+/// Unlike `f32::clamp`, this also brings NaN into the range.
+fn clamp_to(value: f32, range: RangeInclusive<f32>) -> f32 {
     value.max(*range.start()).min(*range.end())
 }
 
@@ -75,17 +78,17 @@ impl Settings {
     pub const RENDER_SCALE: RangeInclusive<f32> = 0.4..=1.0;
     pub const FIELD_OF_VIEW: RangeInclusive<f32> = 70.0..=115.0;
     pub const BRIGHTNESS: RangeInclusive<f32> = 0.5..=3.0;
-    /// Degrees.
+    /// How far a mirror may be turned, in degrees.
     pub const AIM: RangeInclusive<f32> = -15.0..=15.0;
     pub const DEAD_ZONE: RangeInclusive<f32> = 0.0..=0.5;
 
-    /// `automatic` is the quality that suits this machine.
+    /// The options for the view. `automatic` is the quality that suits this machine.
     pub fn view(&self, automatic: Quality) -> ViewOptions {
         ViewOptions {
             quality: self.quality.unwrap_or(automatic),
             mirrors: self.mirrors,
-            field_of_view: within(self.field_of_view, Self::FIELD_OF_VIEW),
-            brightness: within(self.brightness, Self::BRIGHTNESS),
+            field_of_view: clamp_to(self.field_of_view, Self::FIELD_OF_VIEW),
+            brightness: clamp_to(self.brightness, Self::BRIGHTNESS),
             sway: !self.less_motion,
             less_glare: self.less_glare,
             right_hand_drive: self.right_hand_drive,
@@ -93,21 +96,22 @@ impl Settings {
             aims: self
                 .aims
                 .iter()
-                .map(|(name, aim)| (name.clone(), aim.map(|degrees| within(degrees, Self::AIM))))
+                .map(|(name, aim)| (name.clone(), aim.map(|degrees| clamp_to(degrees, Self::AIM))))
                 .collect(),
             shown_elsewhere: None,
         }
     }
 
+    /// The render scale, limited to its range.
     pub fn scale(&self) -> f32 {
-        within(self.render_scale, Self::RENDER_SCALE)
+        clamp_to(self.render_scale, Self::RENDER_SCALE)
     }
 
+    /// The controls, with the dead zones limited to their range.
     pub fn bindings(&self) -> Bindings {
         let mut bindings = self.controls.clone();
-        [bindings.stick_dead_zone, bindings.trigger_dead_zone] =
-            [bindings.stick_dead_zone, bindings.trigger_dead_zone]
-                .map(|zone| within(zone, Self::DEAD_ZONE));
+        bindings.stick_dead_zone = clamp_to(bindings.stick_dead_zone, Self::DEAD_ZONE);
+        bindings.trigger_dead_zone = clamp_to(bindings.trigger_dead_zone, Self::DEAD_ZONE);
         bindings
     }
 }

@@ -1,8 +1,9 @@
-//! Changes values in a TOML file that the user may have edited, and keeps their comments and layout.
+//! Changes values in a TOML file that the user may have edited, keeping their comments and layout.
+//! `Persistent` calls it when it saves over an existing file.
 
 use toml_edit::{Decor, DocumentMut, Item, RawString, Table, TableLike, TomlError, Value};
 
-/// Makes in the user's `text` the changes that lead from the document `before` to `after`.
+/// Applies to the user's `text` the changes that lead from the document `before` to `after`.
 pub fn update(text: &str, before: &str, after: &str) -> Result<String, TomlError> {
     let mut document: DocumentMut = text.parse()?;
     let before: DocumentMut = before.parse()?;
@@ -16,7 +17,7 @@ pub fn update(text: &str, before: &str, after: &str) -> Result<String, TomlError
     Ok(updated + &orphans)
 }
 
-/// Comments that lose their place are added to `orphans`, for the end of the file.
+/// Comments whose key or value is removed are added to `orphans`, which goes at the end of the file.
 fn update_table(
     table: &mut dyn TableLike,
     before: &dyn TableLike,
@@ -57,6 +58,7 @@ fn is_same(one: &Item, other: &Item) -> bool {
     one.len() == other.len() && one.iter().all(in_other)
 }
 
+/// Sets a value, keeping the spacing and comments around the one that it replaces.
 fn set_value(table: &mut dyn TableLike, key: &str, item: &Item, orphans: &mut String) {
     match table.get_mut(key).and_then(Item::as_value_mut).zip(item.as_value()) {
         Some((old, new)) => {
@@ -65,7 +67,9 @@ fn set_value(table: &mut dyn TableLike, key: &str, item: &Item, orphans: &mut St
             *old = new.clone();
             *old.decor_mut() = decor;
         }
-        None => drop(table.insert(key, item.clone())),
+        None => {
+            table.insert(key, item.clone());
+        }
     }
 }
 
@@ -80,27 +84,38 @@ fn collect_entry(table: &dyn TableLike, key: &str, comments: &mut String) {
         }
         Item::Table(inner) => {
             collect_around(inner.decor(), comments);
-            inner.iter().for_each(|(key, _)| collect_entry(inner, key, comments));
+            for (key, _) in inner.iter() {
+                collect_entry(inner, key, comments);
+            }
         }
         Item::None | Item::ArrayOfTables(_) => {}
     }
 }
 
+/// Collects the comments within an array or an inline table.
 fn collect_inside(value: &Value, comments: &mut String) {
     if let Some(list) = value.as_array() {
-        list.iter().for_each(|element| collect_around(element.decor(), comments));
-        collect(list.trailing(), comments);
+        for element in list {
+            collect_around(element.decor(), comments);
+        }
+        collect_comment_lines(list.trailing(), comments);
     } else if let Some(inner) = value.as_inline_table() {
-        inner.iter().for_each(|(key, _)| collect_entry(inner, key, comments));
-        collect(inner.trailing(), comments);
+        for (key, _) in inner.iter() {
+            collect_entry(inner, key, comments);
+        }
+        collect_comment_lines(inner.trailing(), comments);
     }
 }
 
+/// Collects the comments before and after a key, a value or a table's header.
 fn collect_around(decor: &Decor, comments: &mut String) {
-    decor.prefix().into_iter().chain(decor.suffix()).for_each(|space| collect(space, comments));
+    for space in [decor.prefix(), decor.suffix()].into_iter().flatten() {
+        collect_comment_lines(space, comments);
+    }
 }
 
-fn collect(space: &RawString, comments: &mut String) {
+/// Collects the comment lines in a stretch of white space.
+fn collect_comment_lines(space: &RawString, comments: &mut String) {
     let lines = space.as_str().unwrap_or_default().lines().map(str::trim);
     comments.extend(lines.filter(|line| line.starts_with('#')).flat_map(|line| [line, "\n"]));
 }

@@ -1,10 +1,15 @@
-//! Saves and loads the player's data. It knows nothing of what that data is about.
+//! Saves and loads the player's data, without knowing what that data means. `profile` builds on it.
+//!
+//! [`Storage`] is the platform's place for files, and [`Persistent`] keeps a value in one of them.
 
 mod edit;
+#[cfg(feature = "desktop")]
+mod file_system;
 mod persistent;
+mod storage;
 
+#[cfg(feature = "desktop")]
+pub use file_system::FileSystem;
 pub use persistent::Persistent;
-
-/// What to do about a file that cannot be written.
-pub(crate) const UNWRITABLE: &str =
-    "Free some space, or set REARVIEW_HOME to a folder that you can write to.";
+pub(crate) use storage::UNWRITABLE_ADVICE;
+pub use storage::{FileAppender, FileReader, Storage, StoredFile};

@@ -1,18 +1,18 @@
-//! A versioned TOML file that is written whole or not at all, and never over one that could not be read.
+//! A value that is saved in a versioned TOML file, as the settings and the progress are.
+//! The file is written atomically, and one that could not be read is never overwritten.
 
 use std::{
     ops::{Deref, DerefMut},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
-use crate::{
-    disk,
-    files::{Problem, read_text},
-};
+use super::{Storage, UNWRITABLE_ADVICE, edit};
+use crate::files::{LARGEST_TEXT, Problem, decode};
 
 /// The version of the settings and progress files that this release writes.
 const FORMAT: u32 = 1;
@@ -22,13 +22,16 @@ struct Version {
     format: u32,
 }
 
+/// Dereferences to the value. Changes reach the file at the next [`Self::save`].
 #[derive(Resource, Debug)]
 pub struct Persistent<T> {
     value: T,
+    storage: Arc<dyn Storage>,
     path: PathBuf,
     /// What the file held when it was last read or written.
     base: T,
-    take_error: Option<String>,
+    /// Why the last load or save failed.
+    error: Option<String>,
 }
 
 impl<T> Deref for Persistent<T> {
@@ -45,85 +48,190 @@ impl<T> DerefMut for Persistent<T> {
     }
 }
 
-/// The value in the file, and the file's text if there is one.
-fn read<T: Default + DeserializeOwned>(path: &Path) -> Result<(T, Option<String>), Problem> {
-    if !path.exists() {
+/// Returns the value in the file, and the file's text if it exists.
+fn read<T: Default + DeserializeOwned>(
+    storage: &dyn Storage,
+    path: &Path,
+) -> Result<(T, Option<String>), Problem> {
+    if !storage.exists(path) {
         return Ok((T::default(), None));
     }
-    let text = read_text(path)?;
-    let fault = |error: toml::de::Error| {
-        Problem::new(path.display(), error.message()).at(&text, error.span().unwrap_or(0..0))
+    let name = path.display().to_string();
+    let bytes = storage
+        .read(path, LARGEST_TEXT)
+        .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
+    let text = decode(&name, &bytes)?;
+    let to_problem = |error: toml::de::Error| {
+        Problem::new(&name, error.message()).at(&text, error.span().unwrap_or(0..0))
     };
-    let Version { format } = toml::from_str(&text).map_err(fault)?;
+    let Version { format } = toml::from_str(&text).map_err(to_problem)?;
     if format > FORMAT {
         let message = format!("it is from a newer release (format {format})");
-        return Err(Problem::new(path.display(), message));
+        return Err(Problem::new(&name, message));
     }
-    Ok((toml::from_str(&text).map_err(fault)?, Some(text)))
+    Ok((toml::from_str(&text).map_err(to_problem)?, Some(text)))
 }
 
-/// Makes in `theirs` the changes that led from `base` to `ours`.
-fn apply(base: &Table, ours: &Table, theirs: &mut Table) {
+/// A three-way merge: applies to `theirs` the changes that led from `base` to `ours`.
+fn merge_tables(base: &Table, ours: &Table, theirs: &mut Table) {
     theirs.retain(|key, _| ours.contains_key(key) || !base.contains_key(key));
     for (key, value) in ours.iter().filter(|(key, value)| base.get(*key) != Some(value)) {
         match (base.get(key), value, theirs.get_mut(key)) {
             (Some(Value::Table(base)), Value::Table(ours), Some(Value::Table(theirs))) => {
-                apply(base, ours, theirs)
+                merge_tables(base, ours, theirs)
             }
-            _ => drop(theirs.insert(key.clone(), value.clone())),
+            _ => {
+                theirs.insert(key.clone(), value.clone());
+            }
         }
     }
 }
 
 impl<T: Default + Clone + PartialEq + Serialize + DeserializeOwned> Persistent<T> {
-    /// A missing file gives the defaults. So does a damaged or newer one, with [`Self::trouble`].
-    pub fn open(path: PathBuf) -> Self {
-        let mut kept = Self { value: T::default(), base: T::default(), path, take_error: None };
-        kept.save();
-        kept
+    /// Loads the file. If it is missing, damaged or from a newer release, the value is the default.
+    /// In the last two cases [`Self::take_error`] says why.
+    pub fn open(storage: Arc<dyn Storage>, path: PathBuf) -> Self {
+        let mut persistent =
+            Self { value: T::default(), base: T::default(), storage, path, error: None };
+        // Nothing has changed yet, so this only reads.
+        persistent.save();
+        persistent
     }
 
-    /// Takes in what the file holds now, which a second game or an editor may have changed, and
-    /// writes what has changed here on top of that.
+    /// Reads the file again, since a second game or an editor may have changed it, and writes the
+    /// changes made here on top of what it holds.
     pub fn save(&mut self) {
-        let advice = "It is kept as it is, and nothing is saved to it until you mend or move it.";
-        self.take_error = match read(&self.path) {
+        let advice = "It is kept as it is, and nothing is saved to it until you fix or move it.";
+        self.error = match read(&*self.storage, &self.path) {
             Err(problem) => Some(format!("{}. {advice}", problem.summary())),
-            Ok((found, text)) => self
-                .merge(found, text)
+            Ok((stored, text)) => self
+                .merge_and_write(stored, text)
                 .err()
-                .map(|error| format!("{error:#}. {}", super::UNWRITABLE)),
+                .map(|error| format!("{error:#}. {UNWRITABLE_ADVICE}")),
         };
     }
 
-    fn merge(&mut self, found: T, text: Option<String>) -> anyhow::Result<()> {
-        let mut merged = Table::try_from(&found)?;
-        apply(&Table::try_from(&self.base)?, &Table::try_from(&self.value)?, &mut merged);
+    fn merge_and_write(&mut self, stored: T, text: Option<String>) -> anyhow::Result<()> {
+        let mut merged = Table::try_from(&stored)?;
+        merge_tables(&Table::try_from(&self.base)?, &Table::try_from(&self.value)?, &mut merged);
         let unchanged = self.value == self.base;
-        (self.value, self.base) = (merged.try_into()?, found);
+        self.value = merged.try_into()?;
+        self.base = stored;
         if !unchanged && self.value != self.base {
-            let whole = toml::to_string(&self.value)?;
+            let serialised = toml::to_string(&self.value)?;
             let text = match text {
-                Some(text) => super::edit::update(&text, &toml::to_string(&self.base)?, &whole)?,
-                None => whole,
+                Some(text) => edit::update(&text, &toml::to_string(&self.base)?, &serialised)?,
+                None => serialised,
             };
-            disk::replace(&self.path, text.as_bytes())?;
+            self.storage.replace(&self.path, text.as_bytes())?;
             self.base = self.value.clone();
         }
         Ok(())
     }
 
-    /// What the player should be told, once.
+    /// Takes the message for the player about why the last load or save failed.
     pub fn take_error(&mut self) -> Option<String> {
-        self.take_error.take()
+        self.error.take()
     }
 }
 
 #[cfg(test)]
+mod memory_tests {
+    use std::{
+        collections::BTreeMap,
+        io::{self, ErrorKind},
+        sync::Mutex,
+    };
+
+    use super::*;
+    use crate::store::{FileAppender, FileReader, StoredFile};
+
+    /// Has only the operations that [`Persistent`] needs.
+    #[derive(Debug, Default)]
+    struct MemoryStorage {
+        files: Mutex<BTreeMap<PathBuf, Vec<u8>>>,
+    }
+
+    impl Storage for MemoryStorage {
+        fn size(&self, path: &Path) -> Option<u64> {
+            Some(self.files.lock().unwrap().get(path)?.len() as u64)
+        }
+
+        fn read(&self, path: &Path, _limit: u64) -> io::Result<Vec<u8>> {
+            self.files.lock().unwrap().get(path).cloned().ok_or(ErrorKind::NotFound.into())
+        }
+
+        fn replace(&self, path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+            self.files.lock().unwrap().insert(path.into(), contents.into());
+            Ok(())
+        }
+
+        fn list(&self, _: &Path) -> Vec<StoredFile> {
+            unimplemented!()
+        }
+
+        fn open(&self, _: &Path) -> io::Result<Box<dyn FileReader>> {
+            unimplemented!()
+        }
+
+        fn create(&self, _: &Path, _: &[u8]) -> anyhow::Result<()> {
+            unimplemented!()
+        }
+
+        fn create_appendable(&self, _: &Path) -> io::Result<Option<Box<dyn FileAppender>>> {
+            unimplemented!()
+        }
+
+        fn remove(&self, _: &Path) -> io::Result<()> {
+            unimplemented!()
+        }
+    }
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Score {
+        format: u32,
+        laps: u32,
+    }
+
+    #[test]
+    fn a_value_is_saved_and_loaded_through_a_storage_that_is_not_the_file_system() {
+        let storage = Arc::new(MemoryStorage::default());
+        let path = Path::new("in-memory/score.toml");
+        let open = || Persistent::<Score>::open(storage.clone(), path.into());
+        let text = || String::from_utf8(storage.read(path, u64::MAX).unwrap()).unwrap();
+
+        let mut score = open();
+        assert!(!storage.exists(path), "opening must not write");
+        score.laps = 3;
+        score.save();
+        assert_eq!(score.take_error(), None);
+        assert_eq!(open().laps, 3);
+
+        storage.replace(path, b"format = 1\nlaps = 3 # so far\n").unwrap();
+        score.laps = 4;
+        score.save();
+        assert_eq!(text(), "format = 1\nlaps = 4 # so far\n");
+
+        storage.replace(path, b"oops").unwrap();
+        score.laps = 5;
+        score.save();
+        assert!(score.take_error().unwrap().contains("score.toml"));
+        assert_eq!(text(), "oops");
+        assert!(!path.exists());
+    }
+}
+
+#[cfg(test)]
+#[cfg(feature = "desktop")]
 mod tests {
     use std::fs;
 
-    use crate::profile::UserDirs;
+    use bevy::prelude::{GamepadAxis, KeyCode};
+
+    use crate::{
+        input::{Action, Binding, PadInput},
+        profile::UserDirs,
+    };
 
     #[test]
     fn a_damaged_or_newer_file_is_reported_and_never_overwritten() {
@@ -137,8 +245,8 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join("settings.toml"), text).unwrap();
             let mut settings = UserDirs::at(folder.path().into()).settings();
-            let said = settings.take_error().unwrap();
-            assert!(said.contains(cause), "{said}");
+            let message = settings.take_error().unwrap();
+            assert!(message.contains(cause), "{message}");
             settings.mph = true;
             settings.save();
             assert_eq!(fs::read_to_string(folder.path().join("settings.toml")).unwrap(), text);
@@ -148,41 +256,34 @@ mod tests {
     #[test]
     fn what_is_saved_is_there_at_the_next_start() {
         let folder = tempfile::tempdir().unwrap();
-        let home = UserDirs::at(folder.path().join("new"));
-        let mut settings = home.settings();
+        let user_dirs = UserDirs::at(folder.path().join("new"));
+        let mut settings = user_dirs.settings();
         settings.aims.insert("left".into(), bevy::math::vec2(2.0, -1.0));
-        settings.controls.bind(
-            crate::input::Action::Horn,
-            crate::input::Binding::Key(bevy::input::keyboard::KeyCode::KeyJ),
-        );
-        settings.controls.bind(
-            crate::input::Action::Horn,
-            crate::input::Binding::Pad(crate::input::PadInput::Plus(
-                bevy::prelude::GamepadAxis::LeftStickY,
-            )),
-        );
+        settings.controls.bind(Action::Horn, Binding::Key(KeyCode::KeyJ));
+        settings.controls.bind(Action::Horn, Binding::Pad(PadInput::Plus(GamepadAxis::LeftStickY)));
         settings.save();
         assert_eq!(settings.take_error(), None);
-        assert_eq!(*home.settings(), *settings);
+        assert_eq!(*user_dirs.settings(), *settings);
     }
 
     #[test]
-    fn two_games_at_once_lose_nothing_of_each_other_and_a_mended_file_is_used_again() {
+    fn two_games_at_once_lose_nothing_of_each_other_and_a_fixed_file_is_used_again() {
         let folder = tempfile::tempdir().unwrap();
-        let (home, path) =
-            (UserDirs::at(folder.path().into()), folder.path().join("progress.toml"));
-        let [mut one, mut other] = [home.progress(), home.progress()];
+        let user_dirs = UserDirs::at(folder.path().into());
+        let path = folder.path().join("progress.toml");
+        let mut one = user_dirs.progress();
+        let mut other = user_dirs.progress();
         one.best.insert("a".into(), 1.0);
         one.endless = 7;
         one.save();
-        let sound = fs::read_to_string(&path).unwrap();
+        let valid = fs::read_to_string(&path).unwrap();
         fs::write(&path, "oops").unwrap();
         other.best.insert("b".into(), 2.0);
         other.save();
         assert!(other.take_error().is_some() && fs::read_to_string(&path).unwrap() == "oops");
-        fs::write(&path, sound).unwrap();
+        fs::write(&path, valid).unwrap();
         other.save();
-        assert_eq!((home.progress().endless, home.progress().best.len()), (7, 2));
+        assert_eq!((user_dirs.progress().endless, user_dirs.progress().best.len()), (7, 2));
     }
 
     #[test]

@@ -1,16 +1,20 @@
 //! Names automatic recordings, and chooses which of them to remove to stay within the budget.
 
-use std::{fs, path::Path, time::SystemTime};
+use std::{path::Path, time::SystemTime};
 
 use chrono::{DateTime, NaiveDateTime, Utc};
 
-use super::files::{NUMBERS, RecordingFile, filed};
-use crate::{disk, replay::Summary};
+use super::files::{SUFFIX_NUMBERS, list_newest_first, read_level_name};
+use crate::{
+    disk,
+    store::{Storage, StoredFile},
+};
 
-/// The budget: this many runs, in this many bytes besides the run under way.
+/// The number of runs whose automatic recordings are kept.
 pub const MOST_AUTOMATIC: usize = 100;
+/// The total size of the automatic recordings that are kept, not counting the run in progress.
 pub const MOST_AUTOMATIC_BYTES: u64 = 100_000_000;
-/// How an automatic recording's name begins, in UTC.
+/// The UTC timestamp at the start of an automatic recording's name.
 const TIME_FORMAT: &str = "%Y-%m-%d-%H%M%S-";
 const RELOAD_SUFFIX: &str = "-reloaded";
 
@@ -29,34 +33,37 @@ pub fn automatic_stem(time: SystemTime, level: &str, origin: Origin) -> String {
     format!("{time}{}{suffix}", disk::slug(level))
 }
 
-/// `None` unless the file has just the name that the game gives a recording of the level in it.
-fn origin_of(path: &Path) -> Option<Origin> {
+/// Reads a recording's origin from its name. Returns `None` unless the name is exactly one that the
+/// game would give a recording of that level, so a file that the player named is never pruned.
+fn origin_of(storage: &dyn Storage, path: &Path) -> Option<Origin> {
     let stem = path.file_name()?.to_str()?.strip_suffix(".replay")?;
     let (_, rest) = NaiveDateTime::parse_and_remainder(stem, TIME_FORMAT).ok()?;
-    let rest = rest.strip_prefix(&disk::slug(&Summary::level_name(path)?))?;
+    let rest = rest.strip_prefix(&disk::slug(&read_level_name(storage, path)?))?;
     let (origin, rest) = match rest.strip_prefix(RELOAD_SUFFIX) {
         Some(rest) => (Origin::Reload, rest),
         None => (Origin::NewRun, rest),
     };
     let number = rest.strip_prefix('-').and_then(|number| number.parse().ok());
-    (rest.is_empty() || number.is_some_and(|number| NUMBERS.contains(&number))).then_some(origin)
+    (rest.is_empty() || number.is_some_and(|number| SUFFIX_NUMBERS.contains(&number)))
+        .then_some(origin)
 }
 
+/// An automatic recording that may be removed to save space.
 struct Candidate {
-    file: RecordingFile,
+    file: StoredFile,
     /// Whether a later hot reload in the same run has a recording of its own.
     superseded: bool,
 }
 
-/// Removes what must go from `folder` before a recording with this origin begins there.
-pub fn make_room(folder: &Path, origin: Origin) {
+/// Removes recordings from `folder` to meet the budget, before one with this origin begins there.
+pub fn make_room(storage: &dyn Storage, folder: &Path, origin: Origin) {
     // A file that cannot be removed now is tried again at the next run.
-    let remove = |file: RecordingFile| drop(fs::remove_file(file.path));
+    let remove = |file: StoredFile| drop(storage.remove(&file.path));
     let mut newer_runs = usize::from(origin == Origin::NewRun);
     let mut newer_origin = origin;
     let mut candidates = Vec::new();
-    for file in filed(folder) {
-        let Some(origin) = origin_of(&file.path) else { continue };
+    for file in list_newest_first(storage, folder) {
+        let Some(origin) = origin_of(storage, &file.path) else { continue };
         if newer_runs >= MOST_AUTOMATIC {
             remove(file);
             continue;
@@ -71,8 +78,9 @@ pub fn make_room(folder: &Path, origin: Origin) {
     }
 }
 
-/// While they take too many bytes: the oldest superseded reload, or else the oldest of the largest
-/// runs. `candidates` are newest first.
+/// Chooses the next of `candidates`, which are newest first, to remove, or `None` if they fit the
+/// budget. It is the oldest superseded reload, or else the oldest file of at least half the size of
+/// the largest.
 fn next_to_remove(candidates: &[Candidate]) -> Option<usize> {
     let sizes = candidates.iter().map(|candidate| candidate.file.bytes);
     if sizes.clone().sum::<u64>() <= MOST_AUTOMATIC_BYTES {
@@ -80,5 +88,6 @@ fn next_to_remove(candidates: &[Candidate]) -> Option<usize> {
     }
     let largest = sizes.max()?;
     let superseded = candidates.iter().rposition(|candidate| candidate.superseded);
-    superseded.or_else(|| candidates.iter().rposition(|it| it.file.bytes >= largest / 2))
+    superseded
+        .or_else(|| candidates.iter().rposition(|candidate| candidate.file.bytes >= largest / 2))
 }

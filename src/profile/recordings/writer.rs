@@ -1,10 +1,13 @@
-//! A recording under way. Its lines go to a thread that does all the work on the disk.
+//! Records a run as it is played. The lines go to a background thread that does all of the
+//! writing, so a slow disk never holds up a frame.
 
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    io,
     path::PathBuf,
-    sync::mpsc::{self, Receiver, Sender},
+    sync::{
+        Arc, Mutex,
+        mpsc::{self, Receiver, Sender},
+    },
     thread::{self, JoinHandle},
 };
 
@@ -12,82 +15,100 @@ use crate::{
     console,
     replay::Recorder,
     sim::{Controls, Sim},
-    store::UNWRITABLE,
+    store::{FileAppender, Storage, UNWRITABLE_ADVICE},
     units::Tick,
 };
 
-/// Dropped without [`RecordingWriter::finish`], it leaves a recording that is cut short.
+/// A newly created file, and its path.
+type NewFile = (Box<dyn FileAppender>, PathBuf);
+
+/// A recording in progress. Dropping it without [`Self::finish`] leaves the recording cut short.
 pub struct RecordingWriter {
     recorder: Recorder,
     lines: Sender<String>,
-    writer: Option<JoinHandle<Option<PathBuf>>>,
+    thread: Option<JoinHandle<Option<PathBuf>>>,
     folder: PathBuf,
-    /// In a lock only so that a tape can live in a Bevy resource.
-    errors: std::sync::Mutex<Receiver<io::Error>>,
+    /// The mutex only makes this `Sync`, so that it can live in a Bevy resource.
+    errors: Mutex<Receiver<io::Error>>,
 }
 
 impl RecordingWriter {
-    /// `create` makes the file in `folder`, once there is something to put in it.
+    /// The thread calls `create` to make the file in `folder`, once there is something to put in it.
     pub(super) fn start(
         sim: &Sim,
+        storage: Arc<dyn Storage>,
         folder: PathBuf,
-        create: impl FnOnce() -> io::Result<(File, PathBuf)> + Send + 'static,
+        create: impl FnOnce(&dyn Storage) -> io::Result<NewFile> + Send + 'static,
     ) -> Self {
         let (recorder, header) = Recorder::start(sim);
-        let ((lines, inbox), (complain, errors)) = (mpsc::channel(), mpsc::channel());
-        let from_writer = complain.clone();
-        let writer = thread::Builder::new().name("recording".into()).spawn(move || {
-            write(header, inbox, create).map_err(|error| from_writer.send(error)).ok()?
+        let (lines, line_receiver) = mpsc::channel();
+        let (error_sender, errors) = mpsc::channel();
+        let thread_error_sender = error_sender.clone();
+        let spawned = thread::Builder::new().name("recording".into()).spawn(move || {
+            write_lines(&*storage, header, line_receiver, create).unwrap_or_else(|error| {
+                thread_error_sender.send(error).ok();
+                None
+            })
         });
-        let writer = writer.map_err(|error| complain.send(error)).ok();
-        Self { recorder, lines, writer, folder, errors: errors.into() }
+        let thread = match spawned {
+            Ok(thread) => Some(thread),
+            Err(error) => {
+                error_sender.send(error).ok();
+                None
+            }
+        };
+        Self { recorder, lines, thread, folder, errors: errors.into() }
     }
 
-    /// Notes the tick that `controls` have just made.
+    /// Records the tick that `sim` has just been stepped through with `controls`.
     pub fn note(&mut self, sim: &Sim, controls: Controls) {
         if let Some(line) = self.recorder.note(sim, controls) {
-            // A writer that has stopped has said why.
+            // This fails only if the thread has stopped, and then it has sent its own error.
             self.lines.send(line).ok();
         }
     }
 
-    /// Why recording has stopped, the first time that this is asked after it has.
+    /// Takes the message for the player about why recording has stopped, if it has.
     pub fn take_error(&mut self) -> Option<String> {
         let error = self.errors.get_mut().ok()?.try_recv().ok()?;
         let folder = self.folder.display();
-        Some(format!("This run is not being recorded in {folder}: {error}. {UNWRITABLE}"))
+        Some(format!("This run is not being recorded in {folder}: {error}. {UNWRITABLE_ADVICE}"))
     }
 
-    /// Waits for the writer, and gives the file if it holds the whole run.
+    /// Waits for the thread to finish, and returns the file's path if it holds the whole run.
     pub fn finish(mut self, sim: &Sim) -> Option<PathBuf> {
         if sim.snapshot().tick > Tick(0) {
             let last = std::mem::take(&mut self.recorder).finish(sim);
             self.lines.send(last).ok();
         }
-        // Hanging up is what tells the writer to finish.
+        // Dropping the sender tells the thread to finish.
         self.lines = mpsc::channel().0;
-        let path = self.writer.take()?.join().ok()?;
-        if let Some(take_error) = self.take_error() {
-            console::say(format!("warning: {take_error}"));
+        let path = self.thread.take()?.join().ok()?;
+        if let Some(error) = self.take_error() {
+            console::say(format!("warning: {error}"));
         }
         path
     }
 }
 
-/// Each line goes straight to the system, so a game that is killed loses only the one under way.
-fn write(
+/// The body of the thread. Nothing is buffered, so a game that is killed loses at most one line.
+/// Returns the file's path, or `None` if no line ever came.
+fn write_lines(
+    storage: &dyn Storage,
     header: String,
     lines: Receiver<String>,
-    create: impl FnOnce() -> io::Result<(File, PathBuf)>,
+    create: impl FnOnce(&dyn Storage) -> io::Result<NewFile>,
 ) -> io::Result<Option<PathBuf>> {
     let Ok(first) = lines.recv() else { return Ok(None) };
-    let (mut file, path) = create()?;
-    if let Err(error) = file.write_all((header + &first).as_bytes()) {
+    let (mut file, path) = create(storage)?;
+    if let Err(error) = file.append((header + &first).as_bytes()) {
         drop(file);
-        fs::remove_file(&path).ok();
+        storage.remove(&path).ok();
         return Err(error);
     }
-    lines.iter().try_for_each(|line| file.write_all(line.as_bytes()))?;
-    file.sync_data()?;
+    for line in lines {
+        file.append(line.as_bytes())?;
+    }
+    file.sync()?;
     Ok(Some(path))
 }
