@@ -1,25 +1,27 @@
-//! The fonts in which a level's own words are drawn, and what they cannot draw.
+//! The fonts in which a level's text is drawn, and checks for characters that they cannot draw.
+//! The renderer and the level checker share these, so that warnings match what is on the screen.
 
 use ab_glyph::{Font, FontRef};
 use unicode_bidi::{BidiClass, bidi_class};
 
-/// For signs and dials.
+/// The font file for signs and dials.
 pub fn sign() -> &'static [u8] {
     dejavu::sans_condensed::bold()
 }
 
-/// For menus and for lines over the road.
+/// The font file for menus and the HUD.
 pub fn screen() -> &'static [u8] {
     dejavu::sans_condensed::regular()
 }
 
-/// The first character of `text` that would be drawn as an empty box.
+/// The first character of `text` for which `font` has no glyph, and would draw an empty box.
 pub fn first_missing(font: &[u8], text: &str) -> Option<char> {
     let font = FontRef::try_from_slice(font).ok()?;
-    text.lines().flat_map(str::chars).find(|letter| font.glyph_id(*letter).0 == 0)
+    // Glyph 0 is a font's placeholder for missing characters.
+    text.lines().flat_map(str::chars).find(|character| font.glyph_id(*character).0 == 0)
 }
 
-/// The first character of a script that is written from right to left.
+/// The first character of `text` that belongs to a script written from right to left.
 pub fn first_right_to_left(text: &str) -> Option<char> {
-    text.chars().find(|letter| matches!(bidi_class(*letter), BidiClass::R | BidiClass::AL))
+    text.chars().find(|character| matches!(bidi_class(*character), BidiClass::R | BidiClass::AL))
 }

@@ -1,48 +1,67 @@
-//! The sounds that matter, in words.
+//! Describes the important sounds in words, for the HUD's "Captions" setting.
 
-use super::{bearing::Bearing, score::nearest_heard};
+use super::bearing::{Bearing, audible_pursuers};
 use crate::{
     level::Level,
     sim::{Ignition, Outcome, Snapshot},
 };
 
-/// Metres within which a pursuer's horn and its engine are captioned, and its engine is "close".
-const HORN_WITHIN: f32 = 200.0;
-const ENGINE_WITHIN: f32 = 90.0;
-const CLOSE: f32 = 20.0;
-/// The skid from which the player's tyres are captioned.
-const SLIDING: f32 = 0.5;
+/// A pursuer's horn is captioned within this many metres.
+const HORN_RANGE: f32 = 200.0;
+/// A pursuer's engine is captioned within this many metres.
+const ENGINE_RANGE: f32 = 90.0;
+/// Within this many metres, the engine is called "close".
+const CLOSE_RANGE: f32 = 20.0;
+/// The player's tyres are captioned above this `skid`, which runs from 0 to 1.
+const SKID_THRESHOLD: f32 = 0.5;
+/// On a surface whose `loose` is above this, tyres slide rather than squeal.
+const LOOSE_THRESHOLD: f32 = 0.5;
 
-/// The most urgent first, such as "horn, behind left".
+/// Captions such as "horn, behind left", with the most urgent first and no repeats.
 pub fn captions(level: &Level, snapshot: &Snapshot) -> Vec<String> {
     if snapshot.outcome != Outcome::Driving {
         return Vec::new();
     }
-    let (player, mut horns, mut engines) = (snapshot.player(), Vec::new(), Vec::new());
-    for car in nearest_heard(snapshot) {
-        let bearing = Bearing::of(car, player);
-        if car.horn && bearing.metres < HORN_WITHIN {
-            horns.push(format!("horn, {}", bearing.words()));
-        } else if car.ignition != Ignition::Off && bearing.metres < ENGINE_WITHIN {
-            let what = match car.ignition {
+    let mut unique = Vec::new();
+    for caption in pursuer_captions(snapshot).into_iter().chain(player_captions(level, snapshot)) {
+        if !unique.contains(&caption) {
+            unique.push(caption);
+        }
+    }
+    unique
+}
+
+/// The pursuers' horns and then their engines, each with the nearest first.
+fn pursuer_captions(snapshot: &Snapshot) -> Vec<String> {
+    let mut horns = Vec::new();
+    let mut engines = Vec::new();
+    for car in audible_pursuers(snapshot) {
+        let bearing = Bearing::of(car, snapshot.player());
+        if car.horn && bearing.distance < HORN_RANGE {
+            horns.push(format!("horn, {}", bearing.direction_name()));
+        } else if car.ignition != Ignition::Off && bearing.distance < ENGINE_RANGE {
+            let sound = match car.ignition {
                 Ignition::Cranking => "engine starting",
-                _ if bearing.metres < CLOSE => "engine close",
+                _ if bearing.distance < CLOSE_RANGE => "engine close",
                 _ => "engine",
             };
-            engines.push(format!("{what}, {}", bearing.words()));
+            engines.push(format!("{sound}, {}", bearing.direction_name()));
         }
     }
-    let loose = level.surface(player.surface).spec.loose > 0.5;
-    let own = [
-        (player.ignition == Ignition::Cranking, "starter turning"),
-        (player.skid > SLIDING, if loose { "tyres sliding" } else { "tyres squealing" }),
-    ];
-    let own = own.into_iter().filter(|(heard, _)| *heard).map(|(_, words)| words.to_owned());
-    let mut captions = Vec::new();
-    for caption in horns.into_iter().chain(engines).chain(own) {
-        if !captions.contains(&caption) {
-            captions.push(caption);
-        }
+    horns.extend(engines);
+    horns
+}
+
+/// The starter and the tyres of the player's own car.
+fn player_captions(level: &Level, snapshot: &Snapshot) -> Vec<String> {
+    let player = snapshot.player();
+    let mut sounds = Vec::new();
+    if player.ignition == Ignition::Cranking {
+        sounds.push("starter turning".to_owned());
     }
-    captions
+    if player.skid > SKID_THRESHOLD {
+        let loose = level.surface(player.surface).spec.loose > LOOSE_THRESHOLD;
+        sounds.push(if loose { "tyres sliding" } else { "tyres squealing" }.to_owned());
+    }
+    sounds
 }

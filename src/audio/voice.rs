@@ -1,4 +1,5 @@
-//! One sound. Its pitch, colour and level only ever glide, which is why nothing clicks.
+//! Synthesises one [`Note`]: an oscillator or filtered noise, then tremolo, a low-pass filter and
+//! panning. Frequency, cutoff and amplitude only ever change smoothly, which prevents clicks.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
@@ -9,158 +10,155 @@ use fundsp::{
 };
 use rand::RngExt;
 
-use super::{SAMPLE_RATE, waves::Wave};
+use super::{
+    note::{Note, Timbre},
+    sampling::{BLOCK_FRAMES, Block, SAMPLE_RATE_F32, smoothing_factor},
+};
 use crate::units::{Rng, Seed};
 
-/// The samples between two changes of a voice's filters: a tenth of a tick.
-pub(super) const BLOCK: usize = 80;
-pub(super) const BLOCK_SECONDS: f32 = BLOCK as f32 / RATE;
-const RATE: f32 = SAMPLE_RATE as f32;
-/// A level, 90 dB down, below which a voice is not worked out.
-const SILENT: f32 = 3e-5;
-/// Seconds in which pitch and colour mostly follow: enough to join frames at 20 a second.
-const PITCH_LAG: f32 = 0.04;
-/// The share of a grain that is left after a sample.
+/// Below this amplitude, which is 90 dB under full scale, a voice is not synthesised.
+const SILENT_AMPLITUDE: f32 = 3e-5;
+/// The time constant, in seconds, with which frequency and cutoff follow the note. It is long
+/// enough to hide the steps between notes that arrive at 20 frames a second.
+const FREQUENCY_SMOOTHING: f32 = 0.04;
+/// The lowest frequency to which a filter is tuned, in hertz.
+const MIN_FILTER_FREQUENCY: f32 = 20.0;
+/// The highest frequency of a filter or an oscillator, in hertz.
+const MAX_FREQUENCY: f32 = 12_000.0;
+/// The fraction of the amplitude that tremolo removes at the bottom of a pulse.
+const TREMOLO_DEPTH: f32 = 0.75;
+/// The Q of the band-pass filter for grains.
+const GRAIN_Q: f32 = 1.2;
+/// A grain's envelope starts at the minimum, plus a random part of the spread.
+const GRAIN_MIN_PEAK: f32 = 0.4;
+const GRAIN_PEAK_SPREAD: f32 = 2.0;
+/// The factor by which a grain's envelope falls with each sample.
 const GRAIN_DECAY: f32 = 0.992;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Timbre {
-    Tone(Wave),
-    /// Noise round the pitch, with this Q: under 1 is a rush, and 30 nearly a tone.
-    Noise(f32),
-    /// Specks of noise at random, about this many a second.
-    Grains(f32),
-}
-
-/// What a voice should sound like now.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Note {
-    pub timbre: Timbre,
-    pub hertz: f32,
-    /// Its root mean square, as a share of full scale.
-    pub level: f32,
-    /// Hertz above which it is muffled.
-    pub treble: f32,
-    /// From -1, left, to 1.
-    pub pan: f32,
-    /// Pulses a second. A voice either always throbs, or has 0 here.
-    pub throb: f32,
-    /// Seconds in which its level mostly follows.
-    pub lag: f32,
-}
-
-impl Note {
-    pub fn new(timbre: Timbre, hertz: f32, level: f32) -> Self {
-        Self { timbre, hertz, level, treble: hertz * 2.0, pan: 0.0, throb: 0.0, lag: 0.03 }
-    }
-
-    pub fn louder(self, times: f32) -> Self {
-        Self { level: self.level * times, ..self }
-    }
-}
-
-/// The share of the way that something which lags by `seconds` goes in one block.
-pub(super) fn stride(seconds: f32) -> f32 {
-    BLOCK_SECONDS / (seconds + BLOCK_SECONDS)
-}
+/// The envelope's lowest value. It keeps the filters away from subnormal numbers, which are slow.
+const GRAIN_FLOOR: f32 = 0.01;
 
 pub(super) struct Voice {
+    /// The target that the smoothed values below move towards.
     pub note: Note,
-    hertz: f32,
-    treble: f32,
-    /// Left and right.
+    frequency: f32,
+    cutoff: f32,
+    /// The left and right amplitudes.
     gains: Vec2,
-    turn: f32,
-    throb_turn: f32,
-    grain: f32,
+    /// The oscillator's position in its period, from 0 to 1.
+    phase: f32,
+    tremolo_phase: f32,
+    grain_envelope: f32,
     rng: Rng,
-    band: FixedSvf<f32, BandpassMode<f32>>,
-    muffle: FixedSvf<f32, LowpassMode<f32>>,
+    band_pass: FixedSvf<f32, BandpassMode<f32>>,
+    low_pass: FixedSvf<f32, LowpassMode<f32>>,
 }
 
 impl Voice {
-    /// Voices with different `index`es make unrelated noise.
-    pub fn new(note: Note, index: usize) -> Self {
-        let filter = SvfParams { sample_rate: RATE, cutoff: 1000.0, q: 0.7, gain: 1.0 };
-        let mut rng = Seed(0).rng("voice", index);
+    /// `noise_index` selects a random stream, so that different voices make uncorrelated noise.
+    pub fn new(note: Note, noise_index: usize) -> Self {
+        let filter = SvfParams { sample_rate: SAMPLE_RATE_F32, cutoff: 1000.0, q: 0.7, gain: 1.0 };
+        let mut rng = Seed(0).rng("voice", noise_index);
         let mut voice = Self {
             note,
-            hertz: note.hertz,
-            treble: note.treble,
+            frequency: note.frequency,
+            cutoff: note.cutoff,
             gains: Vec2::ZERO,
-            turn: rng.random(),
-            throb_turn: 0.0,
-            grain: 0.0,
+            phase: rng.random(),
+            tremolo_phase: 0.0,
+            grain_envelope: 0.0,
             rng,
-            band: FixedSvf::new(BandpassMode::new(), &filter),
-            muffle: FixedSvf::new(LowpassMode::new(), &filter),
+            band_pass: FixedSvf::new(BandpassMode::new(), &filter),
+            low_pass: FixedSvf::new(LowpassMode::new(), &filter),
         };
-        voice.band.set_sample_rate(RATE.into());
-        voice.muffle.set_sample_rate(RATE.into());
+        voice.band_pass.set_sample_rate(SAMPLE_RATE_F32.into());
+        voice.low_pass.set_sample_rate(SAMPLE_RATE_F32.into());
         voice
     }
 
+    /// Whether the note is silent, and the voice has finished fading out.
     pub fn is_silent(&self) -> bool {
-        self.note.level < SILENT && self.gains.max_element() < SILENT
+        self.note.amplitude < SILENT_AMPLITUDE && self.gains.max_element() < SILENT_AMPLITUDE
     }
 
-    /// Adds its next samples to `block`.
-    pub fn sing(&mut self, block: &mut [Vec2; BLOCK]) {
-        let Note { timbre, hertz, level, treble, pan, throb, lag } = self.note;
+    /// Adds the voice's next samples to `block`.
+    pub fn add_to(&mut self, block: &mut Block) {
+        let note = self.note;
         if self.is_silent() {
-            (self.hertz, self.treble, self.gains) = (hertz, treble, Vec2::ZERO);
+            // A jump cannot be heard now, and lets the next sound start at the right pitch.
+            self.frequency = note.frequency;
+            self.cutoff = note.cutoff;
+            self.gains = Vec2::ZERO;
             return;
         }
-        self.hertz += (hertz - self.hertz) * stride(PITCH_LAG);
-        self.treble += (treble - self.treble) * stride(PITCH_LAG);
-        self.muffle.set_cutoff(self.treble.clamp(20.0, 12_000.0));
-        let hertz = self.hertz.clamp(0.0, 12_000.0);
-        let even = match timbre {
+        self.frequency += (note.frequency - self.frequency) * smoothing_factor(FREQUENCY_SMOOTHING);
+        self.cutoff += (note.cutoff - self.cutoff) * smoothing_factor(FREQUENCY_SMOOTHING);
+        self.low_pass.set_cutoff(self.cutoff.clamp(MIN_FILTER_FREQUENCY, MAX_FREQUENCY));
+        let frequency = self.frequency.clamp(0.0, MAX_FREQUENCY);
+        let makeup_gain = match note.timbre {
             Timbre::Tone(_) => 1.0,
-            Timbre::Noise(q) => self.tune_band(hertz, q),
-            Timbre::Grains(_) => self.tune_band(hertz, 1.2),
+            Timbre::Noise { q } => self.tune_band_pass(frequency, q),
+            Timbre::Grains { .. } => self.tune_band_pass(frequency, GRAIN_Q),
         };
-        let (right, left) = ops::sin_cos((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4);
-        let step = (Vec2::new(left, right) * level - self.gains) * stride(lag) / BLOCK as f32;
-        for sample in block {
-            let mut sound = self.source(timbre, hertz) * even;
-            if throb > 0.0 {
-                self.throb_turn = wrapped(self.throb_turn + throb / RATE);
-                let swell = (1.0 - 2.0 * self.throb_turn).abs();
-                sound *= 0.25 + 0.75 * swell * swell * (3.0 - 2.0 * swell);
+        let target_gains = constant_power_pan(note.pan) * note.amplitude;
+        let gain_step =
+            (target_gains - self.gains) * smoothing_factor(note.smoothing) / BLOCK_FRAMES as f32;
+        for frame in block {
+            let mut sample = self.next_source_sample(note.timbre, frequency) * makeup_gain;
+            if note.tremolo > 0.0 {
+                sample *= self.next_tremolo_gain(note.tremolo);
             }
-            self.gains += step;
-            *sample += self.gains * self.muffle.filter_mono(sound);
+            self.gains += gain_step;
+            *frame += self.gains * self.low_pass.filter_mono(sample);
         }
     }
 
-    /// Gives the gain that brings even noise through the band at a root mean square of 1.
-    fn tune_band(&mut self, hertz: f32, q: f32) -> f32 {
-        let hertz = hertz.max(20.0);
-        self.band.set_center_q(hertz, q);
-        (3.0 * RATE / 2.0 / (FRAC_PI_2 * hertz * q)).sqrt()
+    /// Tunes the band-pass filter. Returns the gain that gives uniform white noise a root mean
+    /// square of 1 after it has passed through the filter.
+    fn tune_band_pass(&mut self, frequency: f32, q: f32) -> f32 {
+        let frequency = frequency.max(MIN_FILTER_FREQUENCY);
+        self.band_pass.set_center_q(frequency, q);
+        (3.0 * SAMPLE_RATE_F32 / 2.0 / (FRAC_PI_2 * frequency * q)).sqrt()
     }
 
-    fn source(&mut self, timbre: Timbre, hertz: f32) -> f32 {
-        let loudness = match timbre {
-            Timbre::Tone(wave) => {
-                self.turn = wrapped(self.turn + hertz / RATE);
-                return wave.at(self.turn);
+    /// The next sample of the oscillator, or of the band-passed noise.
+    fn next_source_sample(&mut self, timbre: Timbre, frequency: f32) -> f32 {
+        let envelope = match timbre {
+            Timbre::Tone(waveform) => {
+                self.phase = advance_phase(self.phase, frequency);
+                return waveform.sample(self.phase);
             }
-            Timbre::Noise(_) => 1.0,
-            Timbre::Grains(rate) => {
-                if self.rng.random::<f32>() * RATE < rate {
-                    self.grain = 0.4 + 2.0 * self.rng.random::<f32>();
-                }
-                // The floor keeps the filters away from subnormal numbers, which are slow.
-                self.grain = (self.grain * GRAIN_DECAY).max(0.01);
-                self.grain
-            }
+            Timbre::Noise { .. } => 1.0,
+            Timbre::Grains { per_second } => self.next_grain_envelope(per_second),
         };
-        self.band.filter_mono((self.rng.random::<f32>() * 2.0 - 1.0) * loudness)
+        let white_noise = self.rng.random::<f32>() * 2.0 - 1.0;
+        self.band_pass.filter_mono(white_noise * envelope)
+    }
+
+    fn next_grain_envelope(&mut self, grains_per_second: f32) -> f32 {
+        let starts_grain = self.rng.random::<f32>() * SAMPLE_RATE_F32 < grains_per_second;
+        if starts_grain {
+            self.grain_envelope = GRAIN_MIN_PEAK + GRAIN_PEAK_SPREAD * self.rng.random::<f32>();
+        }
+        self.grain_envelope = (self.grain_envelope * GRAIN_DECAY).max(GRAIN_FLOOR);
+        self.grain_envelope
+    }
+
+    /// The next value of the tremolo, which is a triangle wave rounded off by a smoothstep.
+    fn next_tremolo_gain(&mut self, frequency: f32) -> f32 {
+        self.tremolo_phase = advance_phase(self.tremolo_phase, frequency);
+        let triangle = (1.0 - 2.0 * self.tremolo_phase).abs();
+        (1.0 - TREMOLO_DEPTH) + TREMOLO_DEPTH * triangle * triangle * (3.0 - 2.0 * triangle)
     }
 }
 
-fn wrapped(turn: f32) -> f32 {
-    if turn >= 1.0 { turn - 1.0 } else { turn }
+/// The left and right gains for `pan`. Their total power is the same wherever the sound is.
+fn constant_power_pan(pan: f32) -> Vec2 {
+    let (right, left) = ops::sin_cos((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4);
+    Vec2::new(left, right)
+}
+
+/// The phase one sample later, wrapped to stay between 0 and 1.
+fn advance_phase(phase: f32, frequency: f32) -> f32 {
+    let phase = phase + frequency / SAMPLE_RATE_F32;
+    if phase >= 1.0 { phase - 1.0 } else { phase }
 }

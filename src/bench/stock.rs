@@ -1,5 +1,6 @@
-//! The baseline: the same meshes, culling and anti-aliasing, shaded as stock Bevy would, with
-//! `StandardMaterial` and its own lights. It is spared the sky, rain, lettering, glows and shadows.
+//! The baseline renderer for the frame benchmark. It has the game's meshes, culling and
+//! anti-aliasing, but shades them as stock Bevy would, with `StandardMaterial` and Bevy's lights.
+//! It does not draw the sky, rain, lettering, glows or shadows.
 
 use anyhow::Result;
 use bevy::{
@@ -17,66 +18,84 @@ use crate::{
     },
 };
 
-/// Lumens for each unit of the night material's light.
-const LUMENS: f32 = 9000.0;
+/// Converts the night material's unit of light to lumens.
+const LUMENS_PER_UNIT: f32 = 9000.0;
+const MOONLIGHT_LUX: f32 = 100.0;
+/// The limits of a spot light's range, in metres.
+const MIN_LIGHT_RANGE: f32 = 2.0;
+const MAX_LIGHT_RANGE: f32 = 120.0;
+/// The half-angles of a spot light's cone, in radians.
+const INNER_CONE_ANGLE: f32 = 0.1;
+const OUTER_CONE_ANGLE: f32 = 0.7;
 
+/// The index of the lamp in [`Night`] that a spot light stands in for.
 #[derive(Component)]
-struct Slot(usize);
+struct LampIndex(usize);
 
 /// Marks a mesh that has been given its `StandardMaterial`.
 #[derive(Component)]
-struct Dressed;
+struct Converted;
 
 pub fn renderer(size: UVec2, options: ViewOptions) -> Result<HeadlessRenderer> {
-    HeadlessRenderer::with(
-        size,
-        options,
-        engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>(),
-        |app| {
-            let layers = RenderLayers::from_layers(&[DIRECT_LAYER, REFLECTED_LAYER]);
-            app.world_mut().spawn((
-                DirectionalLight { illuminance: 100.0, ..default() },
-                Transform::default().looking_to(vec3(0.4, -0.3, 0.9), Vec3::Y),
-                layers.clone(),
-            ));
-            for slot in 0..MOST_LAMPS {
-                app.world_mut().spawn((
-                    Slot(slot),
-                    SpotLight { range: 120.0, outer_angle: 0.7, inner_angle: 0.1, ..default() },
-                    layers.clone(),
-                ));
-            }
-            app.insert_resource(ClearColor(Color::BLACK))
-                .add_plugins(view::plugin)
-                .add_systems(Update, (update_materials, light, fog).after(ViewSystems::Light));
-        },
-    )
+    let plugins = engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
+    HeadlessRenderer::with(size, options, plugins, |app| {
+        spawn_lights(app.world_mut());
+        app.insert_resource(ClearColor(Color::BLACK)).add_plugins(view::plugin).add_systems(
+            Update,
+            (add_standard_materials, update_spot_lights, update_cameras).after(ViewSystems::Light),
+        );
+    })
 }
 
-fn update_materials(
+/// Spawns the moonlight, and a spot light for each lamp that the night material can have.
+fn spawn_lights(world: &mut World) {
+    let layers = RenderLayers::from_layers(&[DIRECT_LAYER, REFLECTED_LAYER]);
+    world.spawn((
+        DirectionalLight { illuminance: MOONLIGHT_LUX, ..default() },
+        Transform::default().looking_to(vec3(0.4, -0.3, 0.9), Vec3::Y),
+        layers.clone(),
+    ));
+    for index in 0..MOST_LAMPS {
+        let light = SpotLight {
+            range: MAX_LIGHT_RANGE,
+            outer_angle: OUTER_CONE_ANGLE,
+            inner_angle: INNER_CONE_ANGLE,
+            ..default()
+        };
+        world.spawn((LampIndex(index), light, layers.clone()));
+    }
+}
+
+/// Gives each new opaque mesh a `StandardMaterial` in place of its night material.
+fn add_standard_materials(
     mut commands: Commands,
-    looks: Query<(Entity, &NightMaterial, Option<&Copies>), Without<Dressed>>,
+    meshes: Query<(Entity, &NightMaterial, Option<&Copies>), Without<Converted>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
-    mut plain: Local<Option<Handle<StandardMaterial>>>,
+    mut untextured: Local<Option<Handle<StandardMaterial>>>,
 ) {
-    for (entity, look, copies) in looks.iter().filter(|(_, look, _)| look.kind.is_opaque()) {
-        let material = match &look.picture {
-            Some(picture) => materials.add(StandardMaterial {
-                base_color_texture: Some(picture.clone()),
-                unlit: look.kind == ShaderKind::Glass,
+    for (entity, night_material, copies) in &meshes {
+        if !night_material.kind.is_opaque() {
+            continue;
+        }
+        let is_glass = night_material.kind == ShaderKind::Glass;
+        let handle = match &night_material.picture {
+            Some(texture) => materials.add(StandardMaterial {
+                base_color_texture: Some(texture.clone()),
+                unlit: is_glass,
                 ..default()
             }),
-            None if look.kind == ShaderKind::Glass => continue,
-            None => plain
+            None if is_glass => continue,
+            None => untextured
                 .get_or_insert_with(|| {
                     materials.add(StandardMaterial { perceptual_roughness: 0.9, ..default() })
                 })
                 .clone(),
         };
-        let material = MeshMaterial3d(material);
-        commands.entity(entity).insert(Dressed).insert_if(material.clone(), || copies.is_none());
-        // Stock Bevy draws instances of the entities that share a mesh and a material.
-        for placement in copies.iter().flat_map(|copies| copies.0.iter()) {
+        let material = MeshMaterial3d(handle);
+        commands.entity(entity).insert(Converted).insert_if(material.clone(), || copies.is_none());
+        let Some(copies) = copies else { continue };
+        // Each copy becomes an entity. Bevy instances those that share a mesh and a material.
+        for placement in copies.0.iter() {
             let copy = commands.spawn((placement.pose, material.clone(), ChildOf(entity))).id();
             commands
                 .entity(entity)
@@ -85,32 +104,35 @@ fn update_materials(
     }
 }
 
-fn light(
+/// Matches each spot light to its lamp.
+fn update_spot_lights(
     night: Res<Night>,
-    mut lights: Query<(&Slot, &mut SpotLight, &mut Transform, &mut Visibility)>,
+    mut lights: Query<(&LampIndex, &mut SpotLight, &mut Transform, &mut Visibility)>,
 ) {
-    for (slot, mut light, mut pose, mut visibility) in &mut lights {
-        let lamp = night.scene.lamps[slot.0];
+    for (index, mut light, mut pose, mut visibility) in &mut lights {
+        let lamp = night.scene.lamps[index.0];
         let power = lamp.color.truncate().max_element();
         *visibility = if power > 0.0 { Visibility::Inherited } else { Visibility::Hidden };
-        (light.intensity, light.color) =
-            (power * LUMENS, LinearRgba::from_vec3(lamp.color.truncate() / power.max(1.0)).into());
-        light.range = power.sqrt().clamp(1.0, 60.0) * 2.0;
+        light.intensity = power * LUMENS_PER_UNIT;
+        light.color = LinearRgba::from_vec3(lamp.color.truncate() / power.max(1.0)).into();
+        light.range = (power.sqrt() * 2.0).clamp(MIN_LIGHT_RANGE, MAX_LIGHT_RANGE);
         *pose = Transform::from_translation(lamp.at.truncate())
             .looking_to(lamp.way.truncate(), lamp.up.truncate());
     }
 }
 
-fn fog(
+/// Switches off the shadow cameras, and gives each camera fog that ends where the game's does.
+fn update_cameras(
     mut commands: Commands,
     night: Res<Night>,
     mut cameras: Query<(Entity, &CameraRole, &mut Camera)>,
 ) {
+    let fog_end = night.scene.air.y;
     for (entity, role, mut camera) in &mut cameras {
         camera.is_active &= *role != CameraRole::Shadow;
         commands.entity(entity).insert(DistanceFog {
             color: Color::BLACK,
-            falloff: FogFalloff::Linear { start: 0.0, end: night.scene.air.y },
+            falloff: FogFalloff::Linear { start: 0.0, end: fog_end },
             ..default()
         });
     }

@@ -1,71 +1,76 @@
-//! The cost of a simulation tick, beside that of Rapier alone.
+//! Measures the time of a simulation tick. The baseline is a step of Rapier alone, with the same
+//! bodies going through the same motion.
 
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::time::Duration;
 
+use super::timing::{median, time};
 use crate::{
     replay::Run,
     sim::{BareRapier, Controls, Sim},
 };
 
-/// Ticks that one side takes before it is the other's turn: long enough to hold every periodic job
-/// of ours, such as planning a route, and short enough that both sides meet the same load.
-const BATCH: usize = 120;
-/// A short run is played again until there are this many batches.
-const FEWEST_BATCHES: usize = 60;
+/// The simulation and the baseline take turns of this many ticks. That is long enough to include
+/// every periodic job, such as planning a route, and short enough for both to meet the same load.
+const BATCH_TICKS: usize = 120;
+/// A short run is repeated until this many batches have been timed.
+const MIN_BATCHES: usize = 60;
 
 /// The time of one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TickCost {
-    pub ours: Duration,
-    pub bare: Duration,
+    pub simulation: Duration,
+    pub bare_rapier: Duration,
 }
 
 impl TickCost {
+    /// How many times longer the simulation takes than Rapier alone.
     pub fn ratio(&self) -> f64 {
-        self.ours.as_secs_f64() / self.bare.as_secs_f64()
+        self.simulation.as_secs_f64() / self.bare_rapier.as_secs_f64()
     }
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    black_box(work());
-    start.elapsed()
-}
-
-pub(super) fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort_unstable();
-    times.get(times.len() / 2).copied().unwrap_or_default()
-}
-
-/// Steps the run's controls through our simulation, and bare Rapier through the same motion, in
-/// batches taken in turn. Gives each side's median batch, for each tick.
+/// Times the run in batches, and returns the median of the batches' mean tick times.
 pub fn measure(run: &Run) -> TickCost {
+    let controls = controls_of(run);
+    let mut simulation_times = Vec::new();
+    let mut baseline_times = Vec::new();
+    while simulation_times.len() < MIN_BATCHES {
+        let mut sim = Sim::new(run.prepared.clone(), run.config);
+        let mut baseline = BareRapier::new(&run.prepared);
+        for batch in controls.chunks(BATCH_TICKS) {
+            let cost = time_batch(&mut sim, &mut baseline, batch);
+            simulation_times.push(cost.simulation);
+            baseline_times.push(cost.bare_rapier);
+        }
+    }
+    TickCost { simulation: median(simulation_times), bare_rapier: median(baseline_times) }
+}
+
+/// The player's controls at each tick of the run. The list is never empty.
+fn controls_of(run: &Run) -> Vec<Controls> {
     let mut playback = run.play();
-    let mut controls: Vec<_> =
-        std::iter::from_fn(|| playback.advance().then(|| playback.controls())).collect();
+    let mut controls = Vec::new();
+    while playback.advance() {
+        controls.push(playback.controls());
+    }
     if controls.is_empty() {
         controls.push(Controls::default());
     }
-    let (mut ours, mut bare) = (Vec::new(), Vec::new());
-    while ours.len() < FEWEST_BATCHES {
-        let (mut sim, mut baseline) =
-            (Sim::new(run.prepared.clone(), run.config), BareRapier::new(&run.prepared));
-        for batch in controls.chunks(BATCH) {
-            let mut motion = Vec::with_capacity(BATCH);
-            let step = |controls: &Controls| {
-                motion.push(sim.snapshot().clone());
-                timed(|| sim.step(*controls))
-            };
-            ours.push(batch.iter().map(step).sum::<Duration>() / batch.len() as u32);
-            let follow = |snapshot| {
-                baseline.follow(snapshot);
-                timed(|| baseline.step())
-            };
-            bare.push(motion.iter().map(follow).sum::<Duration>() / batch.len() as u32);
-        }
+    controls
+}
+
+/// Steps `sim` through `batch`, and then `baseline` through the same motion. Returns mean times.
+fn time_batch(sim: &mut Sim, baseline: &mut BareRapier, batch: &[Controls]) -> TickCost {
+    let mut snapshots = Vec::with_capacity(BATCH_TICKS);
+    let mut total = TickCost::default();
+    for controls in batch {
+        snapshots.push(sim.snapshot().clone());
+        total.simulation += time(|| sim.step(*controls));
     }
-    TickCost { ours: median(ours), bare: median(bare) }
+    for snapshot in &snapshots {
+        baseline.follow(snapshot);
+        total.bare_rapier += time(|| baseline.step());
+    }
+    let ticks = batch.len() as u32;
+    TickCost { simulation: total.simulation / ticks, bare_rapier: total.bare_rapier / ticks }
 }

@@ -1,62 +1,63 @@
-//! Applies the settings to the view, the input and the window.
+//! Applies the settings to the view options, the key bindings, the UI scale and the window.
 
 use bevy::{
-    camera::RenderTarget,
     prelude::*,
-    render::render_resource::TextureFormat,
     window::{CursorOptions, PresentMode, WindowMode},
 };
 
-use super::{insets, menu::Menu, style};
+use super::{
+    auto_quality::Automatic, debug_overlay::FREE_CAMERA_BRIGHTNESS, mirror_previews, style,
+};
 use crate::{
-    files::printable,
     game::{CameraController, Game, GameMode, Screen},
     input::Bindings,
     profile::Settings,
     store::Persistent,
-    view::{MainCamera, Quality, RenderState, ViewOptions},
+    view::ViewOptions,
 };
 
-/// The quality that suits this machine.
-#[derive(Resource)]
-pub struct Automatic(pub Quality);
+/// The narrowest window, in pixels, in which the UI fits at a scale of 1.
+const REFERENCE_WIDTH: f32 = 960.0;
+const MIN_UI_SCALE: f32 = 0.5;
 
-/// Stretches the world's picture over the window, while that is drawn at less than full size.
-#[derive(Component)]
-pub struct Enlarger(UVec2);
+/// The UI scale that fits the window. It is rounded down to eighths, because each size of text
+/// gets a glyph texture of its own.
+fn ui_scale_for(window: &Window) -> f32 {
+    let scale = (window.height() / style::REFERENCE_HEIGHT).min(window.width() / REFERENCE_WIDTH);
+    ((scale * 8.0).floor() / 8.0).max(MIN_UI_SCALE)
+}
 
-pub fn apply(
-    (settings, game, camera_controller, automatic): (
-        Res<Persistent<Settings>>,
-        Res<Game>,
-        Res<CameraController>,
-        Res<Automatic>,
-    ),
-    (mut options, mut bindings, mut ui): (ResMut<ViewOptions>, ResMut<Bindings>, ResMut<UiScale>),
+/// Applies the settings, with the overrides that the mirror lab and the free camera need.
+pub fn apply_settings(
+    settings: Res<Persistent<Settings>>,
+    game: Res<Game>,
+    camera_controller: Res<CameraController>,
+    auto_quality: Res<Automatic>,
+    mut options: ResMut<ViewOptions>,
+    mut bindings: ResMut<Bindings>,
+    mut ui_scale: ResMut<UiScale>,
     mut windows: Query<(&mut Window, &mut CursorOptions)>,
 ) {
-    let mut view = settings.view(automatic.0);
-    // In eighths, because each size of text gets a texture of its own.
-    let scale = windows
-        .iter()
-        .next()
-        .map_or(1.0, |(window, _)| (window.height() / style::HEIGHT).min(window.width() / 960.0));
-    let scale = ((scale * 8.0).floor() / 8.0).max(0.5);
-    let pixels = scale * windows.iter().next().map_or(1.0, |(window, _)| window.scale_factor());
+    let mut view = settings.view(auto_quality.0);
+    let first_window = windows.iter().next().map(|(window, _)| window);
+    let scale = first_window.map_or(1.0, ui_scale_for);
+    let physical_scale = scale * first_window.map_or(1.0, Window::scale_factor);
     if game.screen() == Some(&Screen::Lab) {
         view.mirrors = camera_controller.lab.mode;
-        view.shown_elsewhere =
-            (!camera_controller.lab.inside).then_some((insets::IN_LAB * pixels) as u32);
-    } else if insets::enlarged(&settings, &game, &camera_controller) {
-        view.shown_elsewhere = Some((insets::LARGE * pixels * settings.scale()) as u32);
+        view.shown_elsewhere = (!camera_controller.lab.inside)
+            .then_some((mirror_previews::LAB_PIXELS_PER_METRE * physical_scale) as u32);
+    } else if mirror_previews::shows_large_mirrors(&settings, &game, &camera_controller) {
+        view.shown_elsewhere = Some(
+            (mirror_previews::LARGE_PIXELS_PER_METRE * physical_scale * settings.scale()) as u32,
+        );
     }
     if camera_controller.free.is_some() && game.drive().is_some() {
-        // A modder wants to see the level, not the dark.
-        view.brightness *= super::overlay::WORK_LIGHT;
+        // The free camera is for inspecting a level, so the scene is brightened.
+        view.brightness *= FREE_CAMERA_BRIGHTNESS;
     }
     options.set_if_neq(view);
     bindings.set_if_neq(settings.bindings());
-    ui.reborrow().map_unchanged(|ui| &mut ui.0).set_if_neq(scale);
+    ui_scale.reborrow().map_unchanged(|ui_scale| &mut ui_scale.0).set_if_neq(scale);
     for (mut window, cursor) in &mut windows {
         let driving = game.screen().is_none()
             && camera_controller.free.is_none()
@@ -72,71 +73,4 @@ pub fn apply(
                 if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         }
     }
-}
-
-/// Names the screen in the window's title, for task bars and screen readers.
-pub fn entitle(
-    game: Res<Game>,
-    menu: Res<Menu>,
-    render_state: Res<RenderState>,
-    window: Single<&mut Window>,
-) {
-    let level = printable(&render_state.level().file.name);
-    let title = match (&menu.page, &game.mode) {
-        _ if menu.rebinding.is_some() => "Press a key".into(),
-        _ if game.screen() == Some(&Screen::Title) => "Title".into(),
-        (Some(page), _) => page.title.clone(),
-        (None, GameMode::Watch(_)) => format!("Replay of {level}"),
-        (None, _) => level,
-    };
-    window
-        .into_inner()
-        .map_unchanged(|window| &mut window.title)
-        .set_if_neq(format!("{title} - Rearview"));
-}
-
-pub fn scale(
-    mut commands: Commands,
-    settings: Res<Persistent<Settings>>,
-    window: Single<&Window>,
-    mut camera: Single<(&mut RenderTarget, &mut Projection), With<MainCamera>>,
-    enlarger: Query<(Entity, &Enlarger)>,
-    mut images: ResMut<Assets<Image>>,
-) {
-    let wanted = (settings.scale() < 0.99)
-        .then(|| (window.physical_size().as_vec2() * settings.scale()).as_uvec2().max(UVec2::ONE));
-    if wanted == enlarger.iter().next().map(|(_, enlarger)| enlarger.0) {
-        return;
-    }
-    enlarger.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
-    // A camera measures its target again only when its projection changes.
-    camera.1.set_changed();
-    *camera.0 = wanted.map_or(RenderTarget::default(), |size| {
-        let picture = images.add(Image::new_target_texture(
-            size.x,
-            size.y,
-            TextureFormat::Rgba8UnormSrgb,
-            None,
-        ));
-        commands.spawn((
-            Enlarger(size),
-            Camera2d,
-            Camera { order: 1, ..default() },
-            Msaa::Off,
-            IsDefaultUiCamera,
-        ));
-        let whole = Node {
-            position_type: PositionType::Absolute,
-            width: percent(100),
-            height: percent(100),
-            ..default()
-        };
-        commands.spawn((
-            Enlarger(size),
-            whole,
-            GlobalZIndex(-1),
-            ImageNode::new(picture.clone()).with_mode(NodeImageMode::Stretch),
-        ));
-        RenderTarget::Image(picture.into())
-    });
 }

@@ -1,6 +1,8 @@
-//! Moves the focus about the screen that is up, by keyboard, gamepad or mouse, and applies its rows.
+//! Menu input: moves the focus around the current screen by keyboard, gamepad or mouse, and
+//! applies the effects of its rows. `menu_panel` draws the resulting [`Menu`].
 
 use bevy::{
+    ecs::system::SystemParam,
     input::{
         ButtonState,
         mouse::{MouseButtonInput, MouseWheel},
@@ -10,7 +12,7 @@ use bevy::{
 };
 
 use super::{
-    Automatic,
+    auto_quality::Automatic,
     page::{Effect, Page},
     pages::{LARGEST_SEED, MenuContext},
 };
@@ -22,30 +24,39 @@ use crate::{
     view::RenderState,
 };
 
-/// Seconds for which a result ignores presses, since the player's hands are still driving.
-const DEAF: f32 = 0.35;
-/// Seconds for which a rebinding waits.
-const PATIENCE: f32 = 6.0;
+/// Seconds for which the result screen ignores input, since the player is still pressing the
+/// driving keys.
+const RESULT_INPUT_DELAY: f32 = 0.35;
+/// Seconds after which a rebinding is cancelled if nothing has been pressed.
+const REBIND_TIMEOUT: f32 = 6.0;
 
-/// The part of a row that the mouse is over: the row's index, and what a click there means.
+/// A part of a menu row that responds to the mouse.
 #[derive(Component)]
 #[require(RelativeCursorPosition)]
-pub struct Hotspot(pub usize, pub Nav);
+pub struct Hotspot {
+    pub row: usize,
+    /// What a click here means.
+    pub nav: Nav,
+}
 
+/// The state of the menus.
 #[derive(Resource)]
 pub struct Menu {
+    /// The page of the top screen, if any screen is open.
     pub page: Option<Page>,
     /// For each open screen, the row that has the focus.
     focus: Vec<(Screen, usize)>,
-    /// The action that waits for its new binding, and the seconds left.
+    /// The action that is waiting for its new binding, and the seconds left to give it one.
     pub rebinding: Option<(Action, f32)>,
+    /// The seed that is selected for the endless road.
     seed: u32,
-    /// Whether the digits so far are a seed that is being typed.
-    typing: bool,
-    age: f32,
-    /// Whether anything has been pressed since the screens came up. Until then, a key that repeats
-    /// is one that is still held from driving.
-    touched: bool,
+    /// Whether the next digit is appended to the seed, rather than starting a new one.
+    typing_seed: bool,
+    /// Seconds since a screen was last opened.
+    screen_age: f32,
+    /// Whether anything has been pressed since the menus opened. Until then, a repeating key is
+    /// one that is still held from driving, and is ignored.
+    pressed_since_open: bool,
 }
 
 impl Default for Menu {
@@ -56,149 +67,248 @@ impl Default for Menu {
             focus: Vec::new(),
             rebinding: None,
             seed: clock.subsec_micros() % (LARGEST_SEED + 1),
-            typing: false,
-            age: 0.0,
-            touched: false,
+            typing_seed: false,
+            screen_age: 0.0,
+            pressed_since_open: false,
         }
     }
 }
 
 impl Menu {
+    /// The index of the focused row on the top screen.
     pub fn focus(&self) -> usize {
         self.focus.last().map_or(0, |(_, row)| *row)
     }
 
-    fn follow(&mut self, screens: &[Screen], seconds: f32) {
-        let same =
-            self.focus.iter().zip(screens).take_while(|(known, now)| known.0 == **now).count();
-        self.age = if same == screens.len() { self.age + seconds } else { 0.0 };
-        self.focus.truncate(same);
-        self.focus.extend(screens[same..].iter().map(|screen| (screen.clone(), 0)));
+    /// Matches the focus stack to the open screens. A screen that stays open keeps its focus.
+    fn sync_screens(&mut self, screens: &[Screen], delta_seconds: f32) {
+        let unchanged =
+            self.focus.iter().zip(screens).take_while(|((known, _), open)| known == *open).count();
+        self.screen_age =
+            if unchanged == screens.len() { self.screen_age + delta_seconds } else { 0.0 };
+        self.focus.truncate(unchanged);
+        self.focus.extend(screens[unchanged..].iter().map(|screen| (screen.clone(), 0)));
     }
 
+    /// Edits the seed with the digit and backspace keys.
     fn type_seed(&mut self, presses: &[Binding]) {
         for press in presses {
             let digit = press.to_string().trim_start_matches("Numpad").parse::<u32>().ok();
-            match digit {
-                Some(digit) => {
-                    self.seed =
-                        (if self.typing { self.seed * 10 } else { 0 } + digit) % (LARGEST_SEED + 1)
-                }
-                None if *press == Binding::Key(KeyCode::Backspace) => self.seed /= 10,
-                None => {}
+            let backspace = *press == Binding::Key(KeyCode::Backspace);
+            if let Some(digit) = digit {
+                let shifted = if self.typing_seed { self.seed * 10 } else { 0 };
+                self.seed = (shifted + digit) % (LARGEST_SEED + 1);
+            } else if backspace {
+                self.seed /= 10;
             }
-            self.typing = digit.is_some() || *press == Binding::Key(KeyCode::Backspace);
+            self.typing_seed = digit.is_some() || backspace;
         }
     }
 }
 
-pub fn steer(
-    (mut menu, mut input, mut camera_controller, mut settings): (
-        ResMut<Menu>,
-        ResMut<PlayerInput>,
-        ResMut<CameraController>,
-        ResMut<Persistent<Settings>>,
-    ),
-    (game, render_state, time): (Res<Game>, Res<RenderState>, Res<Time<Real>>),
-    (progress, home, automatic): (Res<Persistent<Progress>>, Res<UserDirs>, Res<Automatic>),
-    (mut moves, mut clicks, mut wheel): (
-        MessageReader<CursorMoved>,
-        MessageReader<MouseButtonInput>,
-        MessageReader<MouseWheel>,
-    ),
-    hotspots: Query<(&Hotspot, &RelativeCursorPosition)>,
-    mut orders: MessageWriter<GameCommand>,
+/// Reads the mouse's messages, and finds which hotspot it is over.
+#[derive(SystemParam)]
+pub struct MouseReader<'w, 's> {
+    moves: MessageReader<'w, 's, CursorMoved>,
+    clicks: MessageReader<'w, 's, MouseButtonInput>,
+    wheel: MessageReader<'w, 's, MouseWheel>,
+    hotspots: Query<'w, 's, (&'static Hotspot, &'static RelativeCursorPosition)>,
+}
+
+impl MouseReader<'_, '_> {
+    fn read(&mut self) -> MouseActivity {
+        MouseActivity {
+            moved: self.moves.read().count() > 0,
+            scrolled: self.wheel.read().map(|turn| turn.y).sum(),
+            clicked: self
+                .clicks
+                .read()
+                .filter(|click| click.state == ButtonState::Pressed)
+                .map(|click| click.button)
+                .collect(),
+        }
+    }
+
+    /// The hotspot under the cursor. An arrow takes priority over the row that contains it.
+    fn hovered(&self) -> Option<&Hotspot> {
+        self.hotspots
+            .iter()
+            .filter(|(_, cursor)| cursor.cursor_over)
+            .map(|(hotspot, _)| hotspot)
+            .min_by_key(|hotspot| hotspot.nav == Nav::Accept)
+    }
+}
+
+/// What the mouse did in this frame.
+struct MouseActivity {
+    moved: bool,
+    /// How far the wheel turned. Up is positive.
+    scrolled: f32,
+    clicked: Vec<MouseButton>,
+}
+
+impl MouseActivity {
+    /// Moves `focus` to the hovered row, and adds clicks and scrolling to `navs`.
+    fn navigate(&self, hovered: Option<&Hotspot>, focus: &mut usize, navs: &mut Vec<Nav>) {
+        let left_click = self.clicked.contains(&MouseButton::Left);
+        if let Some(hotspot) = hovered
+            && (self.moved || left_click)
+        {
+            *focus = hotspot.row;
+            if left_click {
+                navs.push(hotspot.nav);
+            }
+        }
+        if self.clicked.contains(&MouseButton::Right) {
+            navs.push(Nav::Back);
+        }
+        if self.scrolled != 0.0 {
+            navs.push(if self.scrolled > 0.0 { Nav::Up } else { Nav::Down });
+        }
+    }
+}
+
+/// The menu, with the resources that its pages show and that its rows change.
+#[derive(SystemParam)]
+pub struct MenuController<'w> {
+    menu: ResMut<'w, Menu>,
+    input: ResMut<'w, PlayerInput>,
+    camera_controller: ResMut<'w, CameraController>,
+    settings: ResMut<'w, Persistent<Settings>>,
+    render_state: Res<'w, RenderState>,
+    progress: Res<'w, Persistent<Progress>>,
+    user_dirs: Res<'w, UserDirs>,
+    auto_quality: Res<'w, Automatic>,
+    game_commands: MessageWriter<'w, GameCommand>,
+}
+
+impl MenuController<'_> {
+    fn build_page(&self, game: &Game, screen: &Screen) -> Page {
+        MenuContext {
+            game,
+            settings: &self.settings,
+            progress: &self.progress,
+            user_dirs: &self.user_dirs,
+            car: &self.render_state.level().player.car,
+            auto_quality: self.auto_quality.0,
+            lab: self.camera_controller.lab,
+            seed: self.menu.seed,
+        }
+        .page(screen)
+    }
+
+    /// Binds this frame's first press to `action`. A click or the timeout cancels the rebinding,
+    /// and so does Escape, unless the action is Pause.
+    fn continue_rebinding(
+        &mut self,
+        action: Action,
+        seconds_left: f32,
+        delta_seconds: f32,
+        mouse: &MouseActivity,
+    ) {
+        match self.input.presses.first() {
+            Some(Binding::Key(KeyCode::Escape)) if action != Action::Pause => {}
+            Some(press) => self.settings.controls.bind(action, *press),
+            None if seconds_left > 0.0 && mouse.clicked.is_empty() => {
+                self.menu.rebinding = Some((action, seconds_left - delta_seconds));
+            }
+            None => {}
+        }
+        self.input.spend();
+    }
+
+    /// Applies `navs` in order, starting with the focus on row `focus`, and stores the resulting
+    /// page and focus in the menu.
+    fn apply_navs(&mut self, game: &Game, screen: &Screen, mut focus: usize, navs: Vec<Nav>) {
+        let mut page = self.build_page(game, screen);
+        for nav in navs {
+            let count = page.rows.len().max(1);
+            focus = focus.min(count - 1);
+            let Some(row) = page.rows.get(focus) else { break };
+            let adjust = |side: usize| {
+                row.adjust.as_ref().map_or(Effect::Nothing, |effects| effects[side].clone())
+            };
+            let effect = match nav {
+                Nav::Up => {
+                    focus = (focus + count - 1) % count;
+                    continue;
+                }
+                Nav::Down => {
+                    focus = (focus + 1) % count;
+                    continue;
+                }
+                Nav::Left => adjust(0),
+                Nav::Right => adjust(1),
+                Nav::Accept => row.accept.clone(),
+                Nav::Back => Effect::GameCommand(GameCommand::Back),
+            };
+            // A command may change the screen, so the remaining input is not for this page.
+            let is_command = matches!(effect, Effect::GameCommand(_));
+            self.input.spend();
+            self.apply_effect(effect);
+            if is_command {
+                break;
+            }
+            page = self.build_page(game, screen);
+        }
+        self.set_page(page, focus);
+    }
+
+    fn apply_effect(&mut self, effect: Effect) {
+        match effect {
+            Effect::Nothing => {}
+            Effect::Settings(changed) => **self.settings = *changed,
+            Effect::Rebind(action) => self.menu.rebinding = Some((action, REBIND_TIMEOUT)),
+            Effect::Seed(seed) => self.menu.seed = seed,
+            Effect::Lab(lab) => self.camera_controller.lab = lab,
+            Effect::GameCommand(command) => {
+                self.game_commands.write(command);
+            }
+        }
+    }
+
+    /// Stores the page and its focus, and turns the driver's head to the focused row's mirror.
+    fn set_page(&mut self, page: Page, focus: usize) {
+        let focus = focus.min(page.rows.len().saturating_sub(1));
+        self.camera_controller.aiming = page.rows.get(focus).and_then(|row| row.mirror);
+        if let Some((_, row)) = self.menu.focus.last_mut() {
+            *row = focus;
+        }
+        self.menu.page = Some(page);
+    }
+}
+
+/// Applies this frame's input to the top screen, and rebuilds its page.
+pub fn handle_menu_input(
+    mut controller: MenuController,
+    mut mouse_reader: MouseReader,
+    game: Res<Game>,
+    time: Res<Time<Real>>,
 ) {
-    let (moved, scrolled) =
-        (moves.read().count() > 0, wheel.read().map(|turn| turn.y).sum::<f32>());
-    let clicked: Vec<_> = clicks
-        .read()
-        .filter(|click| click.state == ButtonState::Pressed)
-        .map(|click| click.button)
-        .collect();
-    menu.follow(&game.screens, time.delta_secs());
-    menu.touched = game.screen().is_some() && (menu.touched || !input.presses.is_empty());
+    let mouse = mouse_reader.read();
+    let MenuController { menu, input, .. } = &mut controller;
+    menu.sync_screens(&game.screens, time.delta_secs());
+    menu.pressed_since_open =
+        game.screen().is_some() && (menu.pressed_since_open || !input.presses.is_empty());
     let Some(screen) = game.screen() else {
         menu.page = None;
         return;
     };
-    if let Some((action, left)) = menu.rebinding.take() {
-        match input.presses.first() {
-            Some(Binding::Key(KeyCode::Escape)) if action != Action::Pause => {}
-            Some(press) => settings.controls.bind(action, *press),
-            None => {
-                menu.rebinding = Some((action, left - time.delta_secs()))
-                    .filter(|_| left > 0.0 && clicked.is_empty())
-            }
-        }
-        return input.spend();
+    if let Some((action, seconds_left)) = menu.rebinding.take() {
+        controller.continue_rebinding(action, seconds_left, time.delta_secs(), &mouse);
+        return;
     }
-    if !menu.touched {
+    if !menu.pressed_since_open {
         input.navs.clear();
     }
     if *screen == Screen::Endless {
         menu.type_seed(&input.presses);
     }
-    let make = |settings: &Settings, camera_controller: &CameraController, seed| {
-        MenuContext {
-            game: &game,
-            settings,
-            progress: &progress,
-            home: &home,
-            car: &render_state.level().player.car,
-            automatic: automatic.0,
-            lab: camera_controller.lab,
-            seed,
-        }
-        .page(screen)
-    };
-    let (mut page, mut focus, mut navs) =
-        (make(&settings, &camera_controller, menu.seed), menu.focus(), input.navs.clone());
-    let over = hotspots
-        .iter()
-        .filter(|(_, cursor)| cursor.cursor_over)
-        .map(|(spot, _)| spot)
-        .min_by_key(|spot| spot.1 == Nav::Accept);
-    if let Some(Hotspot(row, nav)) = over.filter(|_| moved || clicked.contains(&MouseButton::Left))
-    {
-        focus = *row;
-        navs.extend(clicked.contains(&MouseButton::Left).then_some(*nav));
+    let mut focus = menu.focus();
+    let mut navs = input.navs.clone();
+    mouse.navigate(mouse_reader.hovered(), &mut focus, &mut navs);
+    if *screen == Screen::Result && menu.screen_age <= RESULT_INPUT_DELAY {
+        navs.clear();
     }
-    navs.extend(clicked.contains(&MouseButton::Right).then_some(Nav::Back));
-    navs.extend((scrolled != 0.0).then_some(if scrolled > 0.0 { Nav::Up } else { Nav::Down }));
-    navs.retain(|_| *screen != Screen::Result || menu.age > DEAF);
-    for nav in navs {
-        let count = page.rows.len().max(1);
-        let Some(row) = page.rows.get(focus.min(count - 1)) else { break };
-        let side = |side: usize| {
-            row.adjust.as_ref().map_or(Effect::Nothing, |adjust| adjust[side].clone())
-        };
-        focus = (focus.min(count - 1)
-            + if nav == Nav::Up { count - 1 } else { usize::from(nav == Nav::Down) })
-            % count;
-        let effect = match nav {
-            Nav::Up | Nav::Down => continue,
-            Nav::Left => side(0),
-            Nav::Right => side(1),
-            Nav::Accept => row.accept.clone(),
-            Nav::Back => Effect::GameCommand(GameCommand::Back),
-        };
-        input.spend();
-        match effect {
-            Effect::Nothing => {}
-            Effect::Settings(changed) => **settings = *changed,
-            Effect::Rebind(action) => menu.rebinding = Some((action, PATIENCE)),
-            Effect::Seed(seed) => menu.seed = seed,
-            Effect::Lab(lab) => camera_controller.lab = lab,
-            Effect::GameCommand(order) => {
-                orders.write(order);
-                break;
-            }
-        }
-        page = make(&settings, &camera_controller, menu.seed);
-    }
-    focus = focus.min(page.rows.len().saturating_sub(1));
-    camera_controller.aiming = page.rows.get(focus).and_then(|row| row.mirror);
-    menu.focus.last_mut().into_iter().for_each(|(_, row)| *row = focus);
-    menu.page = Some(page);
+    controller.apply_navs(&game, screen, focus, navs);
 }

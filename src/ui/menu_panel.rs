@@ -1,32 +1,50 @@
-//! Draws the page that is up: a dark sheet on the left, with the night going on beside it.
+//! Draws the current menu page as a dark panel on the left of the window, with the scene still
+//! visible beside it. The panel is respawned whenever anything that it shows changes.
 
 use bevy::{asset::RenderAssetUsages, prelude::*};
 
 use super::{
     menu::{Hotspot, Menu},
     page::{Page, Row},
-    style::{DARK, Fonts, MIST, PAPER, TAIL, TUNGSTEN, text},
+    style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, text},
 };
 use crate::{
     game::{Game, Screen},
     input::{Bindings, Device, Nav, PlayerInput},
 };
 
+/// The panel's width, in pixels.
 const WIDTH: f32 = 470.0;
+/// The left margin, in pixels, that lines other text up with the rows' labels.
+const TEXT_INDENT: f32 = 17.0;
 /// The most rows that are shown at once.
-const ROWS: usize = 12;
+const MAX_VISIBLE_ROWS: usize = 12;
+/// A page with more rows than this starts higher up the window, so that they fit.
+const SHORT_PAGE_ROWS: usize = 9;
 
-/// All that the sheet was last drawn from.
+/// The panel's root. It holds the state that the panel was built from, to detect changes.
 #[derive(Component, PartialEq)]
 pub struct MenuPanel {
     page: Page,
     focus: usize,
-    first: usize,
+    /// The index of the first row that is scrolled into view.
+    first_row: usize,
     rebinding: bool,
     device: Device,
 }
 
-fn row(
+fn row_color(row: &Row, focused: bool) -> Color {
+    if row.alert {
+        ALERT
+    } else if focused {
+        ACCENT
+    } else {
+        TEXT
+    }
+}
+
+/// Spawns a row: its label, then its value, which is between arrows if it can be adjusted.
+fn spawn_row(
     list: &mut ChildSpawnerCommands,
     fonts: &Fonts,
     index: usize,
@@ -34,13 +52,6 @@ fn row(
     focused: bool,
     rebinding: bool,
 ) {
-    let color = if row.alarming {
-        TAIL
-    } else if focused {
-        TUNGSTEN
-    } else {
-        PAPER
-    };
     let node = Node {
         height: px(36),
         align_items: AlignItems::Center,
@@ -50,36 +61,22 @@ fn row(
         flex_shrink: 0.0,
         ..default()
     };
-    let lit = if focused { 1.0 } else { 0.0 };
+    let color = row_color(row, focused);
+    let highlight = if focused { 1.0 } else { 0.0 };
     list.spawn((
         node,
-        Hotspot(index, Nav::Accept),
-        BackgroundColor(TUNGSTEN.with_alpha(0.035 * lit)),
-        BorderColor::all(TUNGSTEN.with_alpha(lit)),
+        Hotspot { row: index, nav: Nav::Accept },
+        BackgroundColor(ACCENT.with_alpha(0.035 * highlight)),
+        BorderColor::all(ACCENT.with_alpha(highlight)),
     ))
     .with_children(|line| {
-        let label = Node {
-            flex_grow: 1.0,
-            flex_basis: px(0),
-            min_width: px(0),
-            overflow: Overflow::clip_x(),
-            ..default()
-        };
-        line.spawn((
-            label,
-            children![(text(&row.label, &fonts.plain, 21.0, color), TextLayout::no_wrap())],
-        ));
-        let arrow = |line: &mut ChildSpawnerCommands, sign: &str, nav| {
-            if row.adjust.is_some() {
-                line.spawn((
-                    Hotspot(index, nav),
-                    Node { padding: UiRect::axes(px(7), px(4)), ..default() },
-                    children![text(sign, &fonts.plain, 21.0, if focused { color } else { MIST })],
-                ));
-            }
-        };
-        arrow(line, "‹", Nav::Left);
+        line.spawn(row_label(row, fonts, color));
+        let arrow_color = if focused { color } else { MUTED };
+        if row.adjust.is_some() {
+            line.spawn(arrow("‹", Hotspot { row: index, nav: Nav::Left }, fonts, arrow_color));
+        }
         let value = if focused && rebinding { "press a key or button…" } else { &row.value };
+        let value_color = if focused || row.alert { color } else { MUTED };
         let slot = Node {
             min_width: px(if row.adjust.is_some() { 70 } else { 0 }),
             justify_content: JustifyContent::Center,
@@ -87,142 +84,171 @@ fn row(
         };
         line.spawn((
             slot,
-            children![(
-                text(value, &fonts.plain, 18.0, if focused || row.alarming { color } else { MIST }),
-                TextLayout::no_wrap()
-            )],
+            children![(text(value, &fonts.plain, 18.0, value_color), TextLayout::no_wrap())],
         ));
-        arrow(line, "›", Nav::Right);
+        if row.adjust.is_some() {
+            line.spawn(arrow("›", Hotspot { row: index, nav: Nav::Right }, fonts, arrow_color));
+        }
     });
 }
 
-pub fn show(
+/// A row's label, which takes the width that the value leaves, and is clipped to it.
+fn row_label(row: &Row, fonts: &Fonts, color: Color) -> impl Bundle + use<> {
+    let node = Node {
+        flex_grow: 1.0,
+        flex_basis: px(0),
+        min_width: px(0),
+        overflow: Overflow::clip_x(),
+        ..default()
+    };
+    (node, children![(text(&row.label, &fonts.plain, 21.0, color), TextLayout::no_wrap())])
+}
+
+/// A clickable arrow beside a row's value.
+fn arrow(symbol: &str, hotspot: Hotspot, fonts: &Fonts, color: Color) -> impl Bundle + use<> {
+    (
+        hotspot,
+        Node { padding: UiRect::axes(px(7), px(4)), ..default() },
+        children![text(symbol, &fonts.plain, 21.0, color)],
+    )
+}
+
+/// Respawns the panel if the page, the focus or the input device has changed.
+pub fn update_menu_panel(
     mut commands: Commands,
-    (menu, game, fonts, input, bindings): (
-        Res<Menu>,
-        Res<Game>,
-        Res<Fonts>,
-        Res<PlayerInput>,
-        Res<Bindings>,
-    ),
-    drawn: Query<(Entity, &MenuPanel)>,
+    menu: Res<Menu>,
+    game: Res<Game>,
+    fonts: Res<Fonts>,
+    input: Res<PlayerInput>,
+    bindings: Res<Bindings>,
+    panels: Query<(Entity, &MenuPanel)>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let (drawn, focus) = (drawn.single().ok(), menu.focus());
+    let current = panels.single().ok();
+    let focus = menu.focus();
     let wanted = menu.page.clone().map(|page| {
         // The list scrolls only as far as it must, so that it holds still under the mouse.
-        let first = drawn
-            .filter(|(_, menu_panel)| menu_panel.page.title == page.title)
-            .map_or(0, |(_, menu_panel)| menu_panel.first)
-            .clamp((focus + 1).saturating_sub(ROWS), focus);
-        MenuPanel { page, focus, first, rebinding: menu.rebinding.is_some(), device: input.device }
+        let first_row = current
+            .filter(|(_, panel)| panel.page.title == page.title)
+            .map_or(0, |(_, panel)| panel.first_row)
+            .clamp((focus + 1).saturating_sub(MAX_VISIBLE_ROWS), focus);
+        MenuPanel {
+            page,
+            focus,
+            first_row,
+            rebinding: menu.rebinding.is_some(),
+            device: input.device,
+        }
     });
-    if drawn.map(|(_, menu_panel)| menu_panel) == wanted.as_ref() {
+    if current.map(|(_, panel)| panel) == wanted.as_ref() {
         return;
     }
-    drawn.into_iter().for_each(|(entity, _)| commands.entity(entity).despawn());
-    let Some(menu_panel) = wanted else { return };
-    let (page, is_title) = (&menu_panel.page, game.screen() == Some(&Screen::Title));
+    if let Some((entity, _)) = current {
+        commands.entity(entity).despawn();
+    }
+    let Some(panel) = wanted else { return };
     let mut root = commands.spawn((Node { height: percent(100), ..default() }, GlobalZIndex(1)));
+    root.with_children(|root| {
+        spawn_column(root, &panel, game.screen(), &fonts, &bindings);
+        let entry = game.levels.get(focus).filter(|_| game.screen() == Some(&Screen::Levels));
+        if let Some(Ok(preview)) = entry.and_then(|entry| entry.preview.get()) {
+            let map =
+                Image::from_dynamic(preview.map.clone().into(), true, RenderAssetUsages::default());
+            root.spawn(level_map(images.add(map)));
+        }
+    });
+    root.insert(panel);
+}
+
+/// Spawns the title, the description, the rows, the focused row's note and the key hints.
+fn spawn_column(
+    root: &mut ChildSpawnerCommands,
+    panel: &MenuPanel,
+    screen: Option<&Screen>,
+    fonts: &Fonts,
+    bindings: &Bindings,
+) {
+    let page = &panel.page;
+    let top_padding = if page.rows.len() > SHORT_PAGE_ROWS { 40 } else { 110 };
     let column = Node {
         width: px(WIDTH),
         flex_direction: FlexDirection::Column,
-        padding: UiRect::new(
-            px(34),
-            px(22),
-            px(if page.rows.len() > 9 { 40 } else { 110 }),
-            px(20),
-        ),
+        padding: UiRect::new(px(34), px(22), px(top_padding), px(20)),
         row_gap: px(14),
         overflow: Overflow::clip(),
         ..default()
     };
-    let inset = || Node { margin: UiRect::left(px(17)), ..default() };
-    root.with_children(|root| {
-        root.spawn((column, BackgroundColor(DARK.with_alpha(1.0)))).with_children(|column| {
-            column.spawn((
-                inset(),
-                text(
-                    &page.title,
-                    &fonts.heading,
-                    if is_title { 64.0 } else { 42.0 },
-                    if page.alarming { TAIL } else { TUNGSTEN },
-                ),
-            ));
-            if !page.about.is_empty() {
-                column.spawn((
-                    inset(),
-                    text(
-                        &bindings.spell(&page.about, menu_panel.device),
-                        &fonts.plain,
-                        18.0,
-                        PAPER,
-                    ),
-                    TextLayout::linebreak(LineBreak::WordOrCharacter),
-                ));
-            }
-            column
-                .spawn(Node {
-                    flex_direction: FlexDirection::Column,
-                    margin: UiRect::top(px(8)),
-                    flex_shrink: 0.0,
-                    ..default()
-                })
-                .with_children(|list| {
-                    for (index, it) in
-                        page.rows.iter().enumerate().skip(menu_panel.first).take(ROWS)
-                    {
-                        row(list, &fonts, index, it, index == focus, menu_panel.rebinding);
-                    }
-                });
-            if let Some(focused) = page.rows.get(focus) {
-                column.spawn((
-                    inset(),
-                    text(
-                        &focused.note,
-                        &fonts.plain,
-                        16.0,
-                        if focused.alarming { TAIL } else { MIST },
-                    ),
-                    TextLayout::linebreak(LineBreak::WordOrCharacter),
-                ));
-            }
-            let (choose, back) = if menu_panel.device == Device::Gamepad {
-                ("A choose", "    B back")
-            } else {
-                ("↑↓ move    Enter choose", "    Esc back")
-            };
-            let back = if is_title || game.screen() == Some(&Screen::Result) { "" } else { back };
-            let more = if page.rows.len() > ROWS {
-                format!("    {} of {}", focus + 1, page.rows.len())
-            } else {
-                String::new()
-            };
-            column.spawn((
-                Node { margin: UiRect { left: px(17), top: auto(), ..default() }, ..default() },
-                text(&format!("{choose}{back}{more}"), &fonts.plain, 14.0, MIST),
-            ));
-        });
-        let entry = game.levels.get(focus).filter(|_| game.screen() == Some(&Screen::Levels));
-        if let Some(Ok(preview)) = entry.and_then(|entry| entry.preview.get()) {
-            let map = images.add(Image::from_dynamic(
-                preview.map.clone().into(),
-                true,
-                RenderAssetUsages::default(),
-            ));
-            let frame = Node {
-                width: px(384),
-                height: px(384),
-                margin: UiRect { left: px(40), top: auto(), bottom: px(40), ..default() },
-                border: UiRect::all(px(1)),
-                ..default()
-            };
-            root.spawn((
-                frame,
-                BorderColor::all(MIST),
-                children![(ImageNode::new(map), Node { width: percent(100), ..default() })],
-            ));
+    let indented = || Node { margin: UiRect::left(px(TEXT_INDENT)), ..default() };
+    let paragraph = |content: &str, size, color| {
+        (
+            indented(),
+            text(content, &fonts.plain, size, color),
+            TextLayout::linebreak(LineBreak::WordOrCharacter),
+        )
+    };
+    root.spawn((column, BackgroundColor(BACKGROUND.with_alpha(1.0)))).with_children(|column| {
+        let title_size = if screen == Some(&Screen::Title) { 64.0 } else { 42.0 };
+        let title_color = if page.alert { ALERT } else { ACCENT };
+        column.spawn((indented(), text(&page.title, &fonts.heading, title_size, title_color)));
+        if !page.description.is_empty() {
+            column.spawn(paragraph(&bindings.spell(&page.description, panel.device), 18.0, TEXT));
         }
+        let list = Node {
+            flex_direction: FlexDirection::Column,
+            margin: UiRect::top(px(8)),
+            flex_shrink: 0.0,
+            ..default()
+        };
+        column.spawn(list).with_children(|list| {
+            for (index, row) in
+                page.rows.iter().enumerate().skip(panel.first_row).take(MAX_VISIBLE_ROWS)
+            {
+                spawn_row(list, fonts, index, row, index == panel.focus, panel.rebinding);
+            }
+        });
+        if let Some(focused) = page.rows.get(panel.focus) {
+            column.spawn(paragraph(&focused.note, 16.0, if focused.alert { ALERT } else { MUTED }));
+        }
+        column.spawn((
+            Node {
+                margin: UiRect { left: px(TEXT_INDENT), top: auto(), ..default() },
+                ..default()
+            },
+            text(&footer_text(panel, screen), &fonts.plain, 14.0, MUTED),
+        ));
     });
-    root.insert(menu_panel);
+}
+
+/// The key hints, followed by the position in the list if the list scrolls.
+fn footer_text(panel: &MenuPanel, screen: Option<&Screen>) -> String {
+    let gamepad = panel.device == Device::Gamepad;
+    let choose = if gamepad { "A choose" } else { "↑↓ move    Enter choose" };
+    let back = match screen {
+        Some(Screen::Title | Screen::Result) => "",
+        _ if gamepad => "    B back",
+        _ => "    Esc back",
+    };
+    let count = panel.page.rows.len();
+    let position = if count > MAX_VISIBLE_ROWS {
+        format!("    {} of {count}", panel.focus + 1)
+    } else {
+        String::new()
+    };
+    format!("{choose}{back}{position}")
+}
+
+/// The framed map that is shown beside the list of levels.
+fn level_map(map: Handle<Image>) -> impl Bundle {
+    let frame = Node {
+        width: px(384),
+        height: px(384),
+        margin: UiRect { left: px(40), top: auto(), bottom: px(40), ..default() },
+        border: UiRect::all(px(1)),
+        ..default()
+    };
+    (
+        frame,
+        BorderColor::all(MUTED),
+        children![(ImageNode::new(map), Node { width: percent(100), ..default() })],
+    )
 }

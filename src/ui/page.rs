@@ -1,10 +1,15 @@
-//! A screen as plain data: what it says, and what each of its rows does.
+//! A menu screen as plain data: its text, and what each of its rows does. `pages` builds these,
+//! `menu` applies their effects, and `menu_panel` draws them.
 
 use std::ops::RangeInclusive;
 
-use crate::{game::GameCommand, input::Action, profile::Settings};
+use crate::{
+    game::{GameCommand, Lab, Screen},
+    input::Action,
+    profile::Settings,
+};
 
-/// What a press on a row leads to. Whatever changes a value holds the value as it would be.
+/// What activating a row does. A variant that changes a value holds the new value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Nothing,
@@ -13,9 +18,10 @@ pub enum Effect {
     /// Waits for the key or button to bind.
     Rebind(Action),
     Seed(u32),
-    Lab(crate::game::Lab),
+    Lab(Lab),
 }
 
+/// One line of a menu.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub label: String,
@@ -23,21 +29,22 @@ pub struct Row {
     /// Shown below the rows while this one has the focus.
     pub note: String,
     /// Marks a row that has something wrong with it.
-    pub alarming: bool,
+    pub alert: bool,
+    /// The effect of pressing Enter on the row, or clicking it.
     pub accept: Effect,
-    /// Left and right.
+    /// The effects of pressing left and right, if the row has a value to adjust.
     pub adjust: Option<[Effect; 2]>,
-    /// The mirror that the driver looks at meanwhile.
+    /// The index of the mirror that the driver looks at while this row has the focus.
     pub mirror: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     pub title: String,
-    pub about: String,
+    pub description: String,
     pub rows: Vec<Row>,
-    /// Marks bad news.
-    pub alarming: bool,
+    /// Marks a page that reports a failure, such as a lost run.
+    pub alert: bool,
 }
 
 impl Row {
@@ -46,48 +53,58 @@ impl Row {
             label: label.into(),
             value: String::new(),
             note: String::new(),
-            alarming: false,
+            alert: false,
             accept,
             adjust: None,
             mirror: None,
         }
     }
 
-    pub fn order(label: impl Into<String>, order: GameCommand) -> Self {
-        Self::new(label, Effect::GameCommand(order))
+    pub fn command(label: impl Into<String>, command: GameCommand) -> Self {
+        Self::new(label, Effect::GameCommand(command))
+    }
+
+    /// A row that opens another screen.
+    pub fn open(label: &str, screen: Screen) -> Self {
+        Self::command(label, GameCommand::Open(screen))
     }
 
     pub fn back() -> Self {
-        Self::order("Back", GameCommand::Back)
+        Self::command("Back", GameCommand::Back)
     }
 
-    /// Goes round `choices`, of which `make` gives the effect.
+    /// A row that cycles through `choices`. `effect_of` gives the effect of selecting one.
     pub fn choice<T: Copy + PartialEq>(
         label: &str,
-        now: T,
+        current: T,
         choices: &[(T, &str)],
-        make: impl Fn(T) -> Effect,
+        effect_of: impl Fn(T) -> Effect,
     ) -> Self {
-        let at = choices.iter().position(|(choice, _)| *choice == now).unwrap_or(0);
-        let [before, after] =
-            [choices.len() - 1, 1].map(|step| make(choices[(at + step) % choices.len()].0));
+        let index = choices.iter().position(|(choice, _)| *choice == current).unwrap_or(0);
+        let effect_after = |steps: usize| effect_of(choices[(index + steps) % choices.len()].0);
+        let previous = effect_after(choices.len() - 1);
+        let next = effect_after(1);
         Self {
-            adjust: Some([before, after.clone()]),
-            ..Self::new(label, after).value(choices[at].1)
+            adjust: Some([previous, next.clone()]),
+            ..Self::new(label, next).value(choices[index].1)
         }
     }
 
+    /// A row that moves a number through `range` in multiples of `step`. `effect_of` gives the
+    /// effect of selecting a value.
     pub fn slider(
         label: &str,
-        now: f32,
+        current: f32,
         range: RangeInclusive<f32>,
         step: f32,
-        make: impl Fn(f32) -> Effect,
+        effect_of: impl Fn(f32) -> Effect,
     ) -> Self {
-        let moved = |steps: f32| {
-            make((((now / step).round() + steps) * step).clamp(*range.start(), *range.end()))
+        let stepped = |steps: f32| {
+            effect_of(
+                (((current / step).round() + steps) * step).clamp(*range.start(), *range.end()),
+            )
         };
-        Self { adjust: Some([moved(-1.0), moved(1.0)]), ..Self::new(label, Effect::Nothing) }
+        Self { adjust: Some([stepped(-1.0), stepped(1.0)]), ..Self::new(label, Effect::Nothing) }
     }
 
     pub fn value(self, value: impl Into<String>) -> Self {
@@ -102,14 +119,14 @@ impl Row {
 impl Page {
     pub fn new(
         title: impl Into<String>,
-        about: impl Into<String>,
+        description: impl Into<String>,
         rows: impl IntoIterator<Item = Row>,
     ) -> Self {
         Self {
             title: title.into(),
-            about: about.into(),
+            description: description.into(),
             rows: rows.into_iter().collect(),
-            alarming: false,
+            alert: false,
         }
     }
 }

@@ -1,30 +1,37 @@
-//! The replay viewer's timeline and keys.
+//! The replay viewer's controls: handles its input, and shows a timeline with a mark for each
+//! event, the playback status and key hints.
 
 use bevy::{prelude::*, ui::RelativeCursorPosition};
 
-use super::style::{DARK, Fonts, MIST, PAPER, TAIL, TUNGSTEN, clock, text};
+use super::style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, format_time, text};
 use crate::{
-    game::{Game, GameCommand, GameMode, ReplayCamera},
+    game::{Game, GameCommand, GameMode, ReplayCamera, ReplayPlayer},
     input::{Action, Bindings, Device, Nav, PlayerInput},
     sim::{Event, EventKind},
     units::Tick,
 };
 
-/// Ticks that left and right skip while it plays. While it is paused they step one.
-const SKIP: i32 = 5 * Tick::PER_SECOND as i32;
-const MOST_MARKS: usize = 400;
+/// The ticks that left and right skip during playback. While it is paused, they step by one tick.
+const SKIP_TICKS: i32 = 5 * Tick::PER_SECOND as i32;
+/// The most event marks on the timeline. With more events than this, some get no mark.
+const MAX_MARKS: usize = 400;
+/// Seconds for which the status line names an event after it has happened.
+const EVENT_LABEL_SECONDS: f32 = 1.5;
 
+/// Identifies each of the timeline's UI nodes.
 #[derive(Component)]
-pub enum Piece {
+pub enum TimelineNode {
+    /// The root, which is hidden unless a replay is being watched.
     Panel,
     Status,
-    Keys,
+    KeyHints,
+    /// The part of the bar that has been played.
     Played,
-    /// The marks of these events.
+    /// The clickable area over the bar. Its children are the marks for these events.
     Track(Vec<Event>),
 }
 
-pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
+pub fn spawn_timeline(mut commands: Commands, fonts: Res<Fonts>) {
     let panel = Node {
         display: Display::None,
         position_type: PositionType::Absolute,
@@ -42,7 +49,7 @@ pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
         ..default()
     };
     let track = (
-        Piece::Track(Vec::new()),
+        TimelineNode::Track(Vec::new()),
         Node {
             position_type: PositionType::Absolute,
             width: percent(100),
@@ -51,53 +58,53 @@ pub fn build(mut commands: Commands, fonts: Res<Fonts>) {
         },
         RelativeCursorPosition::default(),
     );
-    let line = (
+    let bar_row = (
         Node { height: px(24), ..default() },
         children![
-            (bar(percent(100)), BackgroundColor(MIST.with_alpha(0.25))),
-            (Piece::Played, bar(px(0)), BackgroundColor(TUNGSTEN)),
+            (bar(percent(100)), BackgroundColor(MUTED.with_alpha(0.25))),
+            (TimelineNode::Played, bar(px(0)), BackgroundColor(ACCENT)),
             track
         ],
     );
-    let words = children![
-        (Piece::Status, text("", &fonts.plain, 17.0, TUNGSTEN)),
-        (Piece::Keys, text("", &fonts.plain, 15.0, MIST))
-    ];
-    commands.spawn((
-        Piece::Panel,
-        panel,
-        BackgroundColor(DARK),
+    let label_row = (
+        Node {
+            justify_content: JustifyContent::SpaceBetween,
+            align_items: AlignItems::Center,
+            ..default()
+        },
         children![
-            line,
-            (
-                Node {
-                    justify_content: JustifyContent::SpaceBetween,
-                    align_items: AlignItems::Center,
-                    ..default()
-                },
-                words
-            )
+            (TimelineNode::Status, text("", &fonts.plain, 17.0, ACCENT)),
+            (TimelineNode::KeyHints, text("", &fonts.plain, 15.0, MUTED))
         ],
+    );
+    commands.spawn((
+        TimelineNode::Panel,
+        panel,
+        BackgroundColor(BACKGROUND),
+        children![bar_row, label_row],
     ));
 }
 
-pub fn steer(
+/// Pauses, seeks, changes the speed and switches the camera while a replay is being watched.
+pub fn handle_replay_input(
     mut game: ResMut<Game>,
     input: Res<PlayerInput>,
     mouse: Res<ButtonInput<MouseButton>>,
-    track: Query<&RelativeCursorPosition, With<Piece>>,
-    mut orders: MessageWriter<GameCommand>,
+    track: Query<&RelativeCursorPosition, With<TimelineNode>>,
+    mut game_commands: MessageWriter<GameCommand>,
 ) {
     let Game { mode: GameMode::Watch(replay_player), screens, .. } = &mut *game else { return };
     if !screens.is_empty() {
         return;
     }
-    // The free camera flies on W A S D and the stick, which otherwise do as the arrows do.
+    // W A S D and the stick normally act as the arrow keys, but the free camera flies with them.
     let flying = replay_player.camera == ReplayCamera::Free;
     for nav in &input.navs {
-        let ticks = if replay_player.playing { SKIP } else { 1 };
+        let ticks = if replay_player.playing { SKIP_TICKS } else { 1 };
         match nav {
-            Nav::Back => drop(orders.write(GameCommand::Back)),
+            Nav::Back => {
+                game_commands.write(GameCommand::Back);
+            }
             Nav::Accept if !(flying && input.tapped(Action::Handbrake)) => replay_player.toggle(),
             _ if flying && !input.by_arrow => {}
             Nav::Left => replay_player.skip(-ticks),
@@ -112,122 +119,133 @@ pub fn steer(
         replay_player.toggle();
     }
     if mouse.just_pressed(MouseButton::Right) && !flying {
-        orders.write(GameCommand::Back);
+        game_commands.write(GameCommand::Back);
     }
     if input.tapped(Action::Camera) {
-        replay_player.camera = [ReplayCamera::Chase, ReplayCamera::Free, ReplayCamera::Driver]
-            [replay_player.camera as usize];
+        replay_player.camera = match replay_player.camera {
+            ReplayCamera::Driver => ReplayCamera::Chase,
+            ReplayCamera::Chase => ReplayCamera::Free,
+            ReplayCamera::Free => ReplayCamera::Driver,
+        };
     }
     let held = mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left);
     if let Some(at) =
         track.iter().find(|cursor| cursor.cursor_over && held).and_then(|cursor| cursor.normalized)
     {
+        // The normalized position runs from -0.5 to 0.5.
         replay_player.seek(Tick(((at.x + 0.5) * replay_player.end().0 as f32) as u32));
     }
 }
 
-fn mark(kind: EventKind) -> Color {
+fn mark_color(kind: EventKind) -> Color {
     match kind {
-        EventKind::Struck | EventKind::Hit | EventKind::MirrorBroken => TAIL,
-        EventKind::Spotted | EventKind::Signal => TUNGSTEN,
+        EventKind::Struck | EventKind::Hit | EventKind::MirrorBroken => ALERT,
+        EventKind::Spotted | EventKind::Signal => ACCENT,
         EventKind::Checkpoint | EventKind::Foiled | EventKind::Lost => Color::srgb(0.45, 0.85, 0.6),
-        _ => PAPER,
+        _ => TEXT,
     }
 }
 
-pub fn show(
+/// Shows the timeline while a replay is being watched with no menu open, and keeps it up to date.
+pub fn update_timeline(
     mut commands: Commands,
-    (game, bindings, input): (Res<Game>, Res<Bindings>, Res<PlayerInput>),
-    mut pieces: Query<(Entity, &mut Piece, &mut Node, Option<&mut Text>)>,
+    game: Res<Game>,
+    bindings: Res<Bindings>,
+    input: Res<PlayerInput>,
+    mut nodes: Query<(Entity, &mut TimelineNode, &mut Node, Option<&mut Text>)>,
 ) {
-    let replay_player = if let (GameMode::Watch(replay_player), None) = (&game.mode, game.screen())
-    {
-        Some(replay_player)
-    } else {
-        None
+    let replay_player = match &game.mode {
+        GameMode::Watch(replay_player) if game.screen().is_none() => Some(replay_player),
+        _ => None,
     };
-    for (entity, mut piece, mut node, text) in &mut pieces {
-        if matches!(*piece, Piece::Panel) {
+    for (entity, mut role, mut node, text) in &mut nodes {
+        if matches!(*role, TimelineNode::Panel) {
             node.reborrow()
                 .map_unchanged(|node| &mut node.display)
                 .set_if_neq(if replay_player.is_some() { Display::Flex } else { Display::None });
         }
         let Some(replay_player) = replay_player else { continue };
-        let along =
-            |tick: Tick| percent(tick.0 as f32 / replay_player.end().0.max(1) as f32 * 100.0);
-        let words = match &mut *piece {
-            Piece::Panel => continue,
-            Piece::Played => {
-                node.width = along(replay_player.now());
-                continue;
+        match &mut *role {
+            TimelineNode::Panel => {}
+            TimelineNode::Played => {
+                node.width = position_on_bar(replay_player, replay_player.now())
             }
-            Piece::Track(marked) => {
+            TimelineNode::Track(marked) => {
                 if *marked != replay_player.events {
                     marked.clone_from(&replay_player.events);
-                    commands.entity(entity).despawn_children().with_children(|track| {
-                        for event in replay_player
-                            .events
-                            .iter()
-                            .step_by(replay_player.events.len() / MOST_MARKS + 1)
-                        {
-                            track.spawn((
-                                Node {
-                                    position_type: PositionType::Absolute,
-                                    left: along(event.tick),
-                                    top: px(5),
-                                    width: px(2),
-                                    height: px(14),
-                                    ..default()
-                                },
-                                BackgroundColor(mark(event.kind())),
-                            ));
-                        }
-                    });
+                    commands
+                        .entity(entity)
+                        .despawn_children()
+                        .with_children(|track| spawn_marks(track, replay_player));
                 }
-                continue;
             }
-            Piece::Status => {
-                let recent = replay_player
-                    .events
-                    .iter()
-                    .rfind(|event| event.tick <= replay_player.now())
-                    .filter(|event| replay_player.now().seconds_since(event.tick) < 1.5);
-                let state = if replay_player.playing {
-                    format!("{}×", replay_player.speed())
-                } else {
-                    format!("paused at tick {}", replay_player.now().0)
-                };
-                format!(
-                    "{} / {}    {state}    {}",
-                    clock(replay_player.now().seconds()),
-                    clock(replay_player.end().seconds()),
-                    recent.map(|event| event.kind().name().replace('_', " ")).unwrap_or_default()
-                )
+            TimelineNode::Status => set_text(text, status_text(replay_player)),
+            TimelineNode::KeyHints => {
+                set_text(text, key_hints(replay_player, &bindings, input.device))
             }
-            Piece::Keys => {
-                let (pause, back) = if input.device == Device::Gamepad {
-                    ("[A]", "[B]")
-                } else {
-                    ("[Enter]", "[Esc]")
-                };
-                let moving = match replay_player.camera {
-                    ReplayCamera::Free => {
-                        "{throttle} {left} {brake} {right} fly    {look_left} {look_right} turn"
-                    }
-                    _ if replay_player.playing => "[←→] skip    [↑↓] speed",
-                    _ => "[←→] step    [↑↓] speed",
-                };
-                bindings.spell(
-                    &format!(
-                        "{pause} {}    {moving}    {{camera}} camera    {back} back",
-                        if replay_player.playing { "pause" } else { "play" }
-                    ),
-                    input.device,
-                )
-            }
-        };
-        if let Some(text) = text {
-            text.map_unchanged(|text| &mut text.0).set_if_neq(words);
         }
     }
+}
+
+fn set_text(text: Option<Mut<Text>>, content: String) {
+    if let Some(text) = text {
+        text.map_unchanged(|text| &mut text.0).set_if_neq(content);
+    }
+}
+
+fn position_on_bar(replay_player: &ReplayPlayer, tick: Tick) -> Val {
+    percent(tick.0 as f32 / replay_player.end().0.max(1) as f32 * 100.0)
+}
+
+fn spawn_marks(track: &mut ChildSpawnerCommands, replay_player: &ReplayPlayer) {
+    let events = &replay_player.events;
+    for event in events.iter().step_by(events.len() / MAX_MARKS + 1) {
+        let node = Node {
+            position_type: PositionType::Absolute,
+            left: position_on_bar(replay_player, event.tick),
+            top: px(5),
+            width: px(2),
+            height: px(14),
+            ..default()
+        };
+        track.spawn((node, BackgroundColor(mark_color(event.kind()))));
+    }
+}
+
+/// The time, the playback speed, and the name of any event that has just happened.
+fn status_text(replay_player: &ReplayPlayer) -> String {
+    let now = replay_player.now();
+    let recent = replay_player
+        .events
+        .iter()
+        .rfind(|event| event.tick <= now)
+        .filter(|event| now.seconds_since(event.tick) < EVENT_LABEL_SECONDS);
+    let state = if replay_player.playing {
+        format!("{}×", replay_player.speed())
+    } else {
+        format!("paused at tick {}", now.0)
+    };
+    format!(
+        "{} / {}    {state}    {}",
+        format_time(now.seconds()),
+        format_time(replay_player.end().seconds()),
+        recent.map(|event| event.kind().name().replace('_', " ")).unwrap_or_default()
+    )
+}
+
+fn key_hints(replay_player: &ReplayPlayer, bindings: &Bindings, device: Device) -> String {
+    let accept = if device == Device::Gamepad { "[A]" } else { "[Enter]" };
+    let back = if device == Device::Gamepad { "[B]" } else { "[Esc]" };
+    let toggle = if replay_player.playing { "pause" } else { "play" };
+    let moving = match replay_player.camera {
+        ReplayCamera::Free => {
+            "{throttle} {left} {brake} {right} fly    {look_left} {look_right} turn"
+        }
+        _ if replay_player.playing => "[←→] skip    [↑↓] speed",
+        _ => "[←→] step    [↑↓] speed",
+    };
+    bindings.spell(
+        &format!("{accept} {toggle}    {moving}    {{camera}} camera    {back} back"),
+        device,
+    )
 }

@@ -1,4 +1,4 @@
-//! The end of a run: what happened, why, and what to do about it.
+//! Builds the page shown at the end of a run: what happened, why, and what to try next time.
 
 use crate::{
     game::{Drive, GameCommand, LevelId, NIGHTS},
@@ -6,23 +6,24 @@ use crate::{
     sim::{EventKind, Outcome},
     ui::{
         page::{Page, Row},
-        style::clock,
+        style::format_time,
     },
 };
 
-/// Seconds within which the last blow counts as what ended the run.
-const RECENT: f32 = 6.0;
+/// An attack that landed within this many seconds counts as what ended the run.
+const RECENT_ATTACK_SECONDS: f32 = 6.0;
 const KEEP_MOVING: &str = "Keep moving, in reverse if you must. \
     Or hide: get out of sight, then switch off with {lights} and {engine}.";
 const BRAKE_EARLY: &str = "Brake before a bend, not in it. {main_beam} shows you more of the road.";
 
-/// Metres a second: a ram that follows the player sideways as quickly as this cannot be dodged.
+/// A ram that follows the player sideways at this many metres a second cannot be dodged.
 const UNDODGEABLE_AIM: f32 = 1.5;
 
-/// How to answer the attack that landed last, if that was lately.
-fn lesson(drive: &Drive) -> Option<&'static str> {
+/// Advice on countering the last attack that landed, if it was recent.
+fn attack_advice(drive: &Drive) -> Option<&'static str> {
     let now = drive.live.sim.snapshot().tick;
-    let blow = drive.last_blow.filter(|blow| now.seconds_since(blow.tick) < RECENT)?;
+    let blow =
+        drive.last_blow.filter(|blow| now.seconds_since(blow.tick) < RECENT_ATTACK_SECONDS)?;
     let kind = &drive.live.sim.level().pursuer(blow.pursuer).kind;
     Some(match (blow.attack, kind.beams) {
         (Move::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
@@ -46,16 +47,30 @@ fn lesson(drive: &Drive) -> Option<&'static str> {
     })
 }
 
-fn story(drive: &Drive) -> String {
+/// Describes how the run ended, with advice if it was lost.
+fn summary(drive: &Drive) -> String {
     let snapshot = drive.live.sim.snapshot();
     let count = |kind| drive.events.iter().filter(|event| event.kind() == kind).count();
-    let lesson = lesson(drive);
+    let advice = attack_advice(drive);
     let tally = match (count(EventKind::Struck), count(EventKind::Foiled)) {
         (0, 0) => String::new(),
         (struck, foiled) => format!(" Attacks that landed: {struck}. That missed: {foiled}."),
     };
-    let time = clock(snapshot.tick.seconds());
-    let escape = match &drive.level_id {
+    let cause = match (snapshot.outcome, advice) {
+        (Outcome::Caught, _) => "They held you still for too long.",
+        (Outcome::Wrecked, Some(_)) => "They wore the car down.",
+        (Outcome::Wrecked, None) => "That crash was more than the car could take.",
+        (Outcome::Escaped | Outcome::Driving, _) => return escape_summary(drive) + &tally,
+    };
+    let general_advice =
+        if snapshot.outcome == Outcome::Caught { KEEP_MOVING } else { BRAKE_EARLY };
+    format!("{cause}{tally}\n\n{}", advice.unwrap_or(general_advice))
+}
+
+/// The time that an escape took, and what it achieved.
+fn escape_summary(drive: &Drive) -> String {
+    let time = format_time(drive.live.sim.snapshot().tick.seconds());
+    match &drive.level_id {
         _ if drive.edited => {
             format!("{time}. The level was edited on the way, so this sets no record.")
         }
@@ -66,41 +81,31 @@ fn story(drive: &Drive) -> String {
             "{time}. It is getting light, and the mirror is empty. The endless road is still out there."
         ),
         _ => format!("{time}{}", if drive.is_best { ": your best yet." } else { "." }),
-    };
-    let (what, advice) = match (snapshot.outcome, lesson) {
-        (Outcome::Caught, _) => {
-            ("They held you still for too long.", lesson.unwrap_or(KEEP_MOVING))
-        }
-        (Outcome::Wrecked, Some(lesson)) => ("They wore the car down.", lesson),
-        (Outcome::Wrecked, None) => ("That crash was more than the car could take.", BRAKE_EARLY),
-        (Outcome::Escaped | Outcome::Driving, _) => return escape + &tally,
-    };
-    format!("{what}{tally}\n\n{advice}")
+    }
 }
 
 pub fn page(drive: &Drive) -> Page {
     let escaped = drive.outcome() == Outcome::Escaped;
-    let checkpoint = drive.checkpoint().filter(|_| !escaped);
-    let rows = [
-        drive
-            .level_id
-            .next()
-            .filter(|_| escaped)
-            .map(|next| Row::order("Next", GameCommand::Play(next))),
-        Some(Row::order("Retry", GameCommand::Retry).value(if checkpoint.is_some() {
-            "from the checkpoint"
-        } else {
-            ""
-        })),
-        checkpoint.map(|_| Row::order("Restart", GameCommand::Restart)),
-        drive.saved.clone().map(|path| Row::order("Watch", GameCommand::Watch(path))),
-        Some(Row::order("Leave", GameCommand::ToTitle)),
-        Some(Row::order("Quit", GameCommand::Quit)),
-    ];
+    let mut rows = Vec::new();
+    if escaped && let Some(next) = drive.level_id.next() {
+        rows.push(Row::command("Next", GameCommand::Play(next)));
+    }
+    let retry = Row::command("Retry", GameCommand::Retry);
+    if !escaped && drive.checkpoint().is_some() {
+        rows.push(retry.value("from the checkpoint"));
+        rows.push(Row::command("Restart", GameCommand::Restart));
+    } else {
+        rows.push(retry);
+    }
+    if let Some(path) = &drive.saved {
+        rows.push(Row::command("Watch", GameCommand::Watch(path.clone())));
+    }
+    rows.push(Row::command("Leave", GameCommand::ToTitle));
+    rows.push(Row::command("Quit", GameCommand::Quit));
     let title = match drive.outcome() {
         Outcome::Caught => "Caught",
         Outcome::Wrecked => "Wrecked",
         _ => "Escaped",
     };
-    Page { alarming: !escaped, ..Page::new(title, story(drive), rows.into_iter().flatten()) }
+    Page { alert: !escaped, ..Page::new(title, summary(drive), rows) }
 }

@@ -1,8 +1,8 @@
-//! The settings screens.
+//! Builds the settings pages. Each row carries a whole copy of the settings with its change made.
 
 use std::ops::RangeInclusive;
 
-use super::{MenuContext, open};
+use super::context::MenuContext;
 use crate::{
     game::Screen,
     input::{Action, Binding, Bindings, PadInput},
@@ -12,10 +12,11 @@ use crate::{
     view::{MirrorMode, Quality},
 };
 
-type Field<T> = fn(&mut Settings) -> &mut T;
+/// Selects one field of the settings.
+type SettingField<T> = fn(&mut Settings) -> &mut T;
 
-/// A gamepad's A, B, X and Y could be taken for keys.
-fn named(binding: Binding) -> String {
+/// The binding's name. A gamepad's A, B, X and Y get a prefix, or they could be taken for keys.
+fn binding_label(binding: Binding) -> String {
     match binding {
         Binding::Pad(PadInput::Button(_)) if binding.to_string().len() == 1 => {
             format!("pad {binding}")
@@ -25,89 +26,97 @@ fn named(binding: Binding) -> String {
 }
 
 impl MenuContext<'_> {
-    fn changed(&self, change: impl FnOnce(&mut Settings)) -> Effect {
+    /// The effect that replaces the settings with a copy to which `change` has been applied.
+    fn change_effect(&self, change: impl FnOnce(&mut Settings)) -> Effect {
         let mut settings = Box::new(self.settings.clone());
         change(&mut settings);
         Effect::Settings(settings)
     }
 
-    fn pick<T: Copy + PartialEq>(
+    fn choice_row<T: Copy + PartialEq>(
         &self,
         label: &str,
-        field: Field<T>,
+        field: SettingField<T>,
         choices: &[(T, &str)],
     ) -> Row {
         Row::choice(label, *field(&mut self.settings.clone()), choices, |choice| {
-            self.changed(|it| *field(it) = choice)
+            self.change_effect(|it| *field(it) = choice)
         })
     }
 
-    fn switch(&self, label: &str, field: Field<bool>) -> Row {
-        self.pick(label, field, &[(false, "off"), (true, "on")])
+    fn toggle_row(&self, label: &str, field: SettingField<bool>) -> Row {
+        self.choice_row(label, field, &[(false, "off"), (true, "on")])
     }
 
-    fn percent(
+    fn percent_row(
         &self,
         label: &str,
-        field: Field<f32>,
+        field: SettingField<f32>,
         range: RangeInclusive<f32>,
         step: f32,
     ) -> Row {
-        let now = *field(&mut self.settings.clone());
-        Row::slider(label, now, range, step, |value| self.changed(|it| *field(it) = value))
-            .value(format!("{:.0}%", now * 100.0))
+        let current = *field(&mut self.settings.clone());
+        Row::slider(label, current, range, step, |value| {
+            self.change_effect(|it| *field(it) = value)
+        })
+        .value(format!("{:.0}%", current * 100.0))
     }
 
-    pub(super) fn difficulty(&self) -> Row {
+    pub(super) fn difficulty_row(&self) -> Row {
         let note =
             "How hard they hit, and how much warning you get. It takes effect at the next start.";
         let choices = Difficulty::ALL.map(|it| (it, it.name()));
-        self.pick("Difficulty", |it| &mut it.difficulty, &choices).note(note)
+        self.choice_row("Difficulty", |it| &mut it.difficulty, &choices).note(note)
     }
 
     pub(super) fn settings(&self) -> Page {
         let rows = [
-            open("Controls", Screen::Controls),
-            open("Picture", Screen::Picture),
-            open("Mirrors", Screen::Mirrors),
-            open("Sound", Screen::Sound),
-            open("Access", Screen::Access),
-            self.difficulty(),
-            self.switch("Show the way", |it| &mut it.guide)
+            Row::open("Controls", Screen::Controls),
+            Row::open("Picture", Screen::Picture),
+            Row::open("Mirrors", Screen::Mirrors),
+            Row::open("Sound", Screen::Sound),
+            Row::open("Access", Screen::Access),
+            self.difficulty_row(),
+            self.toggle_row("Show the way", |it| &mut it.guide)
                 .note("An arrow along the road to the goal."),
-            self.pick(
+            self.choice_row(
                 "Driver's seat",
                 |it| &mut it.right_hand_drive,
                 &[(false, "left"), (true, "right")],
             ),
-            self.pick("Speed", |it| &mut it.mph, &[(false, "km/h"), (true, "mph")]),
+            self.choice_row("Speed", |it| &mut it.mph, &[(false, "km/h"), (true, "mph")]),
             Row::back(),
         ];
         Page::new("Settings", "", rows)
     }
 
     pub(super) fn picture(&self) -> Page {
-        let automatic = format!("auto ({:?})", self.automatic).to_lowercase();
+        let automatic = format!("auto ({:?})", self.auto_quality).to_lowercase();
         let qualities = [
             (None, automatic.as_str()),
             (Some(Quality::Low), "low"),
             (Some(Quality::Medium), "medium"),
             (Some(Quality::High), "high"),
         ];
-        let across = self.settings.field_of_view;
+        let degrees = self.settings.field_of_view;
         let rows = [
-            self.pick("Quality", |it| &mut it.quality, &qualities).note(
+            self.choice_row("Quality", |it| &mut it.quality, &qualities).note(
                 "Low needs no GPU. The others add anti-aliasing, shadows, bloom and finer fog.",
             ),
-            self.percent("Render scale", |it| &mut it.render_scale, Settings::RENDER_SCALE, 0.1),
-            self.switch("Full screen", |it| &mut it.full_screen),
-            self.switch("Vsync", |it| &mut it.vsync),
-            Row::slider("Field of view", across, Settings::FIELD_OF_VIEW, 1.0, |value| {
-                self.changed(|it| it.field_of_view = value)
+            self.percent_row(
+                "Render scale",
+                |it| &mut it.render_scale,
+                Settings::RENDER_SCALE,
+                0.1,
+            ),
+            self.toggle_row("Full screen", |it| &mut it.full_screen),
+            self.toggle_row("Vsync", |it| &mut it.vsync),
+            Row::slider("Field of view", degrees, Settings::FIELD_OF_VIEW, 1.0, |value| {
+                self.change_effect(|it| it.field_of_view = value)
             })
-            .value(format!("{across:.0}°"))
+            .value(format!("{degrees:.0}°"))
             .note("Below 97°, the far door mirror needs a glance."),
-            self.percent("Brightness", |it| &mut it.brightness, Settings::BRIGHTNESS, 0.1)
+            self.percent_row("Brightness", |it| &mut it.brightness, Settings::BRIGHTNESS, 0.1)
                 .note("You should just make out the trees against the sky."),
             Row::back(),
         ];
@@ -117,18 +126,18 @@ impl MenuContext<'_> {
     pub(super) fn mirrors(&self) -> Page {
         let modes = [(MirrorMode::Dumb, "dumb"), (MirrorMode::Live, "live")];
         let mode = self
-            .pick("Mode", |it| &mut it.mirrors, &modes)
+            .choice_row("Mode", |it| &mut it.mirrors, &modes)
             .note("A live mirror follows your head, so leaning changes what it shows.");
         let aims = self.car.mirror.iter().enumerate().flat_map(|(index, mirror)| {
             let aim = self.settings.aims.get(&mirror.name).copied().unwrap_or_default();
-            [(0, "across"), (1, "up")].map(|(axis, way)| {
+            [(0, "across"), (1, "up")].map(|(axis, direction)| {
                 let turn = |degrees| {
-                    self.changed(|it| {
+                    self.change_effect(|it| {
                         it.aims.entry(mirror.name.clone()).or_default()[axis] = degrees
                     })
                 };
                 let row = Row::slider(
-                    &format!("Aim {} mirror, {way}", mirror.name),
+                    &format!("Aim {} mirror, {direction}", mirror.name),
                     aim[axis],
                     Settings::AIM,
                     0.5,
@@ -141,14 +150,14 @@ impl MenuContext<'_> {
             "Mirrors",
             "",
             [mode].into_iter().chain(aims).chain([
-                Row::new("Reset the aim", self.changed(|it| it.aims.clear())),
+                Row::new("Reset the aim", self.change_effect(|it| it.aims.clear())),
                 Row::back(),
             ]),
         )
     }
 
     pub(super) fn sound(&self) -> Page {
-        let volumes: [(&str, Field<f32>); 4] = [
+        let volumes: [(&str, SettingField<f32>); 4] = [
             ("Everything", |it| &mut it.volumes.master),
             ("Your engine", |it| &mut it.volumes.engine),
             ("The world", |it| &mut it.volumes.effects),
@@ -158,7 +167,7 @@ impl MenuContext<'_> {
             "Sound",
             "",
             volumes
-                .map(|(label, field)| self.percent(label, field, 0.0..=1.0, 0.1))
+                .map(|(label, field)| self.percent_row(label, field, 0.0..=1.0, 0.1))
                 .into_iter()
                 .chain([Row::back()]),
         )
@@ -166,13 +175,13 @@ impl MenuContext<'_> {
 
     pub(super) fn access(&self) -> Page {
         let rows = [
-            self.switch("Less motion", |it| &mut it.less_motion)
+            self.toggle_row("Less motion", |it| &mut it.less_motion)
                 .note("The head neither sways nor shakes."),
-            self.switch("Less glare and flashing", |it| &mut it.less_glare)
+            self.toggle_row("Less glare and flashing", |it| &mut it.less_glare)
                 .note("Dazzle is softer, and signals hold steady."),
-            self.switch("Captions", |it| &mut it.captions)
+            self.toggle_row("Captions", |it| &mut it.captions)
                 .note("For the sounds that matter, with their side."),
-            self.switch("Large mirrors", |it| &mut it.large_mirrors)
+            self.toggle_row("Large mirrors", |it| &mut it.large_mirrors)
                 .note("Shows each mirror again along the top of the screen."),
             Row::back(),
         ];
@@ -183,29 +192,29 @@ impl MenuContext<'_> {
         let bindings = &self.settings.controls;
         let actions = Action::all().map(|action| {
             let row = Row::new(action.label(), Effect::Rebind(action))
-                .value(bindings.of(action).map(named).collect::<Vec<_>>().join("  ·  "));
+                .value(bindings.of(action).map(binding_label).collect::<Vec<_>>().join("  ·  "));
             match bindings.conflict(action) {
                 Some((other, binding)) => Row {
-                    alarming: true,
-                    ..row.note(format!("{} is also “{}”.", named(binding), other.label()))
+                    alert: true,
+                    ..row.note(format!("{} is also “{}”.", binding_label(binding), other.label()))
                 },
                 None => row.note("Choose it, then press a key or a gamepad button."),
             }
         });
         let rest = [
-            self.percent(
+            self.percent_row(
                 "Stick dead zone",
                 |it| &mut it.controls.stick_dead_zone,
                 Settings::DEAD_ZONE,
                 0.05,
             ),
-            self.percent(
+            self.percent_row(
                 "Trigger dead zone",
                 |it| &mut it.controls.trigger_dead_zone,
                 Settings::DEAD_ZONE,
                 0.05,
             ),
-            Row::new("Reset all", self.changed(|it| it.controls = Bindings::default())),
+            Row::new("Reset all", self.change_effect(|it| it.controls = Bindings::default())),
             Row::back(),
         ];
         Page::new("Controls", "", actions.chain(rest))
