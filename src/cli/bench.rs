@@ -1,11 +1,14 @@
+//! `rearview bench`: runs the benchmarks in `crate::bench`, and prints their report.
+
 use std::{fmt::Display, path::PathBuf};
 
 use anyhow::Result;
 use bevy::math::UVec2;
 use clap::Args;
+use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::{RunArgs, progress, size};
+use super::args::{RunArgs, parse_size};
 use crate::{bench, console, view::Quality};
 
 /// Measures frame, mirror and tick cost beside their baselines
@@ -18,7 +21,7 @@ pub struct Bench {
     #[arg(long, default_value = "low")]
     quality: Quality,
     /// In pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: UVec2,
     /// Also draws the whole run at 30 frames a second, to find hitches
     #[arg(long)]
@@ -36,19 +39,19 @@ impl Bench {
         let run = bench::built_in(&self.run)
             .unwrap_or_else(|| RunArgs { run: self.run, seed: None }.open())?;
         if self.reflections {
-            let bar = progress(bench::reflections::steps(&run));
+            let bar = ProgressBar::new(bench::reflections::steps(&run));
             let report = bench::reflections::measure(&run, self.quality, self.size, || bar.inc(1))?;
             bar.finish_and_clear();
-            return print(&report, self.json);
+            return print_report(&report, self.json);
         }
-        let bar = progress(bench::STEPS);
+        let bar = ProgressBar::new(bench::STEPS);
         let report = bench::measure(&run, self.quality, self.size, self.whole, || bar.inc(1))?;
         bar.finish_and_clear();
-        print(&report, self.json)
+        print_report(&report, self.json)
     }
 }
 
-fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
+fn print_report(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     let text = if json { serde_json::to_string_pretty(report)? } else { report.to_string() };
     Ok(console::print(text)?)
 }

@@ -1,10 +1,15 @@
+//! `rearview check`: prints the problems that `tools::check` finds, and a line for each file.
+
 use std::{collections::HashSet, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::say;
-use crate::{console::print, files::printable, tools::check::check};
+use crate::{
+    console::{print, say},
+    files::printable,
+    tools::check::check,
+};
 
 /// Finds the mistakes in levels, scenarios, recordings, cars and other assets
 #[derive(Args)]
@@ -20,16 +25,24 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        // A faulty car is met again in each level that uses it.
-        let (mut told, mut files, mut faulty) = (HashSet::new(), 0, 0);
+        // A problem in a shared file, such as a car, is found again in each level that uses it.
+        let mut printed = HashSet::new();
+        let mut checked = 0;
+        let mut failed = 0;
         for report in self.paths.iter().flat_map(|path| check(path, self.drive)) {
-            report.problems.0.iter().filter(|it| told.insert(it.summary())).for_each(say);
-            let failed = report.problems.has_errors();
-            (files, faulty) = (files + 1, faulty + usize::from(failed));
-            let line = format!("{} ({})", report.path.display(), report.about);
-            print(format!("{} {}", if failed { "FAILED" } else { "ok" }, printable(&line)))?;
+            for problem in &report.problems.0 {
+                if printed.insert(problem.summary()) {
+                    say(problem);
+                }
+            }
+            let has_errors = report.problems.has_errors();
+            checked += 1;
+            failed += usize::from(has_errors);
+            let status = if has_errors { "FAILED" } else { "ok" };
+            let line = format!("{} ({})", report.path.display(), report.description);
+            print(format!("{status} {}", printable(&line)))?;
         }
-        ensure!(faulty == 0, "{faulty} of {files} failed the check");
+        ensure!(failed == 0, "{failed} of {checked} failed the check");
         Ok(())
     }
 }

@@ -1,10 +1,11 @@
+//! `rearview completions`: prints a shell completion script, which clap generates.
+
 use std::io::{Write, stdout};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::{Shell, generate};
 
-use super::Cli;
 use crate::console::ignore_closed_pipe;
 
 /// Prints a script that completes these commands in a shell
@@ -16,10 +17,11 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
-        // The generator panics when it cannot write, so it is not given the real output.
+    /// `cli` describes the whole command line.
+    pub fn run(self, mut cli: Command) -> Result<()> {
+        // The generator panics when it cannot write, so it writes to a buffer first.
         let mut script = Vec::new();
-        generate(self.shell, &mut Cli::command(), "rearview", &mut script);
+        generate(self.shell, &mut cli, "rearview", &mut script);
         Ok(ignore_closed_pipe(stdout().write_all(&script))?)
     }
 }

@@ -1,10 +1,12 @@
+//! `rearview generate`: writes a random level from `crate::generate` to a file.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::say;
 use crate::{
+    console::say,
     disk::{Output, OutputFormat, Overwrite},
     generate,
     units::Seed,

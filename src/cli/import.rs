@@ -1,10 +1,12 @@
+//! `rearview import`: writes the level that `tools::import` makes from a file of real roads.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::say;
 use crate::{
+    console::say,
     disk::{Output, OutputFormat, Overwrite},
     tools::import::import,
 };
@@ -13,12 +15,12 @@ use crate::{
 #[derive(Args)]
 #[command(after_help = "Example:\n  rearview import way-home.gpx --out way-home.toml")]
 pub struct Import {
-    /// The tracks or roads; the format is told from the contents
+    /// The tracks or roads; the format is detected from the contents
     file: PathBuf,
     /// The level to write (*.toml)
     #[arg(long, value_name = "LEVEL")]
     out: PathBuf,
-    /// Keeps only the first part of roads that are too far-flung for one level
+    /// Keeps only the first part of roads that cover too large an area for one level
     #[arg(long)]
     crop: bool,
     #[command(flatten)]
@@ -30,8 +32,12 @@ impl Import {
         let output = Output::new(&self.out, OutputFormat::Toml, self.overwrite)?;
         let imported = import(&self.file, &self.out, self.crop)?;
         output.write(imported.text.as_bytes())?;
-        imported.warnings.0.iter().for_each(say);
-        imported.notes.iter().for_each(|note| say(format!("note: {note}")));
+        for warning in &imported.warnings.0 {
+            say(warning);
+        }
+        for note in &imported.notes {
+            say(format!("note: {note}"));
+        }
         say(format!("wrote {}: {:.2} km of road", self.out.display(), imported.metres / 1000.0));
         Ok(())
     }

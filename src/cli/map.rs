@@ -1,10 +1,12 @@
+//! `rearview map`: draws a level from above, with the paths of any runs on it.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::say;
 use crate::{
+    console::say,
     disk::Overwrite,
     level::Level,
     replay::{Run, Trail},
@@ -17,7 +19,7 @@ use crate::{
 pub struct Map {
     /// A level file, or a built-in level's name
     level: PathBuf,
-    /// The picture to write (*.svg or *.png)
+    /// The image to write (*.svg or *.png)
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// A scenario or recording whose paths are drawn; may be given more than once
@@ -39,7 +41,10 @@ impl Map {
                     path.display()
                 ));
             }
-            trails.push(Trail::of(&path.file_name().unwrap_or_default().to_string_lossy(), &run));
+            trails.push(Trail::from_run(
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+                &run,
+            ));
         }
         map_file::write(&level, &trails, &self.out, self.overwrite)?;
         say(format!("wrote {}", self.out.display()));

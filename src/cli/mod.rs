@@ -1,9 +1,12 @@
-//! The command line: one small file a command, and no logic. Results go to standard output,
-//! messages and progress to standard error.
+//! The command line. Each command has one small file, which declares its arguments and calls the
+//! rest of the crate; the doc comments on those arguments are its `--help` text. Results go to
+//! standard output, and messages and progress to standard error.
 
+mod args;
 mod bench;
 mod check;
 mod completions;
+mod error;
 mod film;
 mod generate;
 mod import;
@@ -17,24 +20,12 @@ mod test;
 mod trace;
 mod watch;
 
-use std::{
-    io::{self, ErrorKind},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
 use anyhow::Result;
-use bevy::math::UVec2;
-use clap::{Args, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{
-    console::say,
-    disk,
-    files::{Problem, Problems},
-    replay::Run,
-    units::Seed,
-    view::HeadlessRenderer,
-};
+use crate::disk;
 
 const EXAMPLES: &str = "Examples:
   rearview                          open the game
@@ -69,58 +60,6 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// The scenario or recording that a command works on.
-#[derive(Args)]
-struct RunArgs {
-    /// A scenario (*.scenario.toml) or a recording (*.replay)
-    run: PathBuf,
-    /// Plays a scenario with this seed
-    #[arg(long)]
-    seed: Option<u64>,
-}
-
-impl RunArgs {
-    fn open(&self) -> Result<Run> {
-        let run = Run::open(&self.run, self.seed.map(Seed))?;
-        run.remarks
-            .iter()
-            .for_each(|remark| say(format!("note: {}: {remark}", self.run.display())));
-        Ok(run)
-    }
-}
-
-/// Reads a size in pixels, such as `1280x720`.
-fn size(text: &str) -> Result<UVec2, String> {
-    let side = |side: &str| {
-        side.trim().parse().ok().filter(|side| (1..=HeadlessRenderer::LARGEST).contains(side))
-    };
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    sides.ok_or(format!(
-        "write a size such as 1280x720, with each side from 1 to {}",
-        HeadlessRenderer::LARGEST
-    ))
-}
-
-fn seconds(text: &str) -> Result<f32, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..1e6).contains(seconds))
-        .ok_or("write seconds from the start, such as 4.5".into())
-}
-
-/// A bar on standard error, if that is a terminal.
-fn progress(steps: u64) -> indicatif::ProgressBar {
-    indicatif::ProgressBar::new(steps)
-}
-
-/// A failure that has been explained already, and needs only its exit status.
-#[derive(Debug, thiserror::Error)]
-#[error("failed")]
-struct Reported;
-
 fn run(command: Command) -> Result<()> {
     disk::remove_temporaries_on_ctrl_c()?;
     match command {
@@ -138,23 +77,18 @@ fn run(command: Command) -> Result<()> {
         Command::Generate(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Schema(command) => command.run(),
-        Command::Completions(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
     }
 }
 
+/// Runs the command given on the command line, or opens the game if there is none.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command.unwrap_or(Command::Play(play::Play::default()));
-    let Err(error) = run(command) else { return ExitCode::SUCCESS };
-    let cause =
-        error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);
-    match cause {
-        _ if error.is::<Reported>() => {}
-        _ if error.is::<Problems>() || error.is::<Problem>() => say(error),
-        Some(ErrorKind::StorageFull) => say(format!("error: {error:#}; free some space")),
-        Some(ErrorKind::ReadOnlyFilesystem | ErrorKind::PermissionDenied) => {
-            say(format!("error: {error:#}; use a folder that you can write to"))
+    match run(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            error::report(&failure);
+            ExitCode::FAILURE
         }
-        _ => say(format!("error: {error:#}")),
     }
-    ExitCode::FAILURE
 }

@@ -1,10 +1,15 @@
+//! `rearview new`: writes the files of `tools::starter`, and says how to use them.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::say;
-use crate::{console::shell_word, disk::Overwrite, tools::starter};
+use crate::{
+    console::{say, shell_word},
+    disk::Overwrite,
+    tools::starter,
+};
 
 /// Writes a commented starter level, and a scenario that tests it
 #[derive(Args)]

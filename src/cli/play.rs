@@ -1,11 +1,13 @@
+//! `rearview play`: opens the game's window, at the menu or in a level. It is the default command.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::say;
 use crate::{
     app,
+    console::say,
     game::{Drive, GameMode, LevelId},
     profile::UserDirs,
 };
@@ -25,15 +27,18 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let home = UserDirs::find();
+        let user_dirs = UserDirs::find();
         let level_id = self
             .level
             .as_deref()
             .map(LevelId::named)
             .or(self.endless.map(|seed| LevelId::Endless { seed, round: 0 }));
-        let Some(level_id) = level_id else { return app::run(GameMode::attract()?, home) };
-        let drive = Drive::start(level_id, home.settings().difficulty, &home.recordings())?;
-        drive.live.sim.level().warnings.0.iter().for_each(say);
-        app::run(GameMode::Drive(Box::new(drive)), home)
+        let Some(level_id) = level_id else { return app::run(GameMode::attract()?, user_dirs) };
+        let drive =
+            Drive::start(level_id, user_dirs.settings().difficulty, &user_dirs.recordings())?;
+        for warning in &drive.live.sim.level().warnings.0 {
+            say(warning);
+        }
+        app::run(GameMode::Drive(Box::new(drive)), user_dirs)
     }
 }

@@ -1,10 +1,13 @@
+//! `rearview record`: simulates a run and writes its recording, backing up any that it replaces.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::{RunArgs, say};
+use super::args::RunArgs;
 use crate::{
+    console::say,
     disk::{Output, OutputFormat, Overwrite},
     replay::Scenario,
     tools::suite::{FAILURES_FOLDER, back_up},

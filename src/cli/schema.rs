@@ -1,3 +1,5 @@
+//! `rearview schema`: prints a JSON Schema from `tools::schema`.
+
 use anyhow::Result;
 use clap::Args;
 

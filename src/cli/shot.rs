@@ -1,18 +1,20 @@
+//! `rearview shot`: renders one moment of a run to a PNG, without a window.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bevy::math::UVec2;
 use clap::Args;
 
-use super::{RunArgs, say, seconds, size};
+use super::args::{RunArgs, parse_seconds, parse_size};
 use crate::{
-    console::print,
+    console::{print, say},
     disk::{Output, OutputFormat, Overwrite},
     units::Tick,
     view::{HeadlessRenderer, MirrorMode, Quality, RenderState, ViewOptions},
 };
 
-/// Takes a picture of the driver's view at one moment of a run
+/// Takes a screenshot of the driver's view at one moment of a run
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  rearview shot bend.scenario.toml --at 4.5 --out bend.png --quality high"
@@ -21,13 +23,13 @@ pub struct Shot {
     #[command(flatten)]
     run: RunArgs,
     /// The moment, in seconds from the start
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     at: f32,
-    /// The picture to write
+    /// The screenshot to write
     #[arg(long, value_name = "PNG")]
     out: PathBuf,
     /// In pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
     #[arg(long, default_value = "low")]
     quality: Quality,
@@ -43,16 +45,17 @@ pub struct Shot {
 impl Shot {
     pub fn run(self) -> Result<()> {
         ensure!(
-            self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")),
-            "{} is not a name for a picture; end it with .png",
+            self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
+            "{} is not a name for a screenshot; end it with .png",
             self.out.display()
         );
-        let (run, at) = (self.run.open()?, Tick::nearest(self.at));
+        let run = self.run.open()?;
+        let at = Tick::nearest(self.at);
         let output = Output::new(&self.out, OutputFormat::Png, self.overwrite)?;
         let snapshot = run.at(at);
         if snapshot.tick < at {
             say(format!(
-                "note: the run ends at {:.2} s, so the picture is of that moment",
+                "note: the run ends at {:.2} s, so the screenshot is of that moment",
                 snapshot.tick.seconds()
             ));
         }

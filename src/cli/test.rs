@@ -1,12 +1,14 @@
+//! `rearview test`: runs `tools::suite` with a progress bar, and prints the results.
+
 use std::{num::NonZeroUsize, path::PathBuf, thread::available_parallelism, time::Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Reported, say};
+use super::error::AlreadyReported;
 use crate::{
-    console::print,
+    console::{print, say},
     disk::{Output, OutputFormat, Overwrite},
     replay::{Recording, Scenario},
     tools::suite::{
@@ -40,10 +42,10 @@ pub struct Test {
     /// Writes a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Records afresh each recording that no longer repeats, and keeps a copy of the old one
+    /// Records again each recording that diverges, and keeps a copy of the old one
     #[arg(long)]
     bless: bool,
-    /// The folder for maps and pictures of failures, and for those copies
+    /// The folder for maps and screenshots of failures, and for those copies
     #[arg(long, value_name = "FOLDER", default_value = FAILURES_FOLDER)]
     failures: PathBuf,
     #[command(flatten)]
@@ -52,7 +54,6 @@ pub struct Test {
 
 impl Test {
     pub fn run(self) -> Result<()> {
-        let Self { paths, filter: filters, exact, shard, bless, failures, .. } = self;
         if let Some(report) = &self.junit {
             ensure!(
                 !Scenario::is_named_by(report) && !Recording::is_named_by(report),
@@ -60,19 +61,34 @@ impl Test {
                 report.display()
             );
         }
-        let cases = Selection { paths, filters, exact, shard }.cases()?;
+        let cases = Selection {
+            paths: self.paths,
+            filters: self.filter,
+            exact: self.exact,
+            shard: self.shard,
+        }
+        .cases()?;
         let report = self.junit.map(|path| Output::new(&path, OutputFormat::JUnit, self.overwrite));
         let report = report.transpose()?;
         if self.list {
             return list(&cases);
-        } else if cases.is_empty() {
+        }
+        if cases.is_empty() {
             say("note: there are more shards than cases, and none falls to this one");
         }
         let jobs = self.jobs.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let suite = Suite { jobs, bless, failures, screenshots: &FreshRenderer::default() };
+        let suite = Suite {
+            jobs,
+            bless: self.bless,
+            failures_folder: self.failures,
+            screenshots: &FreshRenderer::default(),
+        };
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::new(cases.len() as u64).with_style(style);
-        let (start, mut results, mut printed) = (Instant::now(), Vec::new(), Ok(()));
+        let start = Instant::now();
+        let mut results = Vec::new();
+        // An error in printing is returned only after the JUnit report has been written.
+        let mut printed = Ok(());
         bar.tick();
         suite.run(
             &cases,
@@ -83,23 +99,24 @@ impl Test {
             },
         );
         bar.finish_and_clear();
-        let summary = TestSummary { results: &results, took: start.elapsed() };
+        let summary = TestSummary { results: &results, duration: start.elapsed() };
         let printed = printed.and_then(|()| print(&summary));
         if let Some(report) = report {
             report.write(junit(&summary)?.as_bytes())?;
         }
         printed?;
-        if summary.failed() == 0 { Ok(()) } else { Err(Reported.into()) }
+        if summary.failed() == 0 { Ok(()) } else { Err(AlreadyReported.into()) }
     }
 }
 
+/// Prints the cases' names. It fails if one of the paths holds no test.
 fn list(cases: &[Case]) -> Result<()> {
     let mut result = Ok(());
     for case in cases {
         match case.missing() {
             Some(problem) => {
                 say(problem);
-                result = Err(Reported.into());
+                result = Err(AlreadyReported.into());
             }
             None => print(&case.name)?,
         }

@@ -1,7 +1,9 @@
+//! `rearview trace`: prints a run to standard output with `replay::trace`.
+
 use anyhow::Result;
 use clap::Args;
 
-use super::RunArgs;
+use super::args::RunArgs;
 use crate::{console::ignore_closed_pipe, replay::trace};
 
 /// Prints a run as CSV, a row a tick

@@ -1,7 +1,9 @@
+//! `rearview watch`: opens the game's window in the replay viewer.
+
 use anyhow::Result;
 use clap::Args;
 
-use super::RunArgs;
+use super::args::RunArgs;
 use crate::{
     app,
     game::{GameMode, ReplayPlayer},
@@ -18,6 +20,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self) -> Result<()> {
-        app::run(GameMode::Watch(Box::new(ReplayPlayer::of(&self.run.open()?))), UserDirs::find())
+        let player = ReplayPlayer::of(&self.run.open()?);
+        app::run(GameMode::Watch(Box::new(player)), UserDirs::find())
     }
 }

@@ -1,55 +1,72 @@
-//! Holds a recording against today's simulation.
+//! Verifies a recording: replays its controls through the current simulation, and finds the first
+//! keyframe that no longer matches. `rearview test` reports that, and `Run::open` then falls back
+//! to the stored snapshots.
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use super::{
-    Recording,
+    Failure, Recording,
     frame::Frame,
     recorder::{Keyframe, hash_text},
     stored_event::StoredEvent,
 };
 use crate::{
+    files::Problem,
     level::VehicleId,
-    sim::{self, Sim, Snapshot, VehicleState},
+    sim::{self, Sim, Snapshot},
     units::Tick,
 };
 
-/// Positions are stored to the centimetre, so less than this many metres singles no car out.
-const FINEST: f32 = 0.01;
+/// Metres. Positions are stored to the centimetre, so a smaller displacement may be only rounding.
+const POSITION_RESOLUTION: f32 = 0.01;
 
-/// Where today's simulation first differs from a recording.
+/// The first keyframe at which the current simulation differs from a recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Divergence {
     pub tick: Tick,
+    /// The keyframe's line in the file, counted from 1.
     pub line: usize,
-    /// The last checkpoint that still agreed.
+    /// The tick of the last keyframe that still matched.
     pub agreed: Tick,
-    /// The car that is furthest out of place there, and by how many metres.
+    /// The car that is furthest from its recorded position at `tick`.
     pub car: VehicleId,
+    /// How far that car is from its recorded position.
     pub metres: f32,
-    /// Whether the run itself agrees, so that only what this line says of it is wrong.
-    pub only_frame: bool,
+    /// Whether the simulation's hash still agrees, so that only this keyframe's contents are wrong.
+    pub is_keyframe_only: bool,
+    /// The version of the simulation that made the recording.
     pub simulation: u32,
+}
+
+impl Divergence {
+    /// Converts it to a test failure that points at its line in the recording at `path`.
+    pub fn to_failure(&self, path: &Path) -> Failure {
+        let problem = Problem::new(format!("{}:{}:1", path.display(), self.line), self)
+            .help("if the change is intended, `--bless` records it again");
+        Failure { problem, tick: self.tick, pictures: None }
+    }
 }
 
 impl fmt::Display for Divergence {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { tick, agreed, car, metres, simulation, .. } = *self;
         let when = format!("{:.2} s (tick {})", tick.seconds(), tick.0);
-        if self.only_frame {
+        if self.is_keyframe_only {
             write!(
                 out,
-                "the cars run as recorded, but the checkpoint at {when} tells of them otherwise: \
+                "the cars run as recorded, but the keyframe at {when} describes them differently: \
                  the recording is damaged here, or what the simulation reports has changed; "
             )?;
         } else {
             let agreed = agreed.seconds();
             write!(
                 out,
-                "the run parts from the recording at {when}, having agreed at {agreed:.2} s: "
+                "the run diverges from the recording at {when}, having agreed at {agreed:.2} s: "
             )?;
             match car {
-                _ if metres < FINEST => write!(out, "no car has yet moved by {FINEST} m; ")?,
+                _ if metres < POSITION_RESOLUTION => {
+                    write!(out, "no car has yet moved by {POSITION_RESOLUTION} m; ")?
+                }
                 VehicleId::PLAYER => {
                     write!(out, "the player's car is {metres:.2} m from where it was recorded; ")?
                 }
@@ -69,47 +86,46 @@ impl fmt::Display for Divergence {
 }
 
 impl Recording {
-    /// Runs the stored controls, and compares at each checkpoint.
+    /// Simulates the stored controls, and compares the result with each keyframe.
     pub fn verify(&self) -> Result<(), Divergence> {
         let mut sim = Sim::new(self.prepared.clone(), self.config);
-        let (mut agreed, mut rest) = (Tick(0), self.keyframes.iter());
+        let mut agreed = Tick(0);
+        let mut rest = self.keyframes.iter();
         while let Some((line, keyframe)) = rest.next() {
-            let events = self.run_on(&mut sim, agreed, keyframe.tick);
-            let same_run = reached(&sim, keyframe);
-            if same_run
-                && Frame::of(sim.snapshot(), sim.level()) == keyframe.frame
+            let events = self.simulate(&mut sim, agreed, keyframe.tick);
+            let is_same_run = hash_matches(&sim, keyframe);
+            if is_same_run
+                && Frame::from_snapshot(sim.snapshot(), sim.level()) == keyframe.frame
                 && events == keyframe.events
             {
                 agreed = keyframe.tick;
                 continue;
             }
-            let stored = keyframe.frame.snapshot(keyframe.tick, sim.level()).unwrap_or_default();
-            let displacement = |then: &VehicleState| {
-                let now = sim.snapshot().vehicles.get(then.id)?;
-                Some((then.id, then.position.distance(now.position)))
-            };
-            let (car, metres) = (stored.vehicles.iter().filter_map(displacement)).fold(
-                (VehicleId::PLAYER, 0.0),
-                |worst, it| {
-                    if it.1 > FINEST.max(worst.1) { it } else { worst }
-                },
-            );
-            // A hash covers every tick so far, so a later one that agrees clears the run.
-            let only_frame = same_run
+            let (car, metres) = most_displaced_car(&sim, keyframe);
+            // A hash covers every tick so far. If the next one matches, the run has not diverged.
+            let is_keyframe_only = is_same_run
                 || rest.next().is_some_and(|(_, next)| {
-                    self.run_on(&mut sim, keyframe.tick, next.tick);
-                    reached(&sim, next)
+                    self.simulate(&mut sim, keyframe.tick, next.tick);
+                    hash_matches(&sim, next)
                 });
-            let (tick, line, simulation) = (keyframe.tick, *line, self.simulation);
-            return Err(Divergence { tick, line, agreed, car, metres, only_frame, simulation });
+            return Err(Divergence {
+                tick: keyframe.tick,
+                line: *line,
+                agreed,
+                car,
+                metres,
+                is_keyframe_only,
+                simulation: self.simulation,
+            });
         }
         Ok(())
     }
 
-    /// What a parting comes to: how the run ended then, and how it ends in `last`.
-    pub fn ending_beside(&self, last: &Snapshot) -> String {
-        let place = |snapshot: &Snapshot| snapshot.player().position;
-        let moved = self.snapshots().last().map_or(0.0, |it| place(&it).distance(place(last)));
+    /// Describes how the recorded run ended, and how it ends now, with `last` as its last snapshot.
+    pub fn compare_endings(&self, last: &Snapshot) -> String {
+        let position = |snapshot: &Snapshot| snapshot.player().position;
+        let moved =
+            self.snapshots().last().map_or(0.0, |it| position(&it).distance(position(last)));
         format!(
             "it ended at {:.2} s ({}), and now ends at {:.2} s ({}), {moved:.2} m from there",
             self.end().seconds(),
@@ -119,7 +135,8 @@ impl Recording {
         )
     }
 
-    fn run_on(&self, sim: &mut Sim, from: Tick, to: Tick) -> Vec<StoredEvent> {
+    /// Steps `sim` through the stored controls from `from` to `to`, and returns its events.
+    fn simulate(&self, sim: &mut Sim, from: Tick, to: Tick) -> Vec<StoredEvent> {
         let mut events = Vec::new();
         for controls in &self.controls[from.index()..to.index()] {
             sim.step(*controls);
@@ -129,6 +146,24 @@ impl Recording {
     }
 }
 
-fn reached(sim: &Sim, keyframe: &Keyframe) -> bool {
+/// Whether `sim` is at the keyframe's tick and has its hash.
+fn hash_matches(sim: &Sim, keyframe: &Keyframe) -> bool {
     sim.snapshot().tick == keyframe.tick && hash_text(sim) == keyframe.hash
+}
+
+/// The car that is furthest from where the keyframe has it, and that distance in metres. If none
+/// has moved by more than [`POSITION_RESOLUTION`], this is the player's car and zero.
+fn most_displaced_car(sim: &Sim, keyframe: &Keyframe) -> (VehicleId, f32) {
+    let recorded = keyframe.frame.to_snapshot(keyframe.tick, sim.level()).unwrap_or_default();
+    let mut car = VehicleId::PLAYER;
+    let mut metres = 0.0;
+    for stored in recorded.vehicles.iter() {
+        let Some(simulated) = sim.snapshot().vehicles.get(stored.id) else { continue };
+        let distance = stored.position.distance(simulated.position);
+        if distance > POSITION_RESOLUTION.max(metres) {
+            car = stored.id;
+            metres = distance;
+        }
+    }
+    (car, metres)
 }

@@ -1,4 +1,5 @@
-//! A snapshot as a recording stores it: rounded to whole numbers, and enough to draw and to hear.
+//! The snapshot inside a keyframe. It is quantised to integers, and holds only what is needed to
+//! render the run and play its sound. The field names and the packing are the recording format.
 
 use bevy::math::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -12,12 +13,12 @@ use crate::{
     units::Tick,
 };
 
-/// What each of a car's numbers is multiplied by: position (3), rotation (4), velocity (3),
-/// steering, distance rolled, rpm, throttle and skid.
+/// What each of a car's floats is multiplied by before it is rounded: position (3), rotation (4),
+/// velocity (3), steering, distance rolled, rpm, throttle and skid.
 const SCALES: [f32; 15] =
     [100., 100., 100., 1e4, 1e4, 1e4, 1e4, 10., 10., 10., 1e3, 10., 0.1, 9., 9.];
 
-// A value's place in its list is what is stored, so these lists may only ever be added to.
+// A value is stored as its index in these lists, so only ever append to them.
 const BEAMS: [Beams; 3] = [Beams::Dipped, Beams::Main, Beams::Dark];
 const IGNITIONS: [Ignition; 3] = [Ignition::Running, Ignition::Cranking, Ignition::Off];
 const AI_STATES: [AiState; 4] =
@@ -25,17 +26,38 @@ const AI_STATES: [AiState; 4] =
 const SIGNALS: [Option<Signal>; 4] =
     [None, Some(Signal::Flash), Some(Signal::Left), Some(Signal::Right)];
 
-/// The scaled numbers, then gear, surface and three bits for each switch.
-type Car = [i32; 18];
+/// One car: the scaled floats (see [`SCALES`]), its gear, its surface, and a bit field of switches.
+type PackedCar = [i32; 18];
 
-fn pack(car: &VehicleState) -> Car {
+// Indices into a `PackedCar`.
+const GEAR: usize = 15;
+const SURFACE: usize = 16;
+const SWITCHES: usize = 17;
+/// The width of each switch in the bit field. From the lowest, they are the brake, handbrake and
+/// horn flags together, then the beams, AI state, signal and ignition.
+const SWITCH_BITS: u32 = 3;
+const SWITCH_MASK: i32 = (1 << SWITCH_BITS) - 1;
+
+// A stored car beyond these limits must come from a damaged file.
+/// Metres from the origin.
+const MAX_DISTANCE: f32 = 1e5;
+/// Metres a second.
+const MAX_SPEED: f32 = 1e3;
+/// How far the length of its rotation quaternion may be from 1.
+const MAX_ROTATION_ERROR: f32 = 0.01;
+
+fn pack(car: &VehicleState) -> PackedCar {
     fn index<T: PartialEq>(list: &[T], value: T) -> i32 {
         list.iter().position(|it| *it == value).unwrap_or(0) as i32
     }
-    let rest = [car.steer, car.rolled, car.rpm, car.throttle, car.skid];
-    let numbers =
-        [&car.position.to_array()[..], &car.rotation.to_array(), &car.velocity.to_array(), &rest]
-            .concat();
+    let scalars = [car.steer, car.rolled, car.rpm, car.throttle, car.skid];
+    let numbers = [
+        &car.position.to_array()[..],
+        &car.rotation.to_array(),
+        &car.velocity.to_array(),
+        &scalars,
+    ]
+    .concat();
     let flags = i32::from(car.braking) | i32::from(car.handbrake) << 1 | i32::from(car.horn) << 2;
     let switches = [
         flags,
@@ -44,30 +66,29 @@ fn pack(car: &VehicleState) -> Car {
         index(&SIGNALS, car.signal),
         index(&IGNITIONS, car.ignition),
     ];
-    let last = [
+    let integers = [
         car.gear.into(),
         car.surface.0.into(),
-        switches.iter().rev().fold(0, |bits, switch| bits << 3 | switch),
+        switches.iter().rev().fold(0, |bits, switch| bits << SWITCH_BITS | switch),
     ];
     std::array::from_fn(|i| {
         SCALES
             .get(i)
-            .map_or_else(|| last[i - SCALES.len()], |scale| (numbers[i] * scale).round() as i32)
+            .map_or_else(|| integers[i - SCALES.len()], |scale| (numbers[i] * scale).round() as i32)
     })
 }
 
-fn unpack(car: &Car, spawn: &SpawnPoint) -> Option<VehicleState> {
+/// The inverse of [`pack`]. Returns `None` if a value is out of range.
+fn unpack(car: &PackedCar, spawn: &SpawnPoint) -> Option<VehicleState> {
     let numbers: [f32; 15] = std::array::from_fn(|i| car[i] as f32 / SCALES[i]);
-    let switch = |index: u32| (car[17] >> (3 * index) & 7) as usize;
-    let (position, rotation, velocity) = (
-        Vec3::from_slice(&numbers),
-        Quat::from_slice(&numbers[3..]),
-        Vec3::from_slice(&numbers[7..]),
-    );
-    let possible = position.length() < 1e5
-        && (rotation.length() - 1.0).abs() < 0.01
-        && velocity.length() < 1e3;
-    possible.then_some(VehicleState {
+    let switch = |index: u32| (car[SWITCHES] >> (SWITCH_BITS * index) & SWITCH_MASK) as usize;
+    let position = Vec3::from_slice(&numbers);
+    let rotation = Quat::from_slice(&numbers[3..]);
+    let velocity = Vec3::from_slice(&numbers[7..]);
+    let is_plausible = position.length() < MAX_DISTANCE
+        && (rotation.length() - 1.0).abs() < MAX_ROTATION_ERROR
+        && velocity.length() < MAX_SPEED;
+    is_plausible.then_some(VehicleState {
         id: spawn.id,
         role: spawn.role,
         position,
@@ -79,8 +100,8 @@ fn unpack(car: &Car, spawn: &SpawnPoint) -> Option<VehicleState> {
         rpm: numbers[12],
         throttle: numbers[13],
         skid: numbers[14],
-        gear: car[15].try_into().ok()?,
-        surface: SurfaceId(car[16].try_into().ok()?),
+        gear: car[GEAR].try_into().ok()?,
+        surface: SurfaceId(car[SURFACE].try_into().ok()?),
         braking: switch(0) & 1 != 0,
         handbrake: switch(0) & 2 != 0,
         horn: switch(0) & 4 != 0,
@@ -91,37 +112,39 @@ fn unpack(car: &Car, spawn: &SpawnPoint) -> Option<VehicleState> {
     })
 }
 
-fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A [`Snapshot`] in its stored form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Frame {
     /// The vehicles that are in the run, in order of id.
-    cars: Vec<Car>,
+    cars: Vec<PackedCar>,
     /// The level's other vehicles.
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     absent: Vec<VehicleId>,
-    /// Damage, how nearly caught, and rain, in hundredths; then visibility in metres.
+    /// Damage, progress towards being caught, and rain, as percentages; then visibility in metres.
     state: [u32; 4],
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub outcome: Outcome,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     dip: bool,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     stuck: bool,
-    /// Left out while all are sound.
-    #[serde(skip_serializing_if = "is_usual")]
+    /// Empty while no mirror is damaged.
+    #[serde(skip_serializing_if = "is_default")]
     mirrors: Vec<MirrorCondition>,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     hidden: HiddenGroups,
-    #[serde(skip_serializing_if = "is_usual")]
+    /// The trigger whose line of text was last said, and when.
+    #[serde(skip_serializing_if = "is_default")]
     line: Option<(u16, Tick)>,
 }
 
 impl Frame {
-    pub fn of(snapshot: &Snapshot, level: &Level) -> Self {
+    pub fn from_snapshot(snapshot: &Snapshot, level: &Level) -> Self {
         let Snapshot { damage, held, weather, outcome, dip, stuck, hidden, line, .. } = *snapshot;
         Self {
             cars: snapshot.vehicles.iter().map(pack).collect(),
@@ -132,7 +155,7 @@ impl Frame {
                 .collect(),
             state: [damage * 100.0, held * 100.0, weather.rain * 100.0, weather.visibility]
                 .map(|it| it.round() as u32),
-            mirrors: if snapshot.mirrors.iter().all(is_usual) {
+            mirrors: if snapshot.mirrors.iter().all(is_default) {
                 Vec::new()
             } else {
                 snapshot.mirrors.clone()
@@ -145,18 +168,18 @@ impl Frame {
         }
     }
 
-    /// The snapshot, unless the frame could not be of this level.
-    pub fn snapshot(&self, tick: Tick, level: &Level) -> Option<Snapshot> {
-        let mirrors = level.player.car.mirror.len();
+    /// Unpacks the frame. Returns `None` if it is not valid for this level.
+    pub fn to_snapshot(&self, tick: Tick, level: &Level) -> Option<Snapshot> {
+        let mirror_count = level.player.car.mirror.len();
         let present = || level.spawns().filter(|spawn| !self.absent.contains(&spawn.id));
-        let fits = self.cars.len() == present().count()
+        let is_valid = self.cars.len() == present().count()
             && !self.absent.contains(&VehicleId::PLAYER)
-            && (self.mirrors.is_empty() || self.mirrors.len() == mirrors)
+            && (self.mirrors.is_empty() || self.mirrors.len() == mirror_count)
             && self.line.is_none_or(|(trigger, _)| usize::from(trigger) < level.file.trigger.len())
-            && self.state[..3].iter().all(|share| *share <= 100)
+            && self.state[..3].iter().all(|percent| *percent <= 100)
             && self.state[3] > 0;
         let [damage, held, rain, visibility] = self.state.map(|it| it as f32);
-        fits.then_some(Snapshot {
+        is_valid.then_some(Snapshot {
             tick,
             outcome: self.outcome,
             vehicles: self
@@ -169,7 +192,7 @@ impl Frame {
             held: held / 100.0,
             dip: self.dip,
             mirrors: if self.mirrors.is_empty() {
-                vec![MirrorCondition::Sound; mirrors]
+                vec![MirrorCondition::Sound; mirror_count]
             } else {
                 self.mirrors.clone()
             },

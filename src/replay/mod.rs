@@ -1,26 +1,35 @@
-//! Scenarios, recordings, expectations and comparison. Nothing here draws.
+//! Runs that need no player. A [`Scenario`] is a hand-written test, and a [`Recording`] is a stored
+//! run that can be verified against the simulation. Either becomes a [`Run`], which the replay
+//! viewer and the command-line tools play tick by tick. Nothing here renders.
 
-mod amount;
-mod assess;
+mod columns;
 mod divergence;
+mod evaluate;
 mod expect;
+mod expect_validation;
+mod expected_amount;
+mod failure;
 mod frame;
-mod picture;
+mod playback;
 mod recorder;
 mod recording;
 mod run;
 mod scenario;
+mod screenshot;
 mod script;
 mod stored_event;
 mod summary;
 pub mod trace;
+mod trail;
 
-pub use assess::{Failure, Trail};
 pub use divergence::Divergence;
 pub use expect::Expect;
-pub use picture::Screenshots;
+pub use failure::Failure;
+pub use playback::Playback;
 pub use recorder::Recorder;
 pub use recording::Recording;
-pub use run::{Playback, Run};
+pub use run::Run;
 pub use scenario::{Scenario, ScenarioFile};
+pub use screenshot::Screenshots;
 pub use summary::Summary;
+pub use trail::Trail;

@@ -1,4 +1,5 @@
-//! Turns a run into the lines of a recording, as it goes.
+//! Defines the recording format, and encodes a run in it as it is played. A recording is JSON
+//! Lines: a [`Header`], then one [`Keyframe`] a line. The caller writes the lines to a file.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,51 +12,55 @@ use crate::{
 };
 
 /// The version of the recording format that this release writes.
-pub(super) const FORMAT: u32 = 1;
-/// Ticks between checkpoints.
-const INTERVAL: u32 = 15;
+pub(super) const FORMAT_VERSION: u32 = 1;
+/// Ticks between keyframes.
+const KEYFRAME_INTERVAL: u32 = 15;
 
-/// The first line.
+/// A recording's first line, which holds all that is needed to start the run again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Header {
     pub format: u32,
+    /// The version of the simulation that made the recording.
     pub simulation: u32,
-    /// The level's name, for lists.
+    /// The level's name, for lists of recordings.
     #[serde(default)]
     pub name: String,
     pub seed: Seed,
     pub difficulty: Difficulty,
+    /// Where the player's car starts, if not at the level's own start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved: Option<(Place, Heading)>,
+    /// A copy of the level's files.
     pub level: Bundle,
 }
 
-/// Each further line: the controls since the last one, and the state that they led to.
+/// Each line after the header: the controls since the previous keyframe, and the resulting state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Keyframe {
     pub tick: Tick,
-    /// How many ticks in a row had these controls.
+    /// Run-length encoded: each entry is a number of ticks, and the controls held for them.
     pub controls: Vec<(u16, Controls)>,
+    /// The simulation's hash of every tick so far, as 16 hexadecimal digits.
     pub hash: String,
     pub frame: Frame,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<StoredEvent>,
-    /// Marks the last line, so that a file that was cut short can be told.
+    /// Marks the last line, so that a truncated file can be detected.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub end: bool,
 }
 
 impl Keyframe {
-    /// What makes it impossible as the next after the one at `earlier`.
-    pub(super) fn fault(&self, earlier: Tick, level: &Level) -> Option<&'static str> {
-        let in_span = |event: &StoredEvent| earlier < event.tick && event.tick <= self.tick;
+    /// Returns the reason, if this cannot be the keyframe that follows the one at tick `previous`.
+    pub(super) fn find_damage(&self, previous: Tick, level: &Level) -> Option<&'static str> {
+        let in_span = |event: &StoredEvent| previous < event.tick && event.tick <= self.tick;
         if self.hash.len() != 16 || !self.hash.bytes().all(|it| it.is_ascii_hexdigit()) {
             Some("the hash is not 16 hexadecimal digits")
         } else if !self.events.iter().all(in_span) || !self.events.is_sorted_by_key(|it| it.tick) {
-            Some("an event is out of its time")
-        } else if self.frame.snapshot(self.tick, level).is_none() {
+            Some("an event is out of order, or outside this keyframe's ticks")
+        } else if self.frame.to_snapshot(self.tick, level).is_none() {
             Some("the snapshot does not fit the level")
         } else {
             None
@@ -71,23 +76,26 @@ pub(super) fn hash_text(sim: &Sim) -> String {
     clippy::expect_used,
     reason = "these types have no map keys but strings, so JSON can hold them"
 )]
-fn line(value: &impl Serialize) -> String {
+fn to_json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data") + "\n"
 }
 
+/// Collects a run's controls and events, and produces the lines of its recording.
 #[derive(Debug, Default)]
 pub struct Recorder {
-    noted: Tick,
+    /// The last tick that was recorded.
+    last_tick: Tick,
+    /// The controls and events since the last keyframe.
     controls: Vec<(u16, Controls)>,
     events: Vec<StoredEvent>,
 }
 
 impl Recorder {
-    /// Starts on a run that has not been stepped, and gives the header line.
+    /// Starts recording a run that has not been stepped yet. Also returns the header line.
     pub fn start(sim: &Sim) -> (Self, String) {
         let level = sim.level();
         let header = Header {
-            format: FORMAT,
+            format: FORMAT_VERSION,
             simulation: sim::VERSION,
             name: level.file.name.clone(),
             seed: level.seed,
@@ -95,36 +103,42 @@ impl Recorder {
             moved: sim.config().moved,
             level: level.bundle.clone(),
         };
-        (Self::default(), line(&header))
+        (Self::default(), to_json_line(&header))
     }
 
-    /// Notes the tick that `controls` have just made, and gives a line if one is due.
+    /// Records the tick that `sim` has just stepped with `controls`. Returns a keyframe line if
+    /// one is due.
     pub fn note(&mut self, sim: &Sim, controls: Controls) -> Option<String> {
-        // A step after the run has ended makes no tick.
-        if std::mem::replace(&mut self.noted, sim.snapshot().tick) == self.noted {
+        // Stepping a run that has ended does not advance its tick.
+        if sim.snapshot().tick == self.last_tick {
             return None;
         }
+        self.last_tick = sim.snapshot().tick;
         match self.controls.last_mut() {
             Some((ticks, last)) if *last == controls => *ticks += 1,
             _ => self.controls.push((1, controls)),
         }
         self.events.extend(sim.events().iter().map(StoredEvent::from));
-        sim.snapshot().tick.0.is_multiple_of(INTERVAL).then(|| self.keyframe(sim, false))
+        sim.snapshot()
+            .tick
+            .0
+            .is_multiple_of(KEYFRAME_INTERVAL)
+            .then(|| self.take_keyframe_line(sim, false))
     }
 
-    /// The last line.
+    /// Ends the recording, and returns its last line.
     pub fn finish(mut self, sim: &Sim) -> String {
-        self.keyframe(sim, true)
+        self.take_keyframe_line(sim, true)
     }
 
-    fn keyframe(&mut self, sim: &Sim, end: bool) -> String {
-        let (controls, events) =
-            (std::mem::take(&mut self.controls), std::mem::take(&mut self.events));
-        line(&Keyframe {
+    fn take_keyframe_line(&mut self, sim: &Sim, end: bool) -> String {
+        let controls = std::mem::take(&mut self.controls);
+        let events = std::mem::take(&mut self.events);
+        to_json_line(&Keyframe {
             tick: sim.snapshot().tick,
             controls,
             hash: hash_text(sim),
-            frame: Frame::of(sim.snapshot(), sim.level()),
+            frame: Frame::from_snapshot(sim.snapshot(), sim.level()),
             events,
             end,
         })

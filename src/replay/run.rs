@@ -1,43 +1,45 @@
-//! A scenario or a recording, played tick by tick.
+//! A [`Run`] is a level together with what drives the car: a script, a bot or a recording. The
+//! replay viewer and most commands open one, and play it with a [`Playback`].
 
-use std::{collections::VecDeque, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use super::{
-    Recorder, Recording, Scenario,
+    Playback, Recorder, Recording, Scenario,
+    playback::TickSource,
     script::{DriverKind, Input, Script},
 };
-use crate::files::{Problem, Problems, Source};
 use crate::{
+    files::{Problem, Problems, Source},
     level::Level,
-    sim::{Bot, BotMode, Controls, Event, Outcome, PreparedLevel, RunConfig, Sim, Snapshot},
+    sim::{Bot, BotMode, Controls, PreparedLevel, RunConfig, Sim, Snapshot},
     units::{Seed, Tick},
 };
 
+/// What drives the player's car.
 #[derive(Clone)]
-enum Plan {
-    Scripted {
-        driver: DriverKind,
-        inputs: Vec<Input>,
-    },
+enum RunDriver {
+    /// A scenario's inputs, which override the bot if there is one.
+    Scripted { driver: DriverKind, inputs: Vec<Input> },
+    /// The controls of each tick.
     Recorded(Arc<[Controls]>),
-    /// A recording that today's simulation no longer repeats.
-    Stored(Arc<Recording>),
+    /// A recording that the current simulation diverges from, so its snapshots are shown instead.
+    Diverged(Arc<Recording>),
 }
 
-/// Anything that can be played again and again with the same result.
+/// A run that can be played any number of times with the same result.
 #[derive(Clone)]
 pub struct Run {
     pub prepared: Arc<PreparedLevel>,
     pub config: RunConfig,
-    /// It may end sooner.
+    /// The tick at which it stops, unless it is won or lost sooner.
     pub end: Tick,
-    plan: Plan,
-    /// What a user should be told about it.
+    run_driver: RunDriver,
+    /// Notes for the user, such as that the recording is truncated.
     pub remarks: Vec<String>,
 }
 
 impl Run {
-    /// `seed` replaces a scenario's own.
+    /// Opens a scenario or a recording. `seed` overrides a scenario's own.
     pub fn open(path: &Path, seed: Option<Seed>) -> Result<Self, Problems> {
         if Scenario::is_named_by(path) {
             return Self::of_scenario(&Scenario::open(path)?, seed);
@@ -49,58 +51,61 @@ impl Run {
             return Err(Problem::new(path.display(), message).help(help).into());
         }
         let recording = Recording::open(path)?;
-        let own = recording.prepared.level.seed;
-        if seed.is_some_and(|seed| seed != own) {
-            let message = format!("a recording plays only with its own seed, {}", own.0);
+        let own_seed = recording.prepared.level.seed;
+        if seed.is_some_and(|seed| seed != own_seed) {
+            let message = format!("a recording plays only with its own seed, {}", own_seed.0);
             return Err(Problem::new(path.display(), message).help("leave `--seed` out").into());
         }
         let mut run = Self::of_controls(&recording);
-        run.remarks.extend(recording.remark());
+        run.remarks.extend(recording.truncation_note());
         if let Err(divergence) = recording.verify() {
             run.remarks.push(format!("playing from the stored snapshots, because {divergence}"));
-            run.plan = Plan::Stored(Arc::new(recording));
+            run.run_driver = RunDriver::Diverged(Arc::new(recording));
         }
         Ok(run)
     }
 
     pub fn of_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
         let inputs = &scenario.file.input;
-        let plan = match &scenario.recorded {
-            None => Plan::Scripted { driver: scenario.file.driver, inputs: inputs.clone() },
+        let run_driver = match &scenario.recorded_controls {
+            None => RunDriver::Scripted { driver: scenario.file.driver, inputs: inputs.clone() },
             Some(recorded) => {
                 let mut script = Script::new(inputs);
                 let ticks = (0..).map(Tick).zip(recorded.iter());
-                Plan::Recorded(ticks.map(|(tick, it)| script.overrule(tick, *it)).collect())
+                RunDriver::Recorded(
+                    ticks.map(|(tick, it)| script.override_controls(tick, *it)).collect(),
+                )
             }
         };
         Ok(Self {
-            prepared: scenario.prepared(seed)?,
+            prepared: scenario.load_level(seed)?,
             config: scenario.config(),
             end: scenario.end(),
-            plan,
+            run_driver,
             remarks: Vec::new(),
         })
     }
 
-    /// A recording's controls, under today's simulation.
+    /// A run of a recording's controls through the current simulation, without verifying it.
     pub fn of_controls(recording: &Recording) -> Self {
-        let plan = Plan::Recorded(recording.controls.as_slice().into());
+        let run_driver = RunDriver::Recorded(recording.controls.as_slice().into());
         Self {
             prepared: recording.prepared.clone(),
             config: recording.config,
             end: recording.end(),
-            plan,
+            run_driver,
             remarks: Vec::new(),
         }
     }
 
+    /// A run in which the bot drives until `end`.
     pub fn of_bot(prepared: Arc<PreparedLevel>, bot_mode: BotMode, end: Tick) -> Self {
         let driver = if bot_mode == BotMode::Blind { DriverKind::Blind } else { DriverKind::Bot };
         Self {
             prepared,
             config: RunConfig::default(),
             end,
-            plan: Plan::Scripted { driver, inputs: Vec::new() },
+            run_driver: RunDriver::Scripted { driver, inputs: Vec::new() },
             remarks: Vec::new(),
         }
     }
@@ -109,10 +114,11 @@ impl Run {
         &self.prepared.level
     }
 
+    /// Starts playing from the first tick.
     pub fn play(&self) -> Playback {
         let sim = Sim::new(self.prepared.clone(), self.config);
-        let source = match &self.plan {
-            Plan::Scripted { driver, inputs } => Driver::Script {
+        let source = match &self.run_driver {
+            RunDriver::Scripted { driver, inputs } => TickSource::Script {
                 bot: match driver {
                     DriverKind::Script => None,
                     DriverKind::Bot => Some(Box::new(Bot::new(BotMode::Watchful))),
@@ -120,14 +126,14 @@ impl Run {
                 },
                 script: Script::new(inputs),
             },
-            Plan::Recorded(controls) => Driver::Controls(controls.clone()),
-            Plan::Stored(recording) => Driver::Snapshots {
+            RunDriver::Recorded(controls) => TickSource::Controls(controls.clone()),
+            RunDriver::Diverged(recording) => TickSource::Snapshots {
                 stored: [sim.snapshot().clone()].into_iter().chain(recording.snapshots()).collect(),
-                now: sim.snapshot().clone(),
+                current: sim.snapshot().clone(),
                 recording: recording.clone(),
             },
         };
-        Playback { sim, driver: source, end: self.end, controls: Controls::default() }
+        Playback::new(sim, source, self.end)
     }
 
     /// The snapshot at `tick`, or the last one if the run ends first.
@@ -137,91 +143,16 @@ impl Run {
         playback.snapshot().clone()
     }
 
-    /// Plays it through the simulation, and gives the text of its recording and the last snapshot.
+    /// Simulates the whole run. Returns the text of its recording, and the last snapshot.
     pub fn record(&self) -> (String, Snapshot) {
-        let mut playback = match &self.plan {
-            Plan::Stored(recording) => Self::of_controls(recording).play(),
+        let mut playback = match &self.run_driver {
+            RunDriver::Diverged(recording) => Self::of_controls(recording).play(),
             _ => self.play(),
         };
-        let (mut recorder, mut text) = Recorder::start(&playback.sim);
+        let (mut recorder, mut text) = Recorder::start(playback.sim());
         while playback.advance() {
-            text.extend(recorder.note(&playback.sim, playback.controls));
+            text.extend(recorder.note(playback.sim(), playback.controls()));
         }
-        (text + &recorder.finish(&playback.sim), playback.snapshot().clone())
-    }
-}
-
-enum Driver {
-    Script {
-        bot: Option<Box<Bot>>,
-        script: Script,
-    },
-    Controls(Arc<[Controls]>),
-    /// `stored` starts with the last snapshot that is not after `now`.
-    Snapshots {
-        stored: VecDeque<Snapshot>,
-        now: Snapshot,
-        recording: Arc<Recording>,
-    },
-}
-
-pub struct Playback {
-    sim: Sim,
-    driver: Driver,
-    end: Tick,
-    controls: Controls,
-}
-
-impl Playback {
-    pub fn snapshot(&self) -> &Snapshot {
-        match &self.driver {
-            Driver::Snapshots { now, .. } => now,
-            _ => self.sim.snapshot(),
-        }
-    }
-
-    /// What happened in the last tick.
-    pub fn events(&self) -> &[Event] {
-        match &self.driver {
-            Driver::Snapshots { now, recording, .. } => {
-                let from = recording.events.partition_point(|event| event.tick < now.tick);
-                let rest = &recording.events[from..];
-                &rest[..rest.partition_point(|event| event.tick <= now.tick)]
-            }
-            _ => self.sim.events(),
-        }
-    }
-
-    /// The controls of the last tick.
-    pub fn controls(&self) -> Controls {
-        self.controls
-    }
-
-    /// Moves on one tick, unless the run is over.
-    pub fn advance(&mut self) -> bool {
-        let tick = self.snapshot().tick;
-        if tick >= self.end || self.snapshot().outcome != Outcome::Driving {
-            return false;
-        }
-        self.controls = match &mut self.driver {
-            Driver::Script { bot, script } => {
-                let own = bot.as_mut().map(|bot| bot.drive(self.sim.level(), self.sim.snapshot()));
-                script.overrule(tick, own.unwrap_or_default())
-            }
-            Driver::Controls(controls) => controls[tick.index()],
-            Driver::Snapshots { stored, now, recording } => {
-                while stored.get(1).is_some_and(|next| next.tick <= tick.next()) {
-                    stored.pop_front();
-                }
-                let (from, to) = (&stored[0], stored.get(1).unwrap_or(&stored[0]));
-                let share =
-                    (tick.next().0 - from.tick.0) as f32 / (to.tick.0 - from.tick.0).max(1) as f32;
-                *now = Snapshot { tick: tick.next(), ..from.blend(to, share) };
-                self.controls = recording.controls[tick.index()];
-                return true;
-            }
-        };
-        self.sim.step(self.controls);
-        true
+        (text + &recorder.finish(playback.sim()), playback.snapshot().clone())
     }
 }

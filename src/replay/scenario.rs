@@ -1,4 +1,5 @@
-//! The scenario file: a level, a driver, and what is expected.
+//! Loads and validates a scenario (`*.scenario.toml`): a level, a driver, and what is expected of
+//! the run. Doc comments on [`ScenarioFile`] are shown in its JSON Schema.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,6 +11,7 @@ use serde::Deserialize;
 
 use super::{
     Expect, Recording,
+    expect_validation::InvalidKey,
     script::{DriverKind, Input},
 };
 use crate::files::{Document, Format, Problem, Problems, Source, portable, read_text};
@@ -19,9 +21,8 @@ use crate::{
     units::{Heading, Place, Seed, Tick},
 };
 
-/// Seconds.
-const LONGEST: f32 = 7200.0;
-const MOST_SEEDS: u64 = 10_000;
+const MAX_SECONDS: f32 = 7200.0;
+const MAX_SEEDS: u64 = 10_000;
 
 /// A Rearview scenario: a run that needs no player, and what is expected of it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -31,7 +32,7 @@ pub struct ScenarioFile {
     /// The level's path from this file, a built-in level's name, or a recording that holds it.
     pub level: String,
     /// How long to run, unless the run ends first.
-    #[schemars(range(min = 0, max = LONGEST))]
+    #[schemars(range(min = 0, max = MAX_SECONDS))]
     pub seconds: f32,
     #[serde(default)]
     pub driver: DriverKind,
@@ -51,27 +52,30 @@ pub struct ScenarioFile {
     pub expect: Vec<Expect>,
 }
 
+/// A scenario file that has been parsed and validated.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub path: PathBuf,
-    /// With its inputs in order of time.
+    /// The file's contents, with its inputs sorted by time.
     pub file: ScenarioFile,
+    /// The source text, so that a problem can point at a line.
     pub(super) document: Document,
-    /// Those of the recording that `controls` names.
-    pub(super) recorded: Option<Arc<[Controls]>>,
+    /// The controls from the recording that the `controls` key names.
+    pub(super) recorded_controls: Option<Arc<[Controls]>>,
     /// Where that recording starts the car, if not at the level's start.
     moved: Option<(Place, Heading)>,
 }
 
 impl Scenario {
-    /// Whether a run's path is a scenario's. Any other is opened as a recording.
+    /// Whether the path ends in `.toml`. A run with any other path is opened as a recording.
     pub fn is_named_by(path: &Path) -> bool {
-        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
     pub fn open(path: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let (name, text) = (path.display().to_string(), read_text(path)?);
+        let name = path.display().to_string();
+        let text = read_text(path)?;
         if FileKind::of_text(&text) == Some(FileKind::Level) {
             let help = "a scenario is a *.scenario.toml that names a level, with `level = \"…\"`";
             return Err(Problem::new(name, "this is a level, not a scenario").help(help).into());
@@ -80,27 +84,34 @@ impl Scenario {
         let mut scenario = document.and_then(|document| {
             let mut file: ScenarioFile = document.typed(&mut problems)?;
             file.input.sort_by(|a, b| a.at.total_cmp(&b.at));
-            Some(Self { path: path.to_owned(), file, document, recorded: None, moved: None })
+            Some(Self {
+                path: path.to_owned(),
+                file,
+                document,
+                recorded_controls: None,
+                moved: None,
+            })
         });
-        // A faulty key has been left out, which would make its table look faulty too.
+        // Parsing drops invalid keys, so validating after an error would report false mistakes.
         if let Some(scenario) = scenario.as_mut().filter(|_| !problems.has_errors()) {
-            scenario.audit(&mut problems);
-            scenario.take_controls()?;
+            scenario.validate(&mut problems);
+            scenario.load_controls()?;
         }
         problems.judge(scenario).map(|(scenario, _)| scenario)
     }
 
-    /// The recording that the value of `key` names.
-    fn recording(&self, key: &str, name: &str) -> Result<Recording, Problems> {
-        Recording::open(&self.beside(name)).map_err(|mut problems| {
+    /// Opens the recording `name`. If that fails, the first problem points at `key`.
+    fn open_recording(&self, key: &str, name: &str) -> Result<Recording, Problems> {
+        Recording::open(&self.resolve_path(name)).map_err(|mut problems| {
             problems.0.insert(0, self.document.problem(key, "this recording does not open"));
             problems
         })
     }
 
-    fn take_controls(&mut self) -> Result<(), Problems> {
+    /// Loads the recording that `controls` names. Its seed and difficulty become the defaults.
+    fn load_controls(&mut self) -> Result<(), Problems> {
         let Some(name) = &self.file.controls else { return Ok(()) };
-        let recording = self.recording("/controls", name)?;
+        let recording = self.open_recording("/controls", name)?;
         if self.file.seeds.is_none() {
             self.file.seed.get_or_insert(recording.prepared.level.seed);
         }
@@ -108,11 +119,12 @@ impl Scenario {
             self.file.difficulty = recording.config.difficulty;
         }
         self.moved = recording.config.moved;
-        self.recorded = Some(recording.controls.into());
+        self.recorded_controls = Some(recording.controls.into());
         Ok(())
     }
 
-    fn audit(&self, problems: &mut Problems) {
+    /// Checks the rules that the schema cannot express.
+    fn validate(&self, problems: &mut Problems) {
         if self.file.controls.is_some() && self.file.driver != DriverKind::Script {
             let problem =
                 self.document.problem("/driver", "a bot and a recording cannot both drive");
@@ -120,10 +132,10 @@ impl Scenario {
         }
         if let Some([first, last]) = self.file.seeds
             && (self.file.seed.is_some()
-                || last.0.checked_sub(first.0).is_none_or(|span| span >= MOST_SEEDS))
+                || last.0.checked_sub(first.0).is_none_or(|span| span >= MAX_SEEDS))
         {
             let help = format!(
-                "give either `seed`, or `seeds = [first, last]` with at most {MOST_SEEDS} between them"
+                "give either `seed`, or `seeds = [first, last]` with at most {MAX_SEEDS} between them"
             );
             problems.push(
                 self.document
@@ -132,55 +144,64 @@ impl Scenario {
             );
         }
         for (index, expect) in self.file.expect.iter().enumerate() {
-            for (key, fault, cure) in expect.faults() {
-                problems.push(
-                    self.document.problem(&format!("/expect/{index}/{key}"), fault).help(cure),
-                );
+            for error in expect.validate() {
+                problems.push(self.expect_problem(index, error));
             }
         }
     }
 
-    /// What is allowed, and yet is probably not what its writer meant.
-    pub fn doubts(&self, has_failed: bool) -> impl Iterator<Item = &'static str> {
-        let ScenarioFile { input, expect, seconds, driver, controls, .. } = &self.file;
-        let unmanned = input.is_empty() && controls.is_none() && *driver == DriverKind::Script;
-        let late = input.iter().any(|input| input.at > *seconds);
-        [
-            (expect.is_empty(), "it has no [[expect]], so it shows only that it runs"),
-            (late, "an [[input]] comes after `seconds`, so it does nothing"),
-            (unmanned && has_failed, "nobody drives: it has no `driver`, `controls` or [[input]]"),
-        ]
-        .into_iter()
-        .filter_map(|(holds, doubt)| holds.then_some(doubt))
+    /// Converts a mistake in the `[[expect]]` table at `index` to a problem that points at its line.
+    fn expect_problem(&self, index: usize, error: InvalidKey) -> Problem {
+        let InvalidKey { key, message, help } = error;
+        self.document.problem(&format!("/expect/{index}/{key}"), message).help(help)
     }
 
-    /// The seeds that `test` runs it with; `None` is the level's own.
+    /// Notes on things that are allowed, but that the author probably did not intend.
+    pub fn lints(&self, has_failed: bool) -> impl Iterator<Item = &'static str> {
+        let ScenarioFile { input, expect, seconds, driver, controls, .. } = &self.file;
+        let has_no_driver = input.is_empty() && controls.is_none() && *driver == DriverKind::Script;
+        let has_late_input = input.iter().any(|input| input.at > *seconds);
+        [
+            (expect.is_empty(), "it has no [[expect]], so it shows only that it runs"),
+            (has_late_input, "an [[input]] comes after `seconds`, so it does nothing"),
+            (
+                has_no_driver && has_failed,
+                "nobody drives: it has no `driver`, `controls` or [[input]]",
+            ),
+        ]
+        .into_iter()
+        .filter_map(|(applies, lint)| applies.then_some(lint))
+    }
+
+    /// The seeds that `rearview test` runs it with. `None` stands for the level's own.
     pub fn seeds(&self) -> Vec<Option<Seed>> {
         self.file.seeds.map_or(vec![self.file.seed], |[first, last]| {
             (first.0..=last.0).map(|seed| Some(Seed(seed))).collect()
         })
     }
 
+    /// The tick at which the run stops: after `seconds`, or when the recorded controls run out.
     pub fn end(&self) -> Tick {
-        let recorded = self.recorded.as_ref().map_or(u32::MAX, |controls| controls.len() as u32);
-        Tick::nearest(self.file.seconds).min(Tick(recorded))
+        let recorded_ticks =
+            self.recorded_controls.as_ref().map_or(u32::MAX, |controls| controls.len() as u32);
+        Tick::nearest(self.file.seconds).min(Tick(recorded_ticks))
     }
 
     pub(super) fn config(&self) -> RunConfig {
         RunConfig { difficulty: self.file.difficulty, moved: self.moved }
     }
 
-    /// A file that it names.
-    pub fn beside(&self, path: &str) -> PathBuf {
+    /// Resolves a path written in the scenario, which is relative to the scenario's folder.
+    pub fn resolve_path(&self, path: &str) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(portable(path))
     }
 
-    /// Loads its level with `seed`, or else with its own first seed.
-    pub fn prepared(&self, seed: Option<Seed>) -> Result<Arc<PreparedLevel>, Problems> {
-        let path = self.beside(&self.file.level);
+    /// Loads the level with `seed`, or else with the scenario's first seed.
+    pub fn load_level(&self, seed: Option<Seed>) -> Result<Arc<PreparedLevel>, Problems> {
+        let path = self.resolve_path(&self.file.level);
         let mut seed = seed.or(self.file.seed).or(self.file.seeds.map(|seeds| seeds[0]));
         let source = if Recording::is_named_by(&path) {
-            let recording = self.recording("/level", &self.file.level)?;
+            let recording = self.open_recording("/level", &self.file.level)?;
             seed.get_or_insert(recording.prepared.level.seed);
             Some(Source::stored(recording.prepared.level.bundle.clone()))
         } else if path.is_file() {
@@ -204,10 +225,8 @@ impl Scenario {
             problems.push(self.document.problem("/controls", message).help(help));
         }
         for (index, expect) in self.file.expect.iter().enumerate() {
-            if let Some((key, fault, cure)) = expect.misfit(&level) {
-                problems.push(
-                    self.document.problem(&format!("/expect/{index}/{key}"), fault).help(cure),
-                );
+            if let Some(error) = expect.validate_against(&level) {
+                problems.push(self.expect_problem(index, error));
             }
         }
         problems.judge(Some(level)).map(|(level, _)| PreparedLevel::new(level))

@@ -1,4 +1,5 @@
-//! Who drives in a scenario.
+//! A scenario's `driver` key and `[[input]]` tables, and the [`Script`] that turns those inputs
+//! into controls tick by tick.
 
 use std::collections::VecDeque;
 
@@ -46,8 +47,8 @@ pub struct Input {
 }
 
 impl Input {
-    /// This input, over what earlier ones have set.
-    fn over(&self, earlier: &Self) -> Self {
+    /// This input, with the values that it leaves out taken from `earlier`.
+    fn merged_over(&self, earlier: &Self) -> Self {
         Self {
             at: self.at,
             throttle: self.throttle.or(earlier.throttle),
@@ -78,22 +79,24 @@ impl Input {
     }
 }
 
-/// The inputs that are still to come, and what the earlier ones hold.
+/// Plays a scenario's inputs in order.
 pub(super) struct Script {
-    waiting: VecDeque<Input>,
+    /// The inputs that are not due yet.
+    pending: VecDeque<Input>,
+    /// All the earlier inputs, merged.
     held: Input,
 }
 
 impl Script {
-    /// `inputs` are in order of time.
+    /// `inputs` must be sorted by time.
     pub fn new(inputs: &[Input]) -> Self {
-        Self { waiting: inputs.iter().copied().collect(), held: Input::default() }
+        Self { pending: inputs.iter().copied().collect(), held: Input::default() }
     }
 
-    /// `controls`, with all that has been set by `tick`.
-    pub fn overrule(&mut self, tick: Tick, controls: Controls) -> Controls {
-        while let Some(input) = self.waiting.pop_front_if(|it| Tick::nearest(it.at) <= tick) {
-            self.held = input.over(&self.held);
+    /// Overrides `controls` with every value that the script has set up to `tick`.
+    pub fn override_controls(&mut self, tick: Tick, controls: Controls) -> Controls {
+        while let Some(input) = self.pending.pop_front_if(|it| Tick::nearest(it.at) <= tick) {
+            self.held = input.merged_over(&self.held);
         }
         self.held.apply(controls)
     }

@@ -1,4 +1,4 @@
-//! An event as a recording stores it: a tick, a kind, and one number whose meaning the kind gives.
+//! Converts a simulation event to and from the form that a keyframe stores.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,7 @@ use crate::{
 pub(super) struct StoredEvent {
     pub tick: Tick,
     kind: EventKind,
+    /// A vehicle id, a change of speed or an index, depending on `kind`.
     detail: u16,
 }
 

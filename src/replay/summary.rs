@@ -1,4 +1,5 @@
-//! What a list shows of a recording, read from its first and last lines alone.
+//! Summarises a recording from its first and last lines alone, so that `profile` can list and
+//! prune recordings without loading them.
 
 use std::{
     fs::File,
@@ -8,14 +9,14 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{recorder::Keyframe, recording::LARGEST};
+use super::{recorder::Keyframe, recording::MAX_RECORDING_BYTES};
 use crate::{
     sim::{Difficulty, Outcome},
     units::Tick,
 };
 
-/// Bytes from the end in which there is a whole checkpoint, even with the most pursuers.
-const TAIL: u64 = 32 << 10;
+/// How much of the end of a file to read. It holds a whole keyframe, even with the most pursuers.
+const TAIL_BYTES: u64 = 32 << 10;
 
 /// The keys of a recording's header that a list needs.
 #[derive(Deserialize)]
@@ -25,6 +26,7 @@ struct HeaderStart {
     difficulty: Difficulty,
 }
 
+/// What a list of recordings shows about one of them.
 #[derive(Clone, Debug)]
 pub struct Summary {
     /// The level's name.
@@ -35,8 +37,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// The name of the level in a recording that is as the game wrote it. This reads only the
-    /// start of the header, and not the level's files, which may be large.
+    /// Reads the level's name from the start of the header, skipping the level's files, which may be
+    /// large. This relies on the header being laid out exactly as the game wrote it.
     pub fn level_name(path: &Path) -> Option<String> {
         const HEAD_BYTES: u64 = 4096;
         let mut head = Vec::new();
@@ -47,13 +49,16 @@ impl Summary {
         Some(start.name)
     }
 
-    /// Nothing, if the file is no recording or has no ticks. The rest of it is not checked.
+    /// Returns `None` if the file is not a recording or has no keyframe. The lines between the first
+    /// and the last are not checked.
     pub fn read(path: &Path) -> Option<Self> {
-        let (mut file, mut head, mut tail) = (File::open(path).ok()?, Vec::new(), Vec::new());
-        BufReader::new((&file).take(LARGEST)).read_until(b'\n', &mut head).ok()?;
+        let mut file = File::open(path).ok()?;
+        let mut head = Vec::new();
+        let mut tail = Vec::new();
+        BufReader::new((&file).take(MAX_RECORDING_BYTES)).read_until(b'\n', &mut head).ok()?;
         let HeaderStart { name, difficulty } =
             serde_json::from_str(&encoding_rs::UTF_8.decode(&head).0).ok()?;
-        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
+        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
         file.read_to_end(&mut tail).ok()?;
         let last: Keyframe =
             tail.rsplit(|byte| *byte == b'\n').find_map(|it| serde_json::from_slice(it).ok())?;

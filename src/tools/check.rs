@@ -1,10 +1,11 @@
-//! Checks any of the game's files, or all of those in a folder.
+//! `rearview check`: works out what kind each file is, loads it as the game would, and reports the
+//! problems found.
 
 use std::path::{Path, PathBuf};
 
-use super::trial;
-use crate::files::{Problem, Problems, Source};
+use super::reachability;
 use crate::{
+    files::{Problem, Problems, Source},
     level::{
         FileKind, Level, check_asset,
         folder::{ends_with, files_under},
@@ -12,149 +13,176 @@ use crate::{
     replay::{Recording, Scenario},
 };
 
-/// What was found in one file, and in those that it names.
-pub struct Report {
+/// The result of checking one file, and the files that it refers to.
+pub struct CheckReport {
     pub path: PathBuf,
-    /// What the file was taken for, and anything that was proved of it.
-    pub about: String,
+    /// The kind of file that it was checked as, and the result of the bot's drive if there was one.
+    pub description: String,
     pub problems: Problems,
 }
 
-enum Subject {
+/// What a file is checked as.
+enum FileType {
     Toml(FileKind),
     Recording,
     Model,
-    /// Something else in a folder.
+    /// Another program's TOML file.
     Foreign,
-    Unusable(Problem),
+    Unreadable(Problem),
 }
 
-/// Reports on a file, a built-in level, or each file under a folder. With `drive`, the bot must
+/// Checks a file, a built-in level, or each file under a folder. With `drive`, the bot must also
 /// reach each level's goal.
-pub fn check(path: &Path, drive: bool) -> impl Iterator<Item = Report> + use<> {
-    let subjects =
-        if path.is_dir() { in_folder(path) } else { vec![(path.to_owned(), named(path))] };
-    let levels = subjects.iter().filter(|(_, it)| matches!(it, Subject::Toml(FileKind::Level)));
-    let homes: Vec<_> = levels.filter_map(|(path, _)| Some(path.parent()?.to_owned())).collect();
-    subjects.into_iter().map(move |(path, subject)| {
-        let (about, problems) = match subject {
-            Subject::Toml(FileKind::Level) => level(&path, drive),
-            Subject::Toml(kind) => {
-                let result = match kind {
-                    FileKind::Scenario => scenario(&path),
-                    _ => {
-                        check_asset(&mut source(&path, kind.is_in_own_folder(&path), &homes), kind)
-                    }
-                };
-                (kind.name().to_owned(), either(result))
-            }
-            Subject::Model => (
-                "model".to_owned(),
-                either(check_asset(&mut source(&path, false, &homes), FileKind::Prop)),
-            ),
-            Subject::Recording => ("recording".to_owned(), either(recording(&path))),
-            Subject::Foreign => {
-                ("passed over: it has no key of the game's".to_owned(), Problems::default())
-            }
-            Subject::Unusable(problem) => ("not read".to_owned(), problem.into()),
-        };
-        Report { path, about, problems }
-    })
-}
-
-fn either(result: Result<Problems, Problems>) -> Problems {
-    result.unwrap_or_else(|problems| problems)
-}
-
-fn by_ending(path: &Path) -> Option<Subject> {
-    match () {
-        _ if ends_with(path, ".toml") => {
-            Some(FileKind::of_file(path).map_or(Subject::Foreign, Subject::Toml))
-        }
-        _ if ends_with(path, ".replay") => Some(Subject::Recording),
-        _ if ends_with(path, ".gltf") || ends_with(path, ".glb") => Some(Subject::Model),
-        _ => None,
-    }
-}
-
-/// A file that was asked for by name is checked as something, whatever it is called.
-fn named(path: &Path) -> Subject {
-    match by_ending(path) {
-        _ if !path.exists() => Subject::Toml(FileKind::Level),
-        Some(Subject::Foreign) | None => {
-            Subject::Toml(FileKind::of_file(path).unwrap_or(FileKind::Level))
-        }
-        Some(subject) => subject,
-    }
-}
-
-fn in_folder(folder: &Path) -> Vec<(PathBuf, Subject)> {
-    let subject = |found: Result<PathBuf, Problem>| match found {
-        Ok(path) => by_ending(&path).map(|subject| (path, subject)),
-        Err(problem) => Some((PathBuf::from(&problem.file), Subject::Unusable(problem))),
+pub fn check(path: &Path, drive: bool) -> impl Iterator<Item = CheckReport> + use<> {
+    let files = if path.is_dir() {
+        classify_folder(path)
+    } else {
+        vec![(path.to_owned(), classify_named_file(path))]
     };
-    let mut subjects: Vec<_> =
-        files_under(folder, usize::MAX).into_iter().filter_map(subject).collect();
-    if subjects.iter().all(|(_, subject)| matches!(subject, Subject::Foreign)) {
+    let level_folders: Vec<_> = files
+        .iter()
+        .filter(|(_, file_type)| matches!(file_type, FileType::Toml(FileKind::Level)))
+        .filter_map(|(path, _)| Some(path.parent()?.to_owned()))
+        .collect();
+    files
+        .into_iter()
+        .map(move |(path, file_type)| check_file(path, file_type, &level_folders, drive))
+}
+
+fn check_file(
+    path: PathBuf,
+    file_type: FileType,
+    level_folders: &[PathBuf],
+    drive: bool,
+) -> CheckReport {
+    // `Ok` holds the warnings of a file that loads, and `Err` the problems of one that does not.
+    let (description, result) = match file_type {
+        FileType::Toml(FileKind::Level) => return check_level(path, drive),
+        FileType::Toml(kind @ FileKind::Scenario) => (kind.name(), check_scenario(&path)),
+        FileType::Toml(kind) => {
+            let mut source = asset_source(&path, kind.is_in_own_folder(&path), level_folders);
+            (kind.name(), check_asset(&mut source, kind))
+        }
+        FileType::Model => {
+            let mut source = asset_source(&path, false, level_folders);
+            ("model", check_asset(&mut source, FileKind::Prop))
+        }
+        FileType::Recording => ("recording", check_recording(&path)),
+        FileType::Foreign => ("skipped: it has none of the game's keys", Ok(Problems::default())),
+        FileType::Unreadable(problem) => ("not read", Err(problem.into())),
+    };
+    let problems = result.unwrap_or_else(|problems| problems);
+    CheckReport { path, description: description.to_owned(), problems }
+}
+
+/// Returns `None` if the game has no files with this extension.
+fn classify_by_extension(path: &Path) -> Option<FileType> {
+    if ends_with(path, ".toml") {
+        Some(FileKind::of_file(path).map_or(FileType::Foreign, FileType::Toml))
+    } else if ends_with(path, ".replay") {
+        Some(FileType::Recording)
+    } else if ends_with(path, ".gltf") || ends_with(path, ".glb") {
+        Some(FileType::Model)
+    } else {
+        None
+    }
+}
+
+/// A file that the user named is never skipped. If it is of no known kind, it is checked as a level.
+fn classify_named_file(path: &Path) -> FileType {
+    match classify_by_extension(path) {
+        // It may be the name of a built-in level.
+        _ if !path.exists() => FileType::Toml(FileKind::Level),
+        Some(FileType::Foreign) | None => {
+            FileType::Toml(FileKind::of_file(path).unwrap_or(FileKind::Level))
+        }
+        Some(file_type) => file_type,
+    }
+}
+
+/// The files to check under a folder. A folder with none of the game's files is itself an error.
+fn classify_folder(folder: &Path) -> Vec<(PathBuf, FileType)> {
+    let classify = |found: Result<PathBuf, Problem>| match found {
+        Ok(path) => classify_by_extension(&path).map(|file_type| (path, file_type)),
+        Err(problem) => Some((PathBuf::from(&problem.file), FileType::Unreadable(problem))),
+    };
+    let mut files: Vec<_> =
+        files_under(folder, usize::MAX).into_iter().filter_map(classify).collect();
+    if files.iter().all(|(_, file_type)| matches!(file_type, FileType::Foreign)) {
         let help = "name a folder that holds levels, scenarios, recordings or assets";
         let problem = Problem::new(folder.display(), "there is nothing to check in this folder");
-        subjects.push((folder.to_owned(), Subject::Unusable(problem.help(help))));
+        files.push((folder.to_owned(), FileType::Unreadable(problem.help(help))));
     }
-    subjects
+    files
 }
 
-/// An asset as its level sees it. That level is the nearest of `homes` above the asset or, failing
-/// that, is taken to lie beside the asset or its usual folder.
-fn source(path: &Path, at_home: bool, homes: &[PathBuf]) -> Source {
-    let home = path.ancestors().find(|folder| homes.iter().any(|home| home == folder));
-    if let Some((home, within)) = home.and_then(|home| Some((home, path.strip_prefix(home).ok()?)))
+/// Opens an asset from its level's folder, so that the paths in it resolve as they do in play.
+///
+/// That folder is the nearest of `level_folders` above the asset. If there is none, it is the
+/// asset's own folder, or the one above if the asset is in its kind's usual folder, such as `cars/`.
+fn asset_source(path: &Path, is_in_usual_folder: bool, level_folders: &[PathBuf]) -> Source {
+    if let Some(folder) =
+        path.ancestors().find(|folder| level_folders.iter().any(|it| it == folder))
+        && let Ok(relative) = path.strip_prefix(folder)
+    {
+        let relative = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        return Source::within(folder, &relative);
+    }
+    if !is_in_usual_folder {
+        return Source::file(path);
+    }
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let names_its_folder = path.parent().and_then(Path::file_name).is_some();
+    let path = if names_its_folder { path } else { &absolute };
+    let mut components = path.iter();
+    if let Some(file) = components.next_back()
+        && let Some(folder) = components.next_back()
     {
         return Source::within(
-            home,
-            &within.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+            components.as_path(),
+            &format!("{}/{}", folder.display(), file.display()),
         );
     }
-    let whole = std::path::absolute(path).unwrap_or_default();
-    let path =
-        if path.parent().and_then(Path::file_name).is_some() || !at_home { path } else { &whole };
-    let mut parts = path.iter();
-    match (parts.next_back(), parts.next_back()) {
-        (Some(file), Some(folder)) if at_home => {
-            Source::within(parts.as_path(), &format!("{}/{}", folder.display(), file.display()))
-        }
-        _ => Source::file(path),
-    }
+    Source::file(path)
 }
 
-fn level(path: &Path, drive: bool) -> (String, Problems) {
-    let loaded = Source::locate(path)
-        .map_err(Problems::from)
-        .and_then(|mut source| Ok((Level::load(&mut source, None)?, source)));
-    let (mut about, (level, mut source)) = match loaded {
-        Ok(loaded) => ("level".to_owned(), loaded),
-        Err(problems) => return ("level".to_owned(), problems),
+fn load_level(path: &Path) -> Result<(Level, Source), Problems> {
+    let mut source = Source::locate(path)?;
+    let level = Level::load(&mut source, None)?;
+    Ok((level, source))
+}
+
+fn check_level(path: PathBuf, drive: bool) -> CheckReport {
+    let mut description = "level".to_owned();
+    let (level, mut source) = match load_level(&path) {
+        Ok(loaded) => loaded,
+        Err(problems) => return CheckReport { path, description, problems },
     };
     let mut problems = level.warnings.clone().strict();
-    match drive.then(|| trial::drive(level)) {
-        Some(Ok(time)) => {
-            about += &format!(": the bot reached the goal in {:.0} s", time.seconds())
+    if drive {
+        match reachability::drive_to_goal(level) {
+            Ok(time) => {
+                description += &format!(": the bot reached the goal in {:.0} s", time.seconds())
+            }
+            Err(failure) => {
+                let help = "look there with `rearview map`, and clear the way or ease the road";
+                problems.push(Level::problem(&mut source, "/goal/at", failure).help(help));
+            }
         }
-        Some(Err(failure)) => {
-            let help = "look there with `rearview map`, and clear the way or ease the road";
-            problems.push(Level::problem(&mut source, "/goal/at", failure).help(help));
-        }
-        None => {}
     }
-    (about, problems)
+    CheckReport { path, description, problems }
 }
 
-fn scenario(path: &Path) -> Result<Problems, Problems> {
-    Ok(Scenario::open(path)?.prepared(None)?.level.warnings.clone().strict())
+fn check_scenario(path: &Path) -> Result<Problems, Problems> {
+    Ok(Scenario::open(path)?.load_level(None)?.level.warnings.clone().strict())
 }
 
-fn recording(path: &Path) -> Result<Problems, Problems> {
-    let recording = Recording::open(path)?;
-    let message = format!("the recording is cut short at {:.2} s", recording.end().seconds());
-    let cut = Problem::new(path.display(), message).help("it is good up to there").warning();
-    Ok(Problems(recording.cut_short.then_some(cut).into_iter().collect()))
+fn check_recording(path: &Path) -> Result<Problems, Problems> {
+    let mut warnings = Problems::default();
+    if let Some(note) = Recording::open(path)?.truncation_note() {
+        warnings
+            .0
+            .push(Problem::new(path.display(), note).help("it is good up to there").warning());
+    }
+    Ok(warnings)
 }

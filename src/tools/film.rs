@@ -1,4 +1,5 @@
-//! Films a stretch of a run, one frame at a time, so that its length costs no memory.
+//! `rearview film`: renders part of a run as an animated PNG or as numbered frames. Each frame is
+//! written as it is rendered, so a long film needs no more memory than a short one.
 
 use std::{
     fs::File,
@@ -6,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bevy::math::UVec2;
 use image::RgbImage;
 
@@ -17,6 +18,10 @@ use crate::{
     view::{HeadlessRenderer, RenderState, ViewOptions},
 };
 
+/// The deflate level of an animated PNG. The default level takes twice as long as rendering does.
+const COMPRESSION_LEVEL: u8 = 2;
+
+/// The part of a run to film, and how to render it.
 pub struct Clip<'a> {
     pub run: &'a Run,
     pub from: Tick,
@@ -27,83 +32,92 @@ pub struct Clip<'a> {
 }
 
 impl Clip<'_> {
-    fn frames(&self) -> u32 {
+    fn frame_count(&self) -> u32 {
         ((self.to.0 - self.from.0) * u32::from(self.fps) / Tick::PER_SECOND).max(1)
     }
 
-    fn screenshot(
+    /// Renders each frame in order, and passes it to `on_frame` with its number.
+    fn render_frames(
         &self,
-        mut reached: impl FnMut(Tick),
-        mut keep: impl FnMut(u32, RgbImage) -> Result<()>,
+        mut on_progress: impl FnMut(Tick),
+        mut on_frame: impl FnMut(u32, RgbImage) -> Result<()>,
     ) -> Result<()> {
-        let (mut renderer, mut playback) =
-            (HeadlessRenderer::new(self.size, self.options.clone())?, self.run.play());
+        let mut renderer = HeadlessRenderer::new(self.size, self.options.clone())?;
+        let mut playback = self.run.play();
         let mut previous = playback.snapshot().clone();
-        for frame in 0..self.frames() {
-            let at =
+        for frame in 0..self.frame_count() {
+            // A frame may fall between two ticks.
+            let frame_tick =
                 f64::from(self.from.0) + f64::from(frame * Tick::PER_SECOND) / f64::from(self.fps);
-            while f64::from(playback.snapshot().tick.0) < at {
+            while f64::from(playback.snapshot().tick.0) < frame_tick {
                 previous.clone_from(playback.snapshot());
-                anyhow::ensure!(playback.advance(), "the run ended early");
+                ensure!(playback.advance(), "the run ended early");
             }
             let render_state = RenderState::between(
                 self.run.prepared.clone(),
                 &previous,
                 playback.snapshot(),
-                (at - f64::from(previous.tick.0)) as f32,
+                (frame_tick - f64::from(previous.tick.0)) as f32,
             );
-            keep(
-                frame,
-                if frame == 0 {
-                    renderer.screenshot(render_state)
-                } else {
-                    renderer.next_frame(render_state)
-                }?,
-            )?;
-            reached(playback.snapshot().tick);
+            let image = if frame == 0 {
+                renderer.screenshot(render_state)?
+            } else {
+                renderer.next_frame(render_state)?
+            };
+            on_frame(frame, image)?;
+            on_progress(playback.snapshot().tick);
         }
         Ok(())
     }
 
-    /// Writes an animated PNG that loops.
-    pub fn animate(&self, output: &Output, reached: impl FnMut(Tick)) -> Result<()> {
-        let encode = || -> Result<File> {
-            let mut file = BufWriter::new(output.scratch_file()?);
-            let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
-            encoder.set_color(png::ColorType::Rgb);
-            // The usual level takes twice as long as drawing does.
-            encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-            encoder.set_animated(self.frames(), 0)?;
-            encoder.set_frame_delay(1, self.fps)?;
-            let mut writer = encoder.write_header()?;
-            self.screenshot(reached, |_, picture| Ok(writer.write_image_data(&picture)?))?;
-            writer.finish()?;
-            file.rewind()?;
-            Ok(file.into_inner()?)
-        };
-        // The encoder's own error would hide the cause, such as a full disk.
-        let cause = |error: anyhow::Error| match error.downcast() {
-            Ok(png::EncodingError::IoError(cause)) => cause.into(),
-            Ok(error) => error.into(),
-            Err(error) => error,
-        };
-        let failed = || format!("cannot write {}", output.path().display());
-        output.write(encode().map_err(cause).with_context(failed)?)
+    /// Writes an animated PNG that loops. `on_progress` gets the tick of each frame.
+    pub fn write_animation(&self, output: &Output, on_progress: impl FnMut(Tick)) -> Result<()> {
+        let file = self
+            .encode_animation(output, on_progress)
+            .map_err(expose_io_error)
+            .with_context(|| format!("cannot write {}", output.path().display()))?;
+        output.write(file)
     }
 
-    /// Writes `frame-00000.png` and so on into a folder, in place of an earlier film's frames.
-    pub fn number(
+    /// Encodes the animation into a scratch file, and returns that file ready to be read.
+    fn encode_animation(&self, output: &Output, on_progress: impl FnMut(Tick)) -> Result<File> {
+        let mut file = BufWriter::new(output.scratch_file()?);
+        let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(COMPRESSION_LEVEL));
+        encoder.set_animated(self.frame_count(), 0)?;
+        encoder.set_frame_delay(1, self.fps)?;
+        let mut writer = encoder.write_header()?;
+        self.render_frames(on_progress, |_, image| Ok(writer.write_image_data(&image)?))?;
+        writer.finish()?;
+        file.rewind()?;
+        Ok(file.into_inner()?)
+    }
+
+    /// Writes `frame-00000.png` and so on into a folder. It then removes any later frames that a
+    /// longer film left there.
+    pub fn write_frames(
         &self,
         folder: &Path,
         overwrite: Overwrite,
-        reached: impl FnMut(Tick),
+        on_progress: impl FnMut(Tick),
     ) -> Result<()> {
-        let path = |frame: u32| folder.join(format!("frame-{frame:05}.png"));
+        let frame_path = |frame: u32| folder.join(format!("frame-{frame:05}.png"));
         let output = |path: PathBuf| Output::new(&path, OutputFormat::Png, overwrite);
-        let frames: Vec<_> = (0..self.frames()).map(path).map(output).collect::<Result<_>>()?;
-        let later = (self.frames()..).map(path).take_while(|path| path.is_file());
+        let frames: Vec<_> =
+            (0..self.frame_count()).map(frame_path).map(output).collect::<Result<_>>()?;
+        let later = (self.frame_count()..).map(frame_path).take_while(|path| path.is_file());
         let stale: Vec<_> = later.map(output).collect::<Result<_>>()?;
-        self.screenshot(reached, |frame, picture| frames[frame as usize].write_png(&picture))?;
+        self.render_frames(on_progress, |frame, image| frames[frame as usize].write_png(&image))?;
         stale.iter().try_for_each(Output::remove)
+    }
+}
+
+/// Unwraps an I/O error from the PNG encoder's error, which would hide a cause such as a full disk.
+fn expose_io_error(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast() {
+        Ok(png::EncodingError::IoError(cause)) => cause.into(),
+        Ok(error) => error.into(),
+        Err(error) => error,
     }
 }

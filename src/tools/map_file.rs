@@ -1,4 +1,4 @@
-//! Writes a level's map to a file.
+//! Writes a level's map to a file, for `rearview map` and for failed tests.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::{
     replay::Trail,
 };
 
-/// Writes the map, with these runs' paths on it, as SVG or PNG by the ending of `out`.
+/// Writes the map with the trails drawn on it. The extension of `out` chooses SVG or PNG.
 pub fn write(level: &Level, trails: &[Trail], out: &Path, overwrite: Overwrite) -> Result<()> {
     let format = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("svg") => OutputFormat::Svg,

@@ -1,12 +1,13 @@
-//! The work behind the commands that need a file system: checking, importing, testing and filming.
+//! The logic behind the command-line tools: checking, importing, testing and filming. `cli` parses
+//! the arguments and calls these.
 
 pub mod check;
 pub mod film;
 pub mod import;
 pub mod map_file;
+mod reachability;
 pub mod schema;
 pub mod starter;
 pub mod suite;
-mod trial;
+mod toml_text;
 pub mod wav;
-mod writing;

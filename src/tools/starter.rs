@@ -1,17 +1,18 @@
-//! The level and the scenario that a modder starts from.
+//! `rearview new`: writes a starter level and a scenario that tests it, from the templates beside
+//! this file.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::writing::quoted;
-use crate::files::portable;
+use super::toml_text::quoted;
 use crate::{
     disk::{Output, OutputFormat, Overwrite},
+    files::portable,
     level::folder::ends_with,
 };
 
-/// Writes `NAME.toml` and `NAME.scenario.toml`, and gives their paths.
+/// Writes `NAME.toml` and `NAME.scenario.toml`, and returns their paths.
 pub fn write(name: &Path, overwrite: Overwrite) -> Result<[PathBuf; 2]> {
     let title = if ends_with(name, ".toml") { name.file_stem() } else { name.file_name() };
     let title = title.and_then(|title| title.to_str()).context("give the level a name")?;
@@ -25,8 +26,12 @@ pub fn write(name: &Path, overwrite: Overwrite) -> Result<[PathBuf; 2]> {
         include_str!("starter.toml").replace("\"Starter\"", &quoted(title)),
         include_str!("starter.scenario.toml").replace("\"starter.toml\"", &quoted(&file)),
     ];
-    let outputs = paths.iter().map(|path| Output::new(path, OutputFormat::Toml, overwrite));
-    for (output, text) in outputs.collect::<Result<Vec<_>>>()?.iter().zip(texts) {
+    // Both paths are checked before either file is written.
+    let outputs = paths
+        .iter()
+        .map(|path| Output::new(path, OutputFormat::Toml, overwrite))
+        .collect::<Result<Vec<_>>>()?;
+    for (output, text) in outputs.iter().zip(texts) {
         output.write(text.as_bytes())?;
     }
     Ok(paths)

@@ -1,61 +1,74 @@
-//! Reads GPX and OpenStreetMap XML.
+//! Parses GPX and OpenStreetMap XML into roads.
 
 use std::collections::HashMap;
 
 use roxmltree::{Document, Node};
 
 use super::{
-    Input, LONGEST_NAME,
-    survey::{Fix, Survey, Way},
+    source_file::SourceFile,
+    ways::{GeoPoint, MAX_NAME_CHARS, ParsedRoads, Way},
 };
 use crate::files::Problem;
 
-/// The parser takes stack for each level of nesting; real files have under ten.
-const DEEPEST: usize = 100;
+/// The XML parser recurses, so deep nesting would overflow the stack. Real files have under ten
+/// levels.
+const MAX_DEPTH: usize = 100;
 
-/// How deeply the elements are nested.
-fn depth(text: &str) -> usize {
-    let (mut rest, mut depth, mut deepest) = (text, 0_usize, 0);
-    while let Some((_, tag)) = rest.split_once('<') {
-        let asides = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
-        rest = match asides.iter().find_map(|(open, close)| Some((tag.strip_prefix(open)?, close)))
-        {
-            Some((aside, close)) => aside.split_once(close).map_or("", |(_, after)| after),
-            None => {
-                let mut quote = None;
-                let end = tag.find(|letter| {
-                    match (quote, letter) {
-                        (None, '"' | '\'') => quote = Some(letter),
-                        _ => drop(quote.take_if(|quote| *quote == letter)),
-                    }
-                    quote.is_none() && letter == '>'
-                });
-                let (tag, after) = tag.split_at(end.unwrap_or(tag.len()));
-                depth = match () {
-                    _ if tag.starts_with('/') => depth.saturating_sub(1),
-                    _ => depth + usize::from(!tag.ends_with('/')),
-                };
-                after
-            }
-        };
+/// The delimiters of comments, CDATA and processing instructions, after their opening `<`.
+const NON_ELEMENTS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
+
+/// The offset of the first `>` that is not inside quotes, or else the length of the text.
+fn tag_end(text: &str) -> usize {
+    let mut open_quote = None;
+    for (offset, character) in text.char_indices() {
+        match (open_quote, character) {
+            (None, '>') => return offset,
+            (None, '"' | '\'') => open_quote = Some(character),
+            (Some(quote), _) if quote == character => open_quote = None,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+/// How deeply the elements are nested, found without recursion.
+fn nesting_depth(text: &str) -> usize {
+    let mut rest = text;
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    while let Some((_, markup)) = rest.split_once('<') {
+        let non_element =
+            NON_ELEMENTS.iter().find_map(|(open, close)| Some((markup.strip_prefix(open)?, close)));
+        if let Some((body, close)) = non_element {
+            rest = body.split_once(close).map_or("", |(_, after)| after);
+            continue;
+        }
+        let (tag, after) = markup.split_at(tag_end(markup));
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.ends_with('/') {
+            depth += 1;
+        }
         deepest = deepest.max(depth);
+        rest = after;
     }
     deepest
 }
 
-pub fn read(input: Input) -> Result<Survey, Problem> {
-    if depth(input.text) > DEEPEST {
+pub fn parse(input: SourceFile) -> Result<ParsedRoads, Problem> {
+    if nesting_depth(input.text) > MAX_DEPTH {
         return Err(input
-            .problem(format!("its elements are nested over {DEEPEST} deep"), "export it again"));
+            .problem(format!("its elements are nested over {MAX_DEPTH} deep"), "export it again"));
     }
     let document = Document::parse(input.text).map_err(|error| {
-        let (line, column) = (error.pos().row as usize, error.pos().col as usize);
+        let line = error.pos().row as usize;
+        let column = error.pos().col as usize;
         input.problem_at(line, column, format!("not valid XML: {error}"), "export it again")
     })?;
     let root = document.root_element();
     match root.tag_name().name() {
-        "gpx" => gpx(input, root),
-        "osm" => osm(input, root),
+        "gpx" => parse_gpx(input, root),
+        "osm" => parse_osm(input, root),
         other => Err(input.problem(
             format!("this XML is <{other}>, not <gpx> or <osm>"),
             "export the roads as GPX, GeoJSON or OpenStreetMap XML",
@@ -67,74 +80,79 @@ fn children<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<
     node.children().filter(move |child| child.tag_name().name() == name)
 }
 
-fn text_of(node: Node, child: &str) -> Option<String> {
+fn child_text(node: Node, child: &str) -> Option<String> {
     let text = children(node, child).next()?.text()?.trim();
-    (!text.is_empty()).then(|| text.chars().take(LONGEST_NAME).collect())
+    (!text.is_empty()).then(|| text.chars().take(MAX_NAME_CHARS).collect())
 }
 
-fn fix(input: Input, node: Node) -> Result<Fix, Problem> {
-    let fault =
+fn parse_point(input: SourceFile, node: Node) -> Result<GeoPoint, Problem> {
+    let problem =
         |message: &str, help: &str| input.problem(message, help).at(input.text, node.range());
     let degrees = |key: &str| node.attribute(key).and_then(|it| it.trim().parse().ok());
-    let height = text_of(node, "ele").map(|it| it.parse()).transpose();
+    let height = child_text(node, "ele").map(|it| it.parse()).transpose();
     let height = height
-        .map_err(|_| fault("this point's <ele> is not a number", "write metres, as in 102.5"))?;
-    let fix = degrees("lat").zip(degrees("lon")).and_then(|(lat, lon)| Fix::new(lat, lon, height));
-    fix.ok_or_else(|| {
-        fault(
+        .map_err(|_| problem("this point's <ele> is not a number", "write metres, as in 102.5"))?;
+    let point =
+        degrees("lat").zip(degrees("lon")).and_then(|(lat, lon)| GeoPoint::new(lat, lon, height));
+    point.ok_or_else(|| {
+        problem(
             "this point has no usable `lat` and `lon`",
             "give degrees with a decimal point: `lat` from -90 to 90, and `lon` from -180 to 180",
         )
     })
 }
 
-fn gpx(input: Input, root: Node) -> Result<Survey, Problem> {
-    let fixes =
-        |line, point| children(line, point).map(|it| fix(input, it)).collect::<Result<_, _>>();
+fn parse_gpx(input: SourceFile, root: Node) -> Result<ParsedRoads, Problem> {
+    let parse_points = |line, point| {
+        children(line, point).map(|it| parse_point(input, it)).collect::<Result<_, _>>()
+    };
     let mut ways = Vec::new();
     for track in children(root, "trk") {
-        let name = text_of(track, "name");
+        let name = child_text(track, "name");
         for (index, segment) in children(track, "trkseg").enumerate() {
-            let way = Way::trace(name.clone(), fixes(segment, "trkpt")?);
-            ways.push(Way { resumes: index > 0, ..way });
+            let way = Way::gps_track(name.clone(), parse_points(segment, "trkpt")?);
+            ways.push(Way { continues_previous: index > 0, ..way });
         }
     }
     for route in children(root, "rte") {
-        ways.push(Way::trace(text_of(route, "name"), fixes(route, "rtept")?));
+        ways.push(Way::gps_track(child_text(route, "name"), parse_points(route, "rtept")?));
     }
-    let title = children(root, "metadata").chain([root]).find_map(|it| text_of(it, "name"));
-    Ok(Survey { title: title.or_else(|| ways.first()?.name.clone()), ways, notes: Vec::new() })
+    let title = children(root, "metadata").chain([root]).find_map(|it| child_text(it, "name"));
+    Ok(ParsedRoads { title: title.or_else(|| ways.first()?.name.clone()), ways, notes: Vec::new() })
 }
 
-fn osm(input: Input, root: Node) -> Result<Survey, Problem> {
-    // Editors keep what has been deleted in the file.
-    let live = |node: &Node| {
+fn parse_osm(input: SourceFile, root: Node) -> Result<ParsedRoads, Problem> {
+    // Map editors leave deleted elements in the file.
+    let is_live = |node: &Node| {
         node.attribute("action") != Some("delete") && node.attribute("visible") != Some("false")
     };
     let nodes: HashMap<_, _> =
-        children(root, "node").filter(live).map(|node| (node.attribute("id"), node)).collect();
-    let mut survey = Survey::default();
-    for way in children(root, "way").filter(live) {
+        children(root, "node").filter(is_live).map(|node| (node.attribute("id"), node)).collect();
+    let mut parsed = ParsedRoads::default();
+    for way in children(root, "way").filter(is_live) {
         let tag = |key: &str| {
             let tag = children(way, "tag").find(|tag| tag.attribute("k") == Some(key));
-            Some(tag?.attribute("v")?.chars().take(LONGEST_NAME).collect::<String>())
+            Some(tag?.attribute("v")?.chars().take(MAX_NAME_CHARS).collect::<String>())
         };
         if tag("highway").is_none() {
             continue;
         }
-        // Overpass can give a way's places in the way itself.
-        let find = |nd: Node| match nd.has_attribute("lat") {
-            true => Some(fix(input, nd)),
-            false => nodes.get(&nd.attribute("ref")).map(|node| fix(input, *node)),
+        // The Overpass API can put coordinates in the way itself, in place of references to nodes.
+        let resolve = |nd: Node| {
+            if nd.has_attribute("lat") {
+                Some(parse_point(input, nd))
+            } else {
+                nodes.get(&nd.attribute("ref")).map(|node| parse_point(input, *node))
+            }
         };
-        let fixes =
-            children(way, "nd").map(|nd| find(nd).transpose()).collect::<Result<Vec<_>, _>>()?;
-        if fixes.iter().any(Option::is_none) {
-            survey.note_gap();
+        let points =
+            children(way, "nd").map(|nd| resolve(nd).transpose()).collect::<Result<Vec<_>, _>>()?;
+        if points.iter().any(Option::is_none) {
+            parsed.note_missing_nodes();
         }
         let lines =
-            fixes.split(Option::is_none).map(|line| line.iter().flatten().copied().collect());
-        survey.add_tagged(lines.collect(), tag);
+            points.split(Option::is_none).map(|line| line.iter().flatten().copied().collect());
+        parsed.add_tagged(lines.collect(), tag);
     }
-    Ok(survey)
+    Ok(parsed)
 }

@@ -1,4 +1,4 @@
-//! What became of each case, as text and as JUnit XML.
+//! The results of test cases, and their formatting as text and as JUnit XML.
 
 use std::{fmt, time::Duration};
 
@@ -15,10 +15,11 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TestStatus {
     Passed,
+    /// The recording diverged, and has been recorded again.
     Blessed,
     Failed,
-    /// It could not be tried.
-    Broken,
+    /// The case could not be run.
+    Error,
 }
 
 #[derive(Debug)]
@@ -29,21 +30,23 @@ pub struct TestResult {
     pub ending: Option<(Tick, Outcome)>,
     pub problems: Problems,
     pub notes: Vec<String>,
-    pub took: Duration,
+    pub duration: Duration,
 }
 
 impl TestResult {
-    pub(super) fn of(case: &Case) -> Self {
+    /// A pass with no details, for the runner to fill in.
+    pub(super) fn new(case: &Case) -> Self {
         Self {
             name: case.name.clone(),
             status: TestStatus::Passed,
             ending: None,
             problems: Problems::default(),
             notes: Vec::new(),
-            took: Duration::ZERO,
+            duration: Duration::ZERO,
         }
     }
 
+    /// The lines of the problems, followed by the notes.
     fn details(&self) -> Vec<String> {
         let problems = self.problems.to_string();
         problems.lines().chain(self.notes.iter().map(String::as_str)).map(printable).collect()
@@ -52,8 +55,13 @@ impl TestResult {
 
 impl fmt::Display for TestResult {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let word = ["ok", "blessed", "FAILED", "ERROR"][self.status as usize];
-        write!(out, "{word:<7} {}", self.name)?;
+        let label = match self.status {
+            TestStatus::Passed => "ok",
+            TestStatus::Blessed => "blessed",
+            TestStatus::Failed => "FAILED",
+            TestStatus::Error => "ERROR",
+        };
+        write!(out, "{label:<7} {}", self.name)?;
         if let Some((end, outcome)) = self.ending {
             write!(out, ": {:.2} s, {}", end.seconds(), outcome.name())?;
         }
@@ -61,10 +69,10 @@ impl fmt::Display for TestResult {
     }
 }
 
-/// The sum of a run of the suite.
+/// The results of all the cases. It displays as the last line of the report.
 pub struct TestSummary<'a> {
     pub results: &'a [TestResult],
-    pub took: Duration,
+    pub duration: Duration,
 }
 
 impl TestSummary<'_> {
@@ -73,40 +81,43 @@ impl TestSummary<'_> {
     }
 
     pub fn failed(&self) -> usize {
-        self.count(TestStatus::Failed) + self.count(TestStatus::Broken)
+        self.count(TestStatus::Failed) + self.count(TestStatus::Error)
     }
 }
 
 impl fmt::Display for TestSummary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} passed, {} failed", self.count(TestStatus::Passed), self.failed())?;
-        match self.count(TestStatus::Blessed) {
-            0 => {}
-            blessed => write!(out, ", {blessed} blessed")?,
+        let blessed = self.count(TestStatus::Blessed);
+        if blessed > 0 {
+            write!(out, ", {blessed} blessed")?;
         }
-        let ticks: u64 = self.results.iter().filter_map(|it| Some(u64::from(it.ending?.0.0))).sum();
+        let endings = self.results.iter().filter_map(|result| result.ending);
+        let ticks: u64 = endings.map(|(end, _)| u64::from(end.0)).sum();
         let played = ticks as f64 / f64::from(Tick::PER_SECOND);
-        write!(out, "; {played:.0} s of play in {:.2} s", self.took.as_secs_f32())
+        write!(out, "; {played:.0} s of play in {:.2} s", self.duration.as_secs_f32())
     }
 }
 
+/// The results as a JUnit XML report.
 pub fn junit(summary: &TestSummary) -> Result<String> {
     let cases = summary.results.iter().map(|result| {
         let mut status = match result.status {
             TestStatus::Passed | TestStatus::Blessed => TestCaseStatus::success(),
             TestStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-            TestStatus::Broken => TestCaseStatus::non_success(NonSuccessKind::Error),
+            TestStatus::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
         };
         let details = result.details().join("\n");
         status.set_message(result.problems.summary()).set_description(&details);
         let mut case = TestCase::new(&result.name, status);
-        case.set_classname("rearview").set_time(result.took);
+        case.set_classname("rearview").set_time(result.duration);
         if !result.problems.has_errors() && !details.is_empty() {
             case.set_system_out(details);
         }
         case
     });
-    let (mut suite, mut report) = (TestSuite::new("rearview"), Report::new("rearview"));
-    suite.set_time(summary.took).add_test_cases(cases);
-    Ok(report.set_time(summary.took).add_test_suite(suite).to_string()?)
+    let mut suite = TestSuite::new("rearview");
+    let mut report = Report::new("rearview");
+    suite.set_time(summary.duration).add_test_cases(cases);
+    Ok(report.set_time(summary.duration).add_test_suite(suite).to_string()?)
 }

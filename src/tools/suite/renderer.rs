@@ -1,4 +1,5 @@
-//! Takes the screenshots that scenarios expect.
+//! Implements `replay`'s [`Screenshots`] trait with the headless renderer, so that scenarios can
+//! compare the driver's view with a reference image.
 
 use std::sync::Mutex;
 
@@ -10,9 +11,13 @@ use crate::{
     view::{HeadlessRenderer, RenderState, ViewOptions},
 };
 
-/// Takes the pictures that scenarios expect. It starts a renderer only if one is asked for.
+/// Starts a new renderer for each screenshot, so that the result is exactly what `rearview shot`
+/// gives. Tests that take no screenshot never start one.
 #[derive(Default)]
-pub struct FreshRenderer(Mutex<()>);
+pub struct FreshRenderer {
+    /// Held while rendering, so that only one renderer exists at a time.
+    lock: Mutex<()>,
+}
 
 impl Screenshots for FreshRenderer {
     fn screenshot(
@@ -21,12 +26,11 @@ impl Screenshots for FreshRenderer {
         snapshot: &Snapshot,
         size: (u32, u32),
     ) -> Result<RgbImage, String> {
-        // One at a time, and each from a fresh start, so that it is the very picture `shot` gives.
-        let _turn = self.0.lock();
-        let picture =
+        let _guard = self.lock.lock();
+        let image =
             HeadlessRenderer::new(size.into(), ViewOptions::default()).and_then(|mut renderer| {
                 renderer.screenshot(RenderState::new(run.prepared.clone(), snapshot.clone()))
             });
-        picture.map_err(|error| format!("{error:#}"))
+        image.map_err(|error| format!("{error:#}"))
     }
 }

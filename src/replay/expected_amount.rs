@@ -1,4 +1,4 @@
-//! A number or a range that a scenario expects.
+//! A number or a range in a scenario's `[[expect]]` table, and the test of a value against it.
 
 use std::fmt;
 
@@ -24,6 +24,7 @@ pub enum Amount {
 }
 
 impl Amount {
+    /// The smallest and largest values allowed. An open end is `f64::MIN` or `f64::MAX`.
     pub(super) fn limits(self) -> (f64, f64) {
         match self {
             Self::Exactly(value) => (value - EQUAL_WITHIN, value + EQUAL_WITHIN),
@@ -32,10 +33,12 @@ impl Amount {
     }
 
     pub(super) fn allows(self, value: f64) -> bool {
-        (self.limits().0..=self.limits().1).contains(&value)
+        let (min, max) = self.limits();
+        (min..=max).contains(&value)
     }
 
-    /// For a heading, a range with both ends runs clockwise from one to the other.
+    /// Like [`Self::allows`], but a range with both ends runs clockwise from `min` to `max`, so it
+    /// can cross north.
     pub(super) fn allows_heading(self, degrees: f64) -> bool {
         match self.limits() {
             (min, max) if (max - min).abs() < 360.0 => {
