@@ -1,4 +1,4 @@
-//! Ground reflections.
+//! Reflections in the ground: pools of water, and wet roads.
 
 use bevy::{
     math::{DVec2, DVec3, dvec2, dvec3},
@@ -10,49 +10,54 @@ use rearview::{
 };
 
 use super::{
-    photo::{Photo, corner_of},
-    rays::Plane,
-    set::*,
+    geometry::{FrameGeometry, Plane},
+    scene::*,
+    screenshot::{Patch, Screenshot},
 };
 use crate::test_level::PURSUER;
 
-/// Metres that the game lays water above the height in the level, to keep it clear of the ground.
-const FILM: f64 = 0.025;
-const LEVEL: Plane = Plane { on: dvec3(0.0, FILM, 0.0), normal: DVec3::Y };
-/// Beside the road, about x = 60, z = 0.
-const POND: &str = "[[pool]]\narea = [[48, -12], [72, -12], [72, 12], [48, 12]]\n";
+/// Metres by which the game raises water above its height in the level, to keep it clear of the ground.
+const WATER_LIFT: f64 = 0.025;
+/// The surface of a pool that has no `height` or `slope`.
+const FLAT_WATER: Plane = Plane { point: dvec3(0.0, WATER_LIFT, 0.0), normal: DVec3::Y };
+/// A square pool beside the road, centred on x = 60, z = 0.
+const POOL: &str = "[[pool]]\narea = [[48, -12], [72, -12], [72, 12], [48, 12]]\n";
 
-fn on_the_bank(size: UVec2) -> HeadlessRenderer {
-    let mut renderer = renderer(size);
-    look(&mut renderer, vec3(59.0, 2.5, 16.0), vec3(60.0, 0.0, 0.0));
+fn renderer_facing_pool(size: UVec2) -> HeadlessRenderer {
+    let mut renderer = new_renderer(size);
+    place_camera(&mut renderer, vec3(59.0, 2.5, 16.0), vec3(60.0, 0.0, 0.0));
     renderer
 }
 
 #[test]
-fn a_pool_is_true_level_or_tilted_and_does_not_lag() {
-    let (mut renderer, at) = (renderer(FULL_HD), dvec3(62.0, 2.6, -6.0));
-    let tilted = Plane { on: dvec3(60.0, 0.5 + FILM, 0.0), normal: dvec3(-0.15, 1.0, 0.05) };
-    for (keys, plane) in [("", LEVEL), ("height = 0.5\nslope = [0.15, 0.05]\n", tilted)] {
-        let render_state = parked(&format!("{POND}{keys}{}", beacon(at, 0.5)));
-        look(&mut renderer, vec3(50.0, 3.0, 25.0), vec3(60.0, 0.0, 0.0));
-        renderer.settle(&render_state).unwrap();
+fn a_flat_or_tilted_pool_reflects_accurately_and_does_not_lag() {
+    let mut renderer = new_renderer(FULL_HD);
+    let beacon_prop = beacon(dvec3(62.0, 2.6, -6.0), 0.5);
+    let tilted =
+        Plane { point: dvec3(60.0, 0.5 + WATER_LIFT, 0.0), normal: dvec3(-0.15, 1.0, 0.05) };
+    for (keys, plane) in [("", FLAT_WATER), ("height = 0.5\nslope = [0.15, 0.05]\n", tilted)] {
+        let state = parked(&format!("{POOL}{keys}{beacon_prop}"));
+        place_camera(&mut renderer, vec3(50.0, 3.0, 25.0), vec3(60.0, 0.0, 0.0));
+        renderer.settle(&state).unwrap();
+
+        // The camera jumps and rolls, and the very next frame must be right.
         let pose = Transform::from_xyz(59.0, 2.5, 16.0)
             .looking_at(vec3(60.0, 0.0, 0.0), vec3(0.3, 1.0, 0.0));
         renderer.look_from(Viewpoint::Free(pose));
-        let photo = Photo::next(&mut renderer, &render_state);
-        // A prop's height is above the ground, which a pool tilts.
-        let at = render_state.level().scenery[0].at.as_dvec3();
-        photo.assert_beacon(photo.frame.pixel(plane.image(at)), &format!("pool {keys:?}"));
+        let shot = Screenshot::next_frame(&mut renderer, &state);
+        // A prop's height is measured from the ground, which a pool tilts, so ask where it ended up.
+        let beacon_at = state.level().scenery[0].at.as_dvec3();
+        let expected = shot.geometry.project(plane.reflect(beacon_at));
+        shot.assert_beacon_at(expected, &format!("pool {keys:?}"));
     }
 }
 
-/// Where a pixel's ray meets the level water, as x and z.
-fn on_the_water(photo: &Photo, pixel: IVec2) -> DVec2 {
-    let share = (pixel.as_dvec2() + 0.5) / photo.frame.size.as_dvec2() * 2.0 - 1.0;
-    let point =
-        photo.frame.clip_from_world.inverse().project_point3(dvec3(share.x, -share.y, 0.01));
-    let way = point - photo.frame.eye;
-    (photo.frame.eye + way * (FILM - photo.frame.eye.y) / way.y).xz()
+/// Where a pixel's ray meets [`FLAT_WATER`], as x and z.
+fn point_on_water(geometry: &FrameGeometry, pixel: IVec2) -> DVec2 {
+    let clip = (pixel.as_dvec2() + 0.5) / geometry.size.as_dvec2() * 2.0 - 1.0;
+    let on_ray = geometry.clip_from_world.inverse().project_point3(dvec3(clip.x, -clip.y, 0.01));
+    let direction = on_ray - geometry.eye;
+    (geometry.eye + direction * (WATER_LIFT - geometry.eye.y) / direction.y).xz()
 }
 
 #[test]
@@ -60,98 +65,117 @@ fn a_pool_changes_nothing_outside_its_outline_and_lights_nothing() {
     // A square with a notch cut from its near side, under a lamp and a very large beacon.
     let notched = "[[pool]]\narea = [[52, -10], [58, -10], [58, 0], [62, 0], [62, -10], [68, -10], [68, 8], [52, 8]]\n";
     let props = beacon(dvec3(60.0, 9.0, -14.0), 16.0) + &prop("lamp", dvec3(70.0, 0.0, 0.0), "");
-    let (mut renderer, render_state) = (on_the_bank(HD), parked(&format!("{notched}{props}")));
-    let wet = Photo::take(&mut renderer, &render_state);
-    show::<GroundMirror>(&mut renderer, false);
-    let changes = wet.changes(&Photo::next(&mut renderer, &render_state));
-    assert!(changes.len() > 20_000, "{}", changes.len());
-    for pixel in changes {
-        let at = on_the_water(&wet, pixel);
-        let at = dvec2((at.x - 60.0).abs(), at.y);
-        let inside = at.x < 8.02 && (-8.1..10.02).contains(&at.y) && (at.x > 1.98 || at.y < 0.05);
-        assert!(inside, "{pixel} changed, at {at}");
+    let mut renderer = renderer_facing_pool(HD);
+    let state = parked(&format!("{notched}{props}"));
+    let with_pool = Screenshot::settled(&mut renderer, &state);
+    hide_all::<GroundMirror>(&mut renderer);
+    let changed = with_pool.changed_pixels(&Screenshot::next_frame(&mut renderer, &state));
+    assert!(changed.len() > 20_000, "{}", changed.len());
+    for pixel in changed {
+        let point = point_on_water(&with_pool.geometry, pixel);
+        // The outline is symmetric about x = 60.
+        let offset = dvec2((point.x - 60.0).abs(), point.y);
+        let in_square = offset.x < 8.02 && (-8.1..10.02).contains(&offset.y);
+        let clear_of_notch = offset.x > 1.98 || offset.y < 0.05;
+        assert!(in_square && clear_of_notch, "{pixel} changed, at {offset}");
     }
 }
 
 #[test]
-fn a_pool_reverses_lettering_and_shows_nothing_from_below_or_left_out() {
-    let (sign, sunk, direct) =
-        (dvec3(58.0, 1.8, -2.0), dvec3(62.0, -1.0, 0.0), dvec3(65.0, 1.5, -2.0));
-    let props = format!(
-        "{}{}{}seen = \"direct\"\n",
-        letter(sign, 180.0),
-        beacon(sunk, 0.6),
-        beacon(direct, 0.6)
-    );
-    let photo = Photo::take(&mut on_the_bank(FULL_HD), &parked(&format!("{POND}{props}")));
-    assert_eq!(corner_of(&photo.patch_at(photo.frame.pixel(sign))), ivec2(-1, 1));
-    assert_eq!(corner_of(&photo.patch_at(photo.frame.pixel(LEVEL.image(sign)))), ivec2(-1, -1));
-    assert_eq!(photo.beacons().len(), 3, "{:?}", photo.beacons());
+fn a_pool_reverses_lettering_and_reflects_no_sunken_or_direct_only_prop() {
+    let sign_at = dvec3(58.0, 1.8, -2.0);
+    let sign = letter(sign_at, 180.0);
+    let sunken = beacon(dvec3(62.0, -1.0, 0.0), 0.6);
+    let direct_only = beacon(dvec3(65.0, 1.5, -2.0), 0.6) + "seen = \"direct\"\n";
+    let mut renderer = renderer_facing_pool(FULL_HD);
+    let state = parked(&format!("{POOL}{sign}{sunken}{direct_only}"));
+    let shot = Screenshot::settled(&mut renderer, &state);
+    let corner_at = |point| shot.patch_at(shot.geometry.project(point)).letter_corner();
+    assert_eq!(corner_at(sign_at), ivec2(-1, 1));
+    assert_eq!(corner_at(FLAT_WATER.reflect(sign_at)), ivec2(-1, -1));
+    // The letter, its reflection, and the direct-only beacon itself.
+    assert_eq!(shot.beacons().len(), 3, "{:?}", shot.beacons());
+}
+
+/// How many pixels of one patch are not in another.
+fn pixels_lost(before: &Patch, after: &Patch) -> usize {
+    let is_lost = |centre: DVec2| after.pixels.iter().all(|pixel| pixel.centre != centre);
+    before.pixels.iter().filter(|pixel| is_lost(pixel.centre)).count()
 }
 
 #[test]
-fn a_pool_reflects_most_at_a_grazing_angle_and_by_its_strength_and_rain_ripples_it() {
-    let (mut renderer, at) = (renderer(SMALL), dvec3(60.0, 2.0, -4.0));
-    let mut reflected = |keys: &str, eye: Vec3| {
-        look(&mut renderer, eye, LEVEL.image(at).as_vec3());
-        let photo =
-            Photo::take(&mut renderer, &parked(&format!("{POND}{keys}{}", beacon(at, 2.0))));
-        photo.mean(photo.frame.pixel(LEVEL.image(at)), 1).z
+fn a_pools_reflection_depends_on_angle_and_strength_and_ripples_in_rain() {
+    let mut renderer = new_renderer(SMALL);
+    let beacon_at = dvec3(60.0, 2.0, -4.0);
+    let beacon_prop = beacon(beacon_at, 2.0);
+    let reflection = FLAT_WATER.reflect(beacon_at);
+    let mut brightness = |keys: &str, eye: Vec3| {
+        place_camera(&mut renderer, eye, reflection.as_vec3());
+        let state = parked(&format!("{POOL}{keys}{beacon_prop}"));
+        let shot = Screenshot::settled(&mut renderer, &state);
+        shot.mean_color(shot.geometry.project(reflection), 1).z
     };
-    let (low, high) = (vec3(60.0, 1.5, 16.0), vec3(60.0, 14.0, 6.0));
-    let (grazing, steep, weak) =
-        (reflected("", low), reflected("", high), reflected("strength = 0.4\n", low));
+    let low_eye = vec3(60.0, 1.5, 16.0);
+    let high_eye = vec3(60.0, 14.0, 6.0);
+    let grazing = brightness("", low_eye);
+    let steep = brightness("", high_eye);
+    let weak = brightness("strength = 0.4\n", low_eye);
     assert!(
         grazing > steep * 1.5 && grazing > weak * 1.5 && weak > 0.1,
         "{grazing} {steep} {weak}"
     );
 
     renderer.resize(HD).unwrap();
-    look(&mut renderer, low, LEVEL.image(at).as_vec3());
-    let mut render_state = parked(&format!("{POND}{}", beacon(at, 2.0)));
-    renderer.settle(&render_state).unwrap();
+    place_camera(&mut renderer, low_eye, reflection.as_vec3());
+    let mut state = parked(&format!("{POOL}{beacon_prop}"));
+    renderer.settle(&state).unwrap();
     let [still, rippled] = [0.0, 1.0].map(|rain| {
-        render_state.snapshot.weather.rain = rain;
-        let [first, second] = [0.0, 0.3].map(|seconds| {
-            render_state.seconds = seconds;
-            let photo = Photo::next(&mut renderer, &render_state);
-            photo.patch_at(photo.frame.pixel(LEVEL.image(at)))
+        state.snapshot.weather.rain = rain;
+        let [before, after] = [0.0, 0.3].map(|seconds| {
+            state.seconds = seconds;
+            let shot = Screenshot::next_frame(&mut renderer, &state);
+            shot.patch_at(shot.geometry.project(reflection))
         });
-        first.iter().filter(|(at, _)| second.iter().all(|it| it.0 != *at)).count()
+        pixels_lost(&before, &after)
     });
     assert!(rippled > 10 + still * 3, "{still} {rippled}");
 }
 
 #[test]
-fn only_the_pools_that_matter_get_a_camera_and_each_a_cropped_target() {
-    let pool = |i: i32| {
-        let (east, side) = (44 + i * 6, 1 + i);
-        format!("[[pool]]\narea = [[{east}, 0], [{0}, 0], [{0}, 9], [{east}, 9]]\n", east + side)
+fn quality_limits_how_many_pools_get_a_camera_and_each_target_is_cropped() {
+    let pool = |index: i32| {
+        let west = 44 + index * 6;
+        let east = west + 1 + index;
+        format!("[[pool]]\narea = [[{west}, 0], [{east}, 0], [{east}, 9], [{west}, 9]]\n")
     };
-    let (mut renderer, render_state) =
-        (on_the_bank(SMALL), parked(&(0..5).map(pool).collect::<String>()));
+    let mut renderer = renderer_facing_pool(SMALL);
+    let state = parked(&(0..5).map(pool).collect::<String>());
     for (quality, cameras) in [(Quality::Low, 1), (Quality::Medium, 2)] {
         renderer.options().quality = quality;
-        survey(&mut renderer, &render_state);
+        draw_for_geometry(&mut renderer, &state);
         let world = renderer.world();
-        let mut drawn = world.query_filtered::<&Picture, With<GroundMirror>>();
-        assert_eq!(drawn.iter(world).count(), cameras);
-        assert!(
-            drawn.iter(world).all(|it| it.size.element_product() < SMALL.element_product() / 40)
-        );
+        let mut targets = world.query_filtered::<&Picture, With<GroundMirror>>();
+        assert_eq!(targets.iter(world).count(), cameras);
+        let pixel_limit = SMALL.element_product() / 40;
+        assert!(targets.iter(world).all(|target| target.size.element_product() < pixel_limit));
     }
 }
 
 #[test]
 fn a_pursuers_lamps_streak_on_a_wet_road_in_the_cars_mirror() {
-    let (mut renderer, mut render_state) = (renderer(HD), parked(PURSUER));
-    put_pursuer(&mut render_state, 0.0, 45.0);
-    renderer.settle(&render_state).unwrap();
+    let mut renderer = new_renderer(HD);
+    let mut state = parked(PURSUER);
+    place_pursuer(&mut state, 0.0, 45.0);
+    renderer.settle(&state).unwrap();
+    // How much brighter the road is in line with the pursuer than to one side.
     let [dry, wet] = [0.0, 1.0].map(|rain| {
-        render_state.snapshot.weather.rain = rain;
-        let photo = Photo::next(&mut renderer, &render_state);
-        let road = |x| photo.mean(photo.frame.reflected("centre", dvec3(x, 0.0, 324.0)), 2).y;
-        road(0.0) / road(2.5)
+        state.snapshot.weather.rain = rain;
+        let shot = Screenshot::next_frame(&mut renderer, &state);
+        let road_brightness = |x| {
+            let pixel = shot.geometry.project_reflection("centre", dvec3(x, 0.0, 324.0));
+            shot.mean_color(pixel, 2).y
+        };
+        road_brightness(0.0) / road_brightness(2.5)
     });
     assert!(wet > 2.0 && wet > dry * 1.3, "{dry} {wet}");
 }

@@ -1,17 +1,22 @@
-//! Tests that really draw. They need a graphics adapter, and a software one will do.
+//! Tests that render frames and measure the pixels. They need a graphics adapter, and a software one
+//! will do.
 //!
-//! Set `REARVIEW_PICTURES` to a folder to have every picture that they take saved there.
+//! Most place a *beacon*, a glowing magenta prop, and check that it is drawn where a traced ray says
+//! that it should be. Three modules are helpers: `scene` sets up what is drawn, `geometry` traces the
+//! rays, and `screenshot` measures the image.
+//!
+//! Set `REARVIEW_PICTURES` to a folder to have the screenshots that they measure saved there.
 
-mod failures;
-mod fittings;
+mod car_mirrors;
+mod dip_and_damage;
+mod geometry;
 mod ground;
 mod instances;
-mod photo;
+mod mirror_contents;
+mod mirror_layout;
 mod plugin;
-mod rays;
+mod render_errors;
 mod rooms;
-mod screen;
-mod set;
-mod sight;
+mod scene;
+mod screenshot;
 mod triangle_cull;
-mod truth;

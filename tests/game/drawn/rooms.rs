@@ -1,4 +1,5 @@
-//! Duplicate rooms.
+//! Room mirrors, which need no camera: each thing in front of the glass gets a *twin*, a mirrored copy
+//! behind it.
 
 use bevy::{
     math::{DVec2, DVec3, dvec2, dvec3},
@@ -7,47 +8,42 @@ use bevy::{
 use rearview::{
     level::spec::Beams,
     mirror::{Picture, RoomMirror, Twin},
-    view::HeadlessRenderer,
+    view::{HeadlessRenderer, RenderState},
 };
 
 use super::{
-    photo::{Photo, corner_of, magenta},
-    rays::Plane,
-    set::*,
+    geometry::Plane,
+    scene::*,
+    screenshot::{Screenshot, magenta},
 };
-use crate::test_level::FIRST_PURSUER;
-use crate::test_level::PURSUER;
+use crate::test_level::{FIRST_PURSUER, PURSUER};
 
-/// Beside the road, facing south.
+/// An upright room mirror beside the road, facing south.
 const WALL: &str = "[[mirror]]\nat = [60, 0]\nheading = 180\nsize = [10, 5]\nheight = 2.6\n";
-const GLASS: Plane = Plane { on: dvec3(60.0, 2.6, 0.0), normal: DVec3::Z };
+const WALL_PLANE: Plane = Plane { point: dvec3(60.0, 2.6, 0.0), normal: DVec3::Z };
 
-fn before_the_wall(size: UVec2) -> HeadlessRenderer {
-    let mut renderer = renderer(size);
-    look(&mut renderer, vec3(57.0, 2.0, 9.0), vec3(60.0, 2.0, 0.0));
+fn renderer_facing_wall(size: UVec2) -> HeadlessRenderer {
+    let mut renderer = new_renderer(size);
+    place_camera(&mut renderer, vec3(57.0, 2.0, 9.0), vec3(60.0, 2.0, 0.0));
     renderer
 }
 
 #[test]
-fn a_room_is_true_as_a_wall_leaning_or_as_a_floor_with_no_camera() {
-    let (mut renderer, at) = (before_the_wall(FULL_HD), dvec3(62.0, 3.0, 3.0));
+fn an_upright_leaning_or_flat_room_mirror_is_accurate_and_needs_no_camera() {
+    let mut renderer = renderer_facing_wall(FULL_HD);
+    let beacon_at = dvec3(62.0, 3.0, 3.0);
+    let tilt = 12_f64.to_radians();
+    let leaning = format!("{WALL}tilt = 12\n");
+    let leaning_plane = Plane { normal: dvec3(0.0, tilt.sin(), tilt.cos()), ..WALL_PLANE };
     let floor = "[[mirror]]\nat = [60, -5]\nsize = [10, 10]\nheight = 0.1\ntilt = 90\n";
-    let lean = 12_f64.to_radians();
-    for (mirror, plane) in [
-        (WALL.into(), GLASS),
-        (
-            format!("{WALL}tilt = 12\n"),
-            Plane { normal: dvec3(0.0, lean.sin(), lean.cos()), ..GLASS },
-        ),
-        (floor.into(), Plane { on: dvec3(0.0, 0.1, 0.0), normal: DVec3::Y }),
-    ] {
-        look(&mut renderer, vec3(57.0, 2.0, 13.0), vec3(60.0, 1.0, 0.0));
-        let photo = Photo::take(&mut renderer, &parked(&(mirror + &beacon(at, 0.3))));
-        photo.assert_beacon(
-            photo.frame.pixel(plane.image(at)),
-            &format!("room {:.2}", plane.normal),
-        );
-        assert_eq!(working_cameras(&mut renderer), 1);
+    let floor_plane = Plane { point: dvec3(0.0, 0.1, 0.0), normal: DVec3::Y };
+    for (mirror, plane) in [(WALL, WALL_PLANE), (&leaning, leaning_plane), (floor, floor_plane)] {
+        place_camera(&mut renderer, vec3(57.0, 2.0, 13.0), vec3(60.0, 1.0, 0.0));
+        let state = parked(&format!("{mirror}{}", beacon(beacon_at, 0.3)));
+        let shot = Screenshot::settled(&mut renderer, &state);
+        let expected = shot.geometry.project(plane.reflect(beacon_at));
+        shot.assert_beacon_at(expected, &format!("room {:.2}", plane.normal));
+        assert_eq!(active_cameras(&mut renderer), 1);
         let world = renderer.world();
         assert_eq!(world.query::<(&RoomMirror, &Picture)>().iter(world).count(), 0);
     }
@@ -55,97 +51,119 @@ fn a_room_is_true_as_a_wall_leaning_or_as_a_floor_with_no_camera() {
 
 #[test]
 fn twins_show_only_through_the_glass_and_light_nothing() {
-    // The large beacon's twin is wider than the mirror. A real beacon stands behind the glass.
-    let (large, hidden) = (dvec3(66.0, 3.0, 9.0), dvec3(58.0, 2.0, -2.0));
+    // This beacon's twin is wider than the mirror.
+    let large = beacon(dvec3(66.0, 3.0, 9.0), 12.0);
+    // This one really stands behind the glass, which must hide it.
+    let hidden_at = dvec3(58.0, 2.0, -2.0);
+    let hidden = beacon(hidden_at, 0.5);
     let lamp = prop("lamp", dvec3(56.0, 0.0, 3.0), "");
-    let render_state =
-        parked(&format!("{WALL}{}{}{lamp}", beacon(large, 12.0), beacon(hidden, 0.5)));
-    let mut renderer = before_the_wall(HD);
-    let front = Photo::take(&mut renderer, &render_state);
-    assert_eq!(magenta(front.mean(front.frame.pixel(hidden), 1)), 0.0);
-    look(&mut renderer, vec3(63.0, 2.0, -9.0), vec3(60.0, 2.0, 0.0));
-    let back = Photo::next(&mut renderer, &render_state);
+    let state = parked(&format!("{WALL}{large}{hidden}{lamp}"));
+    let mut renderer = renderer_facing_wall(HD);
+    let front = Screenshot::settled(&mut renderer, &state);
+    assert_eq!(magenta(front.mean_color(front.geometry.project(hidden_at), 1)), 0.0);
+    place_camera(&mut renderer, vec3(63.0, 2.0, -9.0), vec3(60.0, 2.0, 0.0));
+    let back = Screenshot::next_frame(&mut renderer, &state);
 
-    // The frame still stands, but with no glass in it no twin shows.
+    // Shrinking the glass to nothing leaves the mirror's frame standing, and hides every twin.
     let world = renderer.world();
-    world.query::<&mut RoomMirror>().iter_mut(world).for_each(|mut it| it.size = Vec2::ZERO);
-    assert_eq!(back.changes(&Photo::next(&mut renderer, &render_state)), []);
-    look(&mut renderer, vec3(57.0, 2.0, 9.0), vec3(60.0, 2.0, 0.0));
-    let changes = front.changes(&Photo::next(&mut renderer, &render_state));
-    assert!(changes.len() > 50_000, "{}", changes.len());
+    for mut mirror in world.query::<&mut RoomMirror>().iter_mut(world) {
+        mirror.size = Vec2::ZERO;
+    }
+    // That changes nothing from behind, and from the front only pixels within the glass.
+    assert_eq!(back.changed_pixels(&Screenshot::next_frame(&mut renderer, &state)), []);
+    place_camera(&mut renderer, vec3(57.0, 2.0, 9.0), vec3(60.0, 2.0, 0.0));
+    let changed = front.changed_pixels(&Screenshot::next_frame(&mut renderer, &state));
+    assert!(changed.len() > 50_000, "{}", changed.len());
     let corners = [(55.0, 0.1), (65.0, 0.1), (65.0, 5.1), (55.0, 5.1)]
-        .map(|(x, y)| front.frame.pixel(dvec3(x, y, 0.0)));
-    for pixel in changes {
-        let within = |i: usize| {
+        .map(|(x, y)| front.geometry.project(dvec3(x, y, 0.0)));
+    for pixel in changed {
+        let inside_edge = |i: usize| {
             let edge = (corners[(i + 1) % 4] - corners[i]).normalize();
             edge.perp_dot(pixel.as_dvec2() + 0.5 - corners[i]) < 1.0
         };
-        assert!((0..4).all(within), "{pixel} changed");
+        assert!((0..4).all(inside_edge), "{pixel} changed");
     }
 }
 
 #[test]
-fn a_room_reverses_lettering_and_lights_a_twin_as_its_original() {
-    let (sign, lit) = (dvec3(62.5, 3.0, 4.0), dvec3(57.0, 0.0, 3.0));
-    let props = letter(sign, 0.0) + &prop("lamp", dvec3(61.0, 0.0, 4.0), "");
-    let mut renderer = before_the_wall(HD);
-    look(&mut renderer, vec3(58.0, 3.0, 12.0), vec3(60.0, 1.0, 0.0));
-    let photo = Photo::take(&mut renderer, &parked(&format!("{WALL}{props}")));
-    assert_eq!(corner_of(&photo.patch_at(photo.frame.pixel(GLASS.image(sign)))), ivec2(1, 1));
-    let ground = || (0..400).map(|i| dvec3((i % 20).into(), 0.0, (i / 20).into()) * 0.1 + lit);
-    let [real, twin] = [|at| at, |at| GLASS.image(at)].map(|seen: fn(DVec3) -> DVec3| {
-        ground().map(|at| photo.mean(photo.frame.pixel(seen(at)), 0).x).sum::<f64>() / 400.0
-    });
+fn a_room_mirror_reverses_lettering_and_lights_a_twin_like_its_original() {
+    let sign_at = dvec3(62.5, 3.0, 4.0);
+    let props = letter(sign_at, 0.0) + &prop("lamp", dvec3(61.0, 0.0, 4.0), "");
+    let mut renderer = renderer_facing_wall(HD);
+    place_camera(&mut renderer, vec3(58.0, 3.0, 12.0), vec3(60.0, 1.0, 0.0));
+    let shot = Screenshot::settled(&mut renderer, &parked(&format!("{WALL}{props}")));
+    let reflected_sign = shot.patch_at(shot.geometry.project(WALL_PLANE.reflect(sign_at)));
+    assert_eq!(reflected_sign.letter_corner(), ivec2(1, 1));
+
+    // Compares a grid of 20 by 20 points on the lamplit ground with its reflection.
+    let grid_corner = dvec3(57.0, 0.0, 3.0);
+    let grid =
+        || (0..400).map(|i| dvec3((i % 20).into(), 0.0, (i / 20).into()) * 0.1 + grid_corner);
+    let red_at = |point| shot.mean_color(shot.geometry.project(point), 0).x;
+    let real = grid().map(red_at).sum::<f64>() / 400.0;
+    let twin = grid().map(|point| red_at(WALL_PLANE.reflect(point))).sum::<f64>() / 400.0;
     assert!(real > 0.2 && (twin / real - 1.0).abs() < 0.1, "{real} {twin}");
+}
+
+/// Moves the pursuer this far in front of [`WALL`]. Returns the next frame, and the number of twins.
+fn draw_pursuer_at(
+    renderer: &mut HeadlessRenderer,
+    state: &mut RenderState,
+    metres: f32,
+) -> (Screenshot, usize) {
+    state.snapshot.vehicles[FIRST_PURSUER].position = vec3(60.0, 0.0, metres);
+    let shot = Screenshot::next_frame(renderer, state);
+    (shot, count::<Twin>(renderer))
 }
 
 #[test]
 fn a_car_gets_a_twin_with_lit_lamps_that_fades_as_it_leaves() {
-    let (mut renderer, mut render_state) =
-        (before_the_wall(SMALL), parked(&format!("{WALL}{PURSUER}")));
-    renderer.settle(&render_state).unwrap();
-    let alone = count::<Twin>(&mut renderer);
-    let mut lamp_at = |z: f32| {
-        render_state.snapshot.vehicles[FIRST_PURSUER].position = vec3(60.0, 0.0, z);
-        let photo = Photo::next(&mut renderer, &render_state);
-        let lamp = photo.frame.pixel(GLASS.image(photo.frame.headlights[0]));
-        (photo.peak(lamp, 1), count::<Twin>(&mut renderer))
+    let mut renderer = renderer_facing_wall(SMALL);
+    let mut state = parked(&format!("{WALL}{PURSUER}"));
+    renderer.settle(&state).unwrap();
+    let twins_without_car = count::<Twin>(&mut renderer);
+    let mut lamp_and_twins_at = |metres: f32| {
+        let (shot, twins) = draw_pursuer_at(&mut renderer, &mut state, metres);
+        let lamp = shot.geometry.project(WALL_PLANE.reflect(shot.geometry.headlights[0]));
+        (shot.peak_brightness(lamp, 1), twins)
     };
-    let (inside, outside) = (lamp_at(12.0), lamp_at(60.0));
-    assert!(inside.0 > 0.8 && inside.1 >= alone + 7, "{inside:?}");
-    assert!(outside.0 < 0.3 && outside.1 == alone, "{outside:?}");
+    let (brightness, twins) = lamp_and_twins_at(12.0);
+    assert!(brightness > 0.8 && twins >= twins_without_car + 7, "{brightness} {twins}");
+    let (brightness, twins) = lamp_and_twins_at(60.0);
+    assert!(brightness < 0.3 && twins == twins_without_car, "{brightness} {twins}");
 
-    // The box ends 25 m out. A car half inside shows, and is wholly faded before its twin goes.
-    render_state.snapshot.vehicles[FIRST_PURSUER].beams = Beams::Dark;
-    let mut at = |z: f32| {
-        render_state.snapshot.vehicles[FIRST_PURSUER].position = vec3(60.0, 0.0, z);
-        (Photo::next(&mut renderer, &render_state), count::<Twin>(&mut renderer))
-    };
-    let (half_in, last, gone) = (at(24.0), at(27.2), at(60.0));
-    assert!(half_in.1 >= alone + 5 && last.1 > alone);
-    assert!(!half_in.0.changes(&gone.0).is_empty());
-    assert_eq!(last.0.changes(&gone.0), []);
+    // The mirrored box ends 25 m from the glass. A car that is half inside it shows, and has faded
+    // completely before its twin is despawned.
+    state.snapshot.vehicles[FIRST_PURSUER].beams = Beams::Dark;
+    let (half_inside, half_inside_twins) = draw_pursuer_at(&mut renderer, &mut state, 24.0);
+    let (leaving, leaving_twins) = draw_pursuer_at(&mut renderer, &mut state, 27.2);
+    let (gone, _) = draw_pursuer_at(&mut renderer, &mut state, 60.0);
+    assert!(half_inside_twins >= twins_without_car + 5 && leaving_twins > twins_without_car);
+    assert!(!half_inside.changed_pixels(&gone).is_empty());
+    assert_eq!(leaving.changed_pixels(&gone), []);
 }
 
 #[test]
-fn mirrors_that_face_each_other_breed_no_twins_of_twins() {
-    let (facing, at) = ("[[mirror]]\nat = [60, -10]\nsize = [10, 5]\n", dvec3(60.0, 2.0, 3.0));
-    let (mut renderer, render_state) =
-        (before_the_wall(SMALL), parked(&format!("{WALL}{facing}{}", beacon(at, 0.4))));
-    assert_eq!(Photo::take(&mut renderer, &render_state).beacons().len(), 2);
+fn mirrors_that_face_each_other_make_no_twins_of_twins() {
+    let opposite_wall = "[[mirror]]\nat = [60, -10]\nsize = [10, 5]\n";
+    let mut renderer = renderer_facing_wall(SMALL);
+    let state = parked(&format!("{WALL}{opposite_wall}{}", beacon(dvec3(60.0, 2.0, 3.0), 0.4)));
+    assert_eq!(Screenshot::settled(&mut renderer, &state).beacons().len(), 2);
     let world = renderer.world();
     let originals: Vec<_> = world.query::<&Twin>().iter(world).map(|twin| twin.of).collect();
-    assert!(originals.iter().all(|of| world.get::<Twin>(*of).is_none()));
+    assert!(originals.iter().all(|original| world.get::<Twin>(*original).is_none()));
 }
 
 #[test]
-fn the_cars_mirror_shows_a_room_truly() {
-    let behind = "[[mirror]]\nat = [0, -312]\nsize = [10, 5]\n";
-    let (glass, at) =
-        (Plane { on: dvec3(0.0, 0.0, 312.0), normal: DVec3::Z }, dvec3(1.6, 1.5, 303.0));
-    let photo =
-        Photo::take(&mut renderer(FULL_HD), &parked(&format!("{behind}{}", beacon(at, 0.25))));
-    photo.assert_beacon(photo.frame.reflected("centre", glass.image(at)), "a room in the mirror");
+fn the_cars_mirror_shows_a_reflection_in_a_room_mirror_accurately() {
+    let wall_behind = "[[mirror]]\nat = [0, -312]\nsize = [10, 5]\n";
+    let plane = Plane { point: dvec3(0.0, 0.0, 312.0), normal: DVec3::Z };
+    let beacon_at = dvec3(1.6, 1.5, 303.0);
+    let mut renderer = new_renderer(FULL_HD);
+    let state = parked(&format!("{wall_behind}{}", beacon(beacon_at, 0.25)));
+    let shot = Screenshot::settled(&mut renderer, &state);
+    let expected = shot.geometry.project_reflection("centre", plane.reflect(beacon_at));
+    shot.assert_beacon_at(expected, "a room in the mirror");
 }
 
 #[test]
@@ -153,26 +171,30 @@ fn the_twin_of_an_animated_model_moves_in_step_with_it() {
     // To a level camera, a figure on a mirror floor and its twin are the same size, so whatever
     // moves above its feet must move as far below them.
     let floor = "[[mirror]]\nat = [60, 0]\nsize = [30, 30]\nheight = 0.1\ntilt = 90\n";
-    let props = prop("waver.gltf", dvec3(60.0, 0.1, -4.0), "heading = 180\nsize = 2")
+    let figure_at = dvec3(60.0, 0.1, -4.0);
+    let props = prop("waver.gltf", figure_at, "heading = 180\nsize = 2")
         + &prop("billboard.gltf", dvec3(69.0, 0.1, -9.0), "heading = 180")
         + &prop("lamp", dvec3(62.0, 0.0, -1.0), "");
-    let (mut renderer, mut render_state) = (renderer(HD), parked(&format!("{floor}{props}")));
-    look(&mut renderer, vec3(60.0, 0.6, 4.0), vec3(60.0, 0.6, 0.0));
-    let mut last = Photo::take(&mut renderer, &render_state);
-    let line = last.frame.pixel(dvec3(60.0, 0.1, -4.0));
+    let mut renderer = new_renderer(HD);
+    let mut state = parked(&format!("{floor}{props}"));
+    place_camera(&mut renderer, vec3(60.0, 0.6, 4.0), vec3(60.0, 0.6, 0.0));
+    let mut previous = Screenshot::settled(&mut renderer, &state);
+    let feet = previous.geometry.project(figure_at);
+    let mean = |offsets: &[DVec2]| offsets.iter().sum::<DVec2>() / offsets.len() as f64;
     for seconds in [0.75, 0.875, 1.25] {
-        render_state.seconds = seconds;
-        let photo = Photo::next(&mut renderer, &render_state);
-        // Clouds drift too, but faintly.
-        let moved = photo
-            .changes(&last)
-            .into_iter()
-            .filter(|at| (photo.color(*at) - last.color(*at)).abs().max_element() > 0.04);
-        let (real, twin): (Vec<_>, Vec<_>) =
-            moved.map(|at| at.as_dvec2() + 0.5 - line).partition(|at| at.y < 0.0);
-        assert!(real.len() > 100 && twin.len() > 100, "{} {}", real.len(), twin.len());
-        let [real, twin] = [real, twin].map(|it| it.iter().sum::<DVec2>() / it.len() as f64);
+        state.seconds = seconds;
+        let shot = Screenshot::next_frame(&mut renderer, &state);
+        // Drifting clouds change pixels too, but only faintly.
+        let changed_clearly = |pixel: &IVec2| {
+            (shot.color(*pixel) - previous.color(*pixel)).abs().max_element() > 0.04
+        };
+        let moved = shot.changed_pixels(&previous).into_iter().filter(changed_clearly);
+        let offsets = moved.map(|pixel| pixel.as_dvec2() + 0.5 - feet);
+        let (above, below): (Vec<_>, Vec<_>) = offsets.partition(|offset| offset.y < 0.0);
+        assert!(above.len() > 100 && below.len() > 100, "{} {}", above.len(), below.len());
+        let real = mean(&above);
+        let twin = mean(&below);
         assert!(real.distance(twin * dvec2(1.0, -1.0)) < 4.0, "{seconds} s: {real} {twin}");
-        last = photo;
+        previous = shot;
     }
 }

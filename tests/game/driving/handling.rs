@@ -1,70 +1,41 @@
-//! The saloon's figures, measured through `rearview trace`.
+//! How the saloon accelerates, brakes, corners and rides, measured through `rearview trace`.
+//!
+//! A trace has 60 rows a second, so `rows[8 * 60]` is the car after eight seconds.
 
 use std::ops::RangeInclusive;
 
 use rearview::{generate, units::Seed};
-use serde::Deserialize;
 
+use super::{
+    levels::flat_level,
+    trace::{TraceRow, trace},
+};
 use crate::cli_fixture::CliFixture;
 
-const G: f32 = 9.81;
+/// Metres a second squared.
+const GRAVITY: f32 = 9.81;
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct Row {
-    pub seconds: f32,
-    pub east: f32,
-    pub north: f32,
-    pub height: f32,
-    pub heading: f32,
-    pub pitch: f32,
-    pub roll: f32,
-    pub speed_kmh: f32,
-    pub outcome: String,
-    pub gear: i8,
-    pub damage: f32,
-}
-
-/// The trace of `level.toml` on the desk. `keys` are the scenario's, after its length.
-pub fn trace(cli: &CliFixture, seconds: f32, keys: &str) -> Vec<Row> {
-    let scenario = format!("format = 1\nlevel = \"level.toml\"\nseconds = {seconds}\n{keys}");
-    cli.write("run.scenario.toml", scenario);
-    let table = cli.ok(&["trace", "run.scenario.toml"]).out;
-    csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
-
-/// A flat plain of one surface, on which the car starts at [0, -2400] facing north.
-pub fn plain(surface: &str) -> String {
-    format!(
-        r#"format = 1
-name = "Plain"
-terrain = {{ size = [1000, 5000], surface = "{surface}" }}
-goal = {{ at = [480, 2400] }}
-road = [{{ points = [[0, -2450], [0, 2400], [480, 2400]], surface = "{surface}" }}]
-[player]
-at = [0, -2400]
-heading = 0
-"#
-    )
-}
-
-fn drive(level: &str, seconds: f32, inputs: &str) -> Vec<Row> {
+/// Traces a run of this level. `inputs` are the items of the scenario's `input` array.
+fn drive(level: &str, seconds: f32, inputs: &str) -> Vec<TraceRow> {
     let cli = CliFixture::new();
     cli.write("level.toml", level);
     trace(&cli, seconds, &format!("input = [{inputs}]"))
 }
 
-fn most(rows: &[Row], of: impl Fn(&Row) -> f32) -> f32 {
-    rows.iter().map(of).fold(f32::MIN, f32::max)
+fn max_of(rows: &[TraceRow], measure: impl Fn(&TraceRow) -> f32) -> f32 {
+    rows.iter().map(measure).fold(f32::MIN, f32::max)
 }
 
-fn turned(from: f32, to: f32) -> f32 {
+/// The shortest turn from one heading to another, in degrees from -180 to 180.
+fn heading_change(from: f32, to: f32) -> f32 {
     (to - from + 540.0) % 360.0 - 180.0
 }
 
+/// Also prints the value, so that `--nocapture` lists the car's figures.
 #[track_caller]
-fn within(what: &str, value: f32, range: RangeInclusive<f32>) {
-    println!("{what}: {value:.3}");
-    assert!(range.contains(&value), "{what} is {value}, not in {range:?}");
+fn assert_in_range(label: &str, value: f32, range: RangeInclusive<f32>) {
+    println!("{label}: {value:.3}");
+    assert!(range.contains(&value), "{label} is {value}, not in {range:?}");
 }
 
 /// Metres from 100 km/h to rest.
@@ -72,128 +43,132 @@ fn stopping_distance(level: &str) -> f32 {
     let rows = drive(level, 45.0, "{ at = 0, throttle = 1 }, { at = 30, throttle = 0, brake = 1 }");
     let braking = &rows[30 * 60..];
     assert!(braking[0].speed_kmh > 100.0);
-    let at = |kmh: f32| braking.iter().find(|row| row.speed_kmh <= kmh).unwrap().north;
-    at(1.0) - at(100.0)
+    let north_at = |kmh: f32| braking.iter().find(|row| row.speed_kmh <= kmh).unwrap().north;
+    north_at(1.0) - north_at(100.0)
 }
 
-/// The sideways pull, in g, once a turn at full lock has settled.
-fn steady_turn(level: &str) -> f32 {
+/// The sideways acceleration, in g, once a turn at full lock has settled.
+fn cornering_g(level: &str) -> f32 {
     let rows = drive(level, 30.0, "{ at = 0, throttle = 0.6 }, { at = 8, steer = 1 }");
     let settled = &rows[25 * 60..];
-    let pull = |pair: &[Row]| {
-        turned(pair[0].heading, pair[1].heading).to_radians() * 60.0 * pair[0].speed_kmh / 3.6 / G
+    let lateral_g = |pair: &[TraceRow]| {
+        let yaw_rate = heading_change(pair[0].heading, pair[1].heading).to_radians() * 60.0;
+        yaw_rate * pair[0].speed_kmh / 3.6 / GRAVITY
     };
-    let pulls: Vec<_> = settled.windows(2).map(pull).collect();
-    let mean = pulls.iter().sum::<f32>() / pulls.len() as f32;
-    assert!(pulls.iter().all(|pull| (pull - mean).abs() < 0.05), "the turn does not settle");
+    let samples: Vec<_> = settled.windows(2).map(lateral_g).collect();
+    let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+    assert!(samples.iter().all(|sample| (sample - mean).abs() < 0.05), "the turn does not settle");
     mean
 }
 
+/// The largest angle, in degrees, between where the car points and where it goes, above 15 km/h.
+fn max_slip_angle(rows: &[TraceRow]) -> f32 {
+    let slip_angle = |pair: &[TraceRow]| {
+        let travel = (pair[1].east - pair[0].east).atan2(pair[1].north - pair[0].north);
+        heading_change(travel.to_degrees().rem_euclid(360.0), pair[1].heading).abs()
+    };
+    rows.windows(2).filter(|pair| pair[1].speed_kmh > 15.0).map(slip_angle).fold(0.0, f32::max)
+}
+
 #[test]
-fn flat_out_it_is_a_tired_saloon_that_runs_straight() {
-    let rows = drive(&plain("asphalt"), 100.0, "{ at = 0, throttle = 1 }");
-    let hundred = rows.iter().find(|row| row.speed_kmh >= 100.0).unwrap();
-    within("0-100 km/h, s", hundred.seconds, 9.0..=15.0);
-    within("top speed, km/h", most(&rows, |row| row.speed_kmh), 135.0..=180.0);
-    within("drift, m", most(&rows, |row| row.east.abs()), 0.0..=0.5);
+fn at_full_throttle_the_car_performs_like_an_old_saloon_and_runs_straight() {
+    let rows = drive(&flat_level("asphalt"), 100.0, "{ at = 0, throttle = 1 }");
+    let at_100_kmh = rows.iter().find(|row| row.speed_kmh >= 100.0).unwrap();
+    assert_in_range("0-100 km/h, s", at_100_kmh.seconds, 9.0..=15.0);
+    assert_in_range("top speed, km/h", max_of(&rows, |row| row.speed_kmh), 135.0..=180.0);
+    assert_in_range("drift, m", max_of(&rows, |row| row.east.abs()), 0.0..=0.5);
     assert_eq!(rows.last().unwrap().gear, 4);
 }
 
 #[test]
-fn it_stops_from_100_in_an_old_cars_distance_and_takes_longer_in_rain() {
-    let dry = stopping_distance(&plain("asphalt"));
-    within("100-0 km/h, m", dry, 38.0..=58.0);
-    let wet = stopping_distance(&(plain("asphalt") + "[weather]\nrain = 1"));
-    within("in rain, as a share of that", wet / dry, 1.15..=1.6);
+fn the_stopping_distance_is_an_old_cars_and_is_longer_in_rain() {
+    let dry = stopping_distance(&flat_level("asphalt"));
+    assert_in_range("100-0 km/h, m", dry, 38.0..=58.0);
+    let wet = stopping_distance(&(flat_level("asphalt") + "[weather]\nrain = 1"));
+    assert_in_range("in rain, relative to dry", wet / dry, 1.15..=1.6);
 }
 
 #[test]
-fn it_corners_at_most_of_a_g_and_at_about_half_that_in_mud() {
-    let dry = steady_turn(&plain("asphalt"));
-    within("steady turn, g", dry, 0.7..=0.95);
-    within("in mud, as a share of that", steady_turn(&plain("mud")) / dry, 0.4..=0.6);
+fn the_car_corners_at_nearly_one_g_and_at_about_half_that_in_mud() {
+    let asphalt = cornering_g(&flat_level("asphalt"));
+    assert_in_range("steady turn, g", asphalt, 0.7..=0.95);
+    let mud = cornering_g(&flat_level("mud"));
+    assert_in_range("in mud, relative to asphalt", mud / asphalt, 0.4..=0.6);
 }
 
 #[test]
-fn it_pulls_away_in_wet_mud_forwards_and_in_reverse() {
-    let level = plain("mud") + "[weather]\nrain = 1";
-    let gone = |pedal| drive(&level, 8.0, pedal).last().unwrap().north + 2400.0;
-    within("forwards, m", gone("{ at = 0, throttle = 1 }"), 25.0..=100.0);
-    within("in reverse, m", -gone("{ at = 0, brake = 1 }"), 20.0..=100.0);
+fn the_car_pulls_away_in_wet_mud_forwards_and_in_reverse() {
+    let level = flat_level("mud") + "[weather]\nrain = 1";
+    let metres_north = |inputs| drive(&level, 8.0, inputs).last().unwrap().north + 2400.0;
+    assert_in_range("forwards, m", metres_north("{ at = 0, throttle = 1 }"), 25.0..=100.0);
+    assert_in_range("in reverse, m", -metres_north("{ at = 0, brake = 1 }"), 20.0..=100.0);
 }
 
 #[test]
-fn it_squats_dives_and_leans() {
+fn the_body_squats_when_accelerating_dives_when_braking_and_leans_in_a_turn() {
     let inputs = "{ at = 0, throttle = 1 }, { at = 8, throttle = 0, brake = 1 }, \
                   { at = 9, brake = 0, steer = 1 }";
-    let rows = drive(&plain("asphalt"), 11.0, inputs);
-    within("squat, degrees", rows[90].pitch, 0.4..=3.0);
-    within("dive, degrees", -rows[9 * 60].pitch, 1.0..=5.0);
-    within("lean, degrees", -rows[11 * 60].roll, 2.0..=8.0);
+    let rows = drive(&flat_level("asphalt"), 11.0, inputs);
+    assert_in_range("squat, degrees", rows[90].pitch, 0.4..=3.0);
+    assert_in_range("dive, degrees", -rows[9 * 60].pitch, 1.0..=5.0);
+    assert_in_range("lean, degrees", -rows[11 * 60].roll, 2.0..=8.0);
 }
 
 #[test]
-fn full_lock_and_a_flick_to_the_other_never_roll_or_spin_it() {
+fn full_lock_one_way_and_then_the_other_never_rolls_or_spins_the_car() {
     for run_up in [2, 5, 10, 20, 60] {
         let inputs = format!(
             "{{ at = 0, throttle = 1 }}, {{ at = {run_up}, steer = 1 }}, {{ at = {}, steer = -1 }}",
             run_up + 2
         );
-        let rows = drive(&plain("asphalt"), run_up as f32 + 6.0, &inputs);
-        within("roll, degrees", most(&rows, |row| row.roll.abs()), 1.0..=10.0);
-        within("slide, degrees", widest_slide(&rows[run_up * 60..]), 0.0..=25.0);
+        let rows = drive(&flat_level("asphalt"), run_up as f32 + 6.0, &inputs);
+        assert_in_range("roll, degrees", max_of(&rows, |row| row.roll.abs()), 1.0..=10.0);
+        assert_in_range("slide, degrees", max_slip_angle(&rows[run_up * 60..]), 0.0..=25.0);
     }
 }
 
-/// The most degrees between the way that the car points and the way that it goes.
-fn widest_slide(rows: &[Row]) -> f32 {
-    let slide = |pair: &[Row]| {
-        let going = (pair[1].east - pair[0].east).atan2(pair[1].north - pair[0].north);
-        turned(going.to_degrees().rem_euclid(360.0), pair[1].heading).abs()
-    };
-    rows.windows(2).filter(|pair| pair[1].speed_kmh > 15.0).map(slide).fold(0.0, f32::max)
-}
-
 #[test]
-fn the_handbrake_swings_the_tail() {
-    let slide = |handbrake: bool| {
+fn the_handbrake_swings_the_tail_out_in_a_turn() {
+    let slip_angle = |handbrake: bool| {
         let inputs = format!(
             "{{ at = 0, throttle = 1 }}, {{ at = 6, throttle = 0, steer = 1, handbrake = {handbrake} }}"
         );
-        widest_slide(&drive(&plain("asphalt"), 8.0, &inputs)[6 * 60..])
+        max_slip_angle(&drive(&flat_level("asphalt"), 8.0, &inputs)[6 * 60..])
     };
-    within("slide without it, degrees", slide(false), 0.0..=12.0);
-    within("slide with it, degrees", slide(true), 30.0..=180.0);
+    assert_in_range("slide without the handbrake, degrees", slip_angle(false), 0.0..=12.0);
+    assert_in_range("slide with the handbrake, degrees", slip_angle(true), 30.0..=180.0);
 }
 
 #[test]
-fn parked_on_a_slope_it_stays_put_whichever_way_it_faces() {
+fn a_car_parked_on_a_slope_stays_put_whichever_way_it_faces() {
     for heading in [0, 90, 180] {
         let level = format!(
             "format = 1\nname = \"Slope\"\nplayer = {{ at = [0, 0], heading = {heading} }}\n\
              goal = {{ at = [0, 190] }}\nroad = [{{ points = [[0, -200, -30], [0, 200, 30]] }}]"
         );
         let rows = drive(&level, 60.0, "{ at = 0, handbrake = true }");
-        let tilt = rows[0].pitch.abs().max(rows[0].roll.abs()).to_radians().tan();
-        within("slope", tilt, 0.145..=0.16);
-        // The body first settles on its springs, which moves no wheel.
+        let gradient = rows[0].pitch.abs().max(rows[0].roll.abs()).to_radians().tan();
+        assert_in_range("slope", gradient, 0.145..=0.16);
+        // The body first settles on its springs, which shifts it a little but moves no wheel.
         let settled = &rows[2 * 60];
-        let crept = |row: &Row| (row.east - settled.east).hypot(row.north - settled.north);
-        within("creep, m", most(&rows[2 * 60..], crept), 0.0..=0.001);
+        let creep = |row: &TraceRow| (row.east - settled.east).hypot(row.north - settled.north);
+        assert_in_range("creep, m", max_of(&rows[2 * 60..], creep), 0.0..=0.001);
         let end = rows.last().unwrap();
-        within("from the start, m", end.east.hypot(end.north), 0.0..=0.01);
+        assert_in_range("from the start, m", end.east.hypot(end.north), 0.0..=0.01);
     }
 }
 
 #[test]
-fn hills_junctions_and_grid_lines_give_no_jolt() {
+fn hills_junctions_and_terrain_grid_lines_give_no_jolt() {
     let cli = CliFixture::new();
     cli.write("level.toml", generate::level(Seed(3), 0));
     let rows = trace(&cli, 300.0, "driver = \"bot\"");
     assert_eq!(rows.last().unwrap().outcome, "escaped");
-    // Over a twentieth of a second, since the trace is rounded to a tenth of a millimetre.
-    let rows: Vec<_> = rows.iter().step_by(3).collect();
-    let lift = |it: &[&Row]| (it[0].height - 2.0 * it[1].height + it[2].height) * 400.0 / G;
-    let jolt = rows.windows(4).map(|it| (lift(&it[1..]) - lift(it)).abs()).reduce(f32::max);
-    within("sharpest change of lift, g", jolt.unwrap(), 0.0..=0.1);
+    // Heights are rounded to a tenth of a millimetre, which is too coarse to compare one tick with the
+    // next. So take 20 a second: their second difference, times 20 squared, is the acceleration.
+    let heights: Vec<_> = rows.iter().step_by(3).map(|row| row.height).collect();
+    let vertical_g = |three: &[f32]| (three[0] - 2.0 * three[1] + three[2]) * 400.0 / GRAVITY;
+    let jolts = heights.windows(4).map(|four| (vertical_g(&four[1..]) - vertical_g(four)).abs());
+    let worst = jolts.reduce(f32::max).unwrap();
+    assert_in_range("sharpest change of vertical acceleration, g", worst, 0.0..=0.1);
 }

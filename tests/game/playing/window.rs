@@ -1,265 +1,147 @@
-//! The real binary in a real window under Xvfb, driven by real key presses and clicks.
+//! End-to-end tests of the real binary in a real window, with real key presses and clicks.
 
 #![cfg(target_os = "linux")]
 
-use std::{
-    fs::{self, File},
-    io::{BufRead, BufReader},
-    process::{Command, Stdio},
-    thread::sleep,
-    time::{Duration, Instant},
-};
+use std::{fs, process::Command};
 
 use rearview::{profile::UserDirs, replay::Recording, sim::Outcome};
 
-use super::{PURSUER, lane};
-use crate::{
-    cli_fixture::{CliFixture, CommandOutput},
-    subprocess::Process,
+use super::{
+    game_window::{GameWindow, wait_for},
+    levels::{CLOSE_PURSUER, straight_road},
 };
+use crate::cli_fixture::{CliFixture, CommandOutput, project};
 
-struct Window<'a> {
-    game: Process,
-    desktop: Process,
-    _server: Process,
-    display: String,
-    id: String,
-    cli: &'a CliFixture,
+/// The newest recording. That of a run in progress can be read as far as it has been written.
+fn latest_recording(cli: &CliFixture) -> Option<Recording> {
+    let recordings = UserDirs::at(cli.path("home")).recordings().list();
+    Recording::open(&recordings.first()?.path).ok()
 }
 
-#[track_caller]
-fn until(what: &str, mut done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !done() {
-        assert!(start.elapsed() < Duration::from_secs(240), "gave up waiting for {what}");
-        sleep(Duration::from_millis(100));
-    }
+/// Waits until the run in progress has been recorded for this many seconds more.
+fn wait_for_more_recording(cli: &CliFixture, seconds: f32) {
+    let recorded_seconds = || latest_recording(cli).map_or(0.0, |it| it.end().seconds());
+    let target = recorded_seconds() + seconds;
+    wait_for("the recording to grow", || recorded_seconds() > target);
 }
 
-fn dots_an_inch(scale_factor: u32) -> String {
-    format!("Xft/DPI {}\n", 96 * 1024 * scale_factor)
+/// From the title, starts "Stroll", rebinds the throttle to I, and wins. Returns the run's recording.
+fn rebind_throttle_and_win(window: &mut GameWindow, cli: &CliFixture) -> Recording {
+    window.navigate("Down Return", "Levels");
+    window.navigate("Up Up Up Return", "Stroll");
+    // L switches the lights off.
+    window.navigate("l Escape", "Paused");
+    window.navigate("Down Down Return", "Settings");
+    window.navigate("Return", "Controls");
+    window.navigate("Return", "Press a key");
+    window.navigate("i", "Controls");
+    window.navigate("Escape", "Settings");
+    window.navigate("Escape", "Paused");
+    window.navigate("Escape", "Stroll");
+    // F dips the mirror.
+    window.navigate("f", "Stroll");
+    window.key_down("i");
+    window.wait_for_result("Escaped");
+    window.key_up("i");
+    let win = latest_recording(cli).unwrap();
+    assert_eq!(win.outcome(), Outcome::Escaped);
+    assert!(
+        win.controls.last().is_some_and(|last| !last.lights && last.dip),
+        "a quick tap was lost"
+    );
+    win
 }
 
-/// What tells programs the scale factor. They find it only if it runs before them.
-fn desktop(cli: &CliFixture, display: &str) -> Process {
-    let mut command = Command::new("xsettingsd");
-    command.arg("-c").arg(cli.write("xsettings", dots_an_inch(1))).env("DISPLAY", display);
-    let desktop = Process::of(command.stderr(File::create(cli.path("desktop")).unwrap()));
-    until("xsettingsd", || cli.read("desktop").contains("Took ownership"));
-    desktop
-}
-
-impl<'a> Window<'a> {
-    fn open(cli: &'a CliFixture, args: &[&str]) -> Self {
-        let mut server = Command::new("Xvfb");
-        server
-            .args([
-                "-displayfd",
-                "1",
-                "-screen",
-                "0",
-                "1280x720x24",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-            ])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut server = Process(server.spawn().expect("Xvfb, which scripts/test installs"));
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
-        );
-        let (desktop, mut game) = (desktop(cli, &display), cli.command(args));
-        game.env("DISPLAY", &display)
-            .env("XDG_RUNTIME_DIR", cli.path(""))
-            .stderr(File::create(cli.path("said")).unwrap());
-        let mut window = Self {
-            game: Process::of(&mut game),
-            desktop,
-            _server: server,
-            display,
-            id: String::new(),
-            cli,
-        };
-        until("the window", || {
-            window.id =
-                window.x(&["search", "--onlyvisible", "--name", "Rearview"]).trim().to_owned();
-            !window.id.is_empty()
-        });
-        window.on("windowsize", &["480", "360"]);
-        window.on("windowfocus", &[]);
-        window
-    }
-
-    fn x(&self, args: &[&str]) -> String {
-        CommandOutput::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).out
-    }
-
-    fn on(&self, command: &str, args: &[&str]) -> String {
-        self.x(&[&[command, &self.id], args].concat())
-    }
-
-    /// The title names the screen that is up.
-    #[track_caller]
-    fn shows(&mut self, title: &str) {
-        until(title, || {
-            assert!(self.game.is_running(), "the game stopped: {}", self.cli.read("said"));
-            self.on("getwindowname", &[]).trim() == format!("{title} - Rearview")
-        });
-    }
-
-    /// Taps keys, each down and up at once, and waits for the screen that they lead to.
-    #[track_caller]
-    fn keys(&mut self, keys: &str, title: &str) {
-        self.x(&["key", "--delay", "0"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
-        self.shows(title);
-    }
-
-    /// Clicks on a pixel until that leads to this screen.
-    fn clicks(&self, [x, y]: [u32; 2], title: &str) {
-        let click = format!("mousemove --window {} {x} {y} sleep 0.3 click 1 sleep 0.5", self.id);
-        until("a click to take", || {
-            self.x(&click.split(' ').collect::<Vec<_>>());
-            self.on("getwindowname", &[]).starts_with(title)
-        });
-    }
-
-    /// As a desktop's display settings do.
-    fn set_scale_factor(&self, factor: u32) {
-        self.cli.write("xsettings", dots_an_inch(factor));
-        let reload = format!("kill -HUP {}", self.desktop.0.id());
-        assert_eq!(CommandOutput::of(Command::new("sh").args(["-c", &reload])).status, Some(0));
-    }
-
-    /// Waits for a result, and then out the moment in which it ignores presses.
-    fn ends_in(&mut self, result: &str) {
-        self.shows(result);
-        sleep(Duration::from_secs(2));
-    }
-
-    fn quit(mut self, keys: &str) {
-        self.x(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>());
-        until("the game to quit", || !self.game.is_running());
-        assert!(self.game.0.wait().unwrap().success());
-        // ALSA itself complains where there is no sound card.
-        let said = self.cli.read("said");
-        assert!(said.lines().all(|line| line.starts_with("ALSA")), "{said}");
-    }
-}
-
-fn latest(cli: &CliFixture) -> Option<Recording> {
-    Recording::open(&UserDirs::at(cli.path("home")).recordings().list().first()?.path).ok()
+/// From the title, loses "Trap", opens its replay, and returns to the result.
+fn lose_and_watch_replay(window: &mut GameWindow) {
+    window.navigate("Down Return", "Levels");
+    window.navigate("Up Up Up Up Return", "Trap");
+    window.wait_for_result("Caught");
+    window.navigate("Down Return", "Replay of Trap");
+    window.navigate("Escape", "Caught");
+    window.wait_for_result("Caught");
 }
 
 #[test]
-fn a_whole_evening_and_a_second_start_with_all_kept() {
+fn a_full_session_works_and_its_bindings_and_best_time_survive_a_relaunch() {
     let cli = CliFixture::new();
-    cli.write("home/levels/a-lose.toml", lane("Trap", 800, PURSUER));
-    cli.write("home/levels/b-win.toml", lane("Stroll", 32, ""));
-    let mut window = Window::open(&cli, &[]);
-    window.shows("Title");
-    window.keys("Down Return", "Levels");
-    window.keys("Up Up Up Return", "Stroll");
-    window.keys("l Escape", "Paused");
-    window.keys("Down Down Return", "Settings");
-    window.keys("Return", "Controls");
-    window.keys("Return", "Press a key");
-    window.keys("i", "Controls");
-    window.keys("Escape", "Settings");
-    window.keys("Escape", "Paused");
-    window.keys("Escape", "Stroll");
-    window.keys("f", "Stroll");
-    window.x(&["keydown", "i"]);
-    window.ends_in("Escaped");
-    window.x(&["keyup", "i"]);
-    let won = latest(&cli).unwrap();
-    assert_eq!(won.outcome(), Outcome::Escaped);
-    assert!(
-        won.controls.last().is_some_and(|last| !last.lights && last.dip),
-        "a quick tap was lost"
-    );
-
-    window.keys("Up Up Return", "Title");
-    window.keys("Down Return", "Levels");
-    window.keys("Up Up Up Up Return", "Trap");
-    window.ends_in("Caught");
-    window.keys("Down Return", "Replay of Trap");
-    window.keys("Escape", "Caught");
-    window.ends_in("Caught");
-    window.quit("Up Return");
+    cli.write("home/levels/a-lose.toml", straight_road("Trap", 800, CLOSE_PURSUER));
+    cli.write("home/levels/b-win.toml", straight_road("Stroll", 32, ""));
+    let mut window = GameWindow::open(&cli, &[]);
+    window.wait_for_screen("Title");
+    let win = rebind_throttle_and_win(&mut window, &cli);
+    window.navigate("Up Up Return", "Title");
+    lose_and_watch_replay(&mut window);
+    window.quit_with("Up Return");
     // Both runs, and the copy of the best one.
     assert!(cli.ok(&["test", "home/replays"]).out.contains("3 passed"));
-
     let progress = cli.read("home/progress.toml");
     assert!(progress.contains("-normal"), "{progress}");
-    let mut window = Window::open(&cli, &["play", "home/levels/b-win.toml"]);
-    window.shows("Stroll");
-    until("a slower start than the first", || {
-        latest(&cli).is_some_and(|it| it.cut_short && it.end() > won.end())
+
+    // Wins again with the rebound key, but more slowly.
+    let mut window = GameWindow::open(&cli, &["play", "home/levels/b-win.toml"]);
+    window.wait_for_screen("Stroll");
+    wait_for("a slower start than the first", || {
+        latest_recording(&cli).is_some_and(|it| it.cut_short && it.end() > win.end())
     });
-    window.x(&["keydown", "i"]);
-    window.ends_in("Escaped");
-    window.quit("Up Return");
+    window.key_down("i");
+    window.wait_for_result("Escaped");
+    window.quit_with("Up Return");
     assert_eq!(cli.read("home/progress.toml"), progress, "the first best time should stand");
 }
 
 #[test]
-fn rough_handling_and_a_kill_do_no_harm() {
+fn the_game_survives_resizing_hiding_and_rescaling_and_its_recording_survives_a_kill() {
     let cli = CliFixture::new();
-    cli.write("lane.toml", lane("Lane", 800, ""));
-    let mut window = Window::open(&cli, &["play", "lane.toml"]);
-    window.shows("Lane");
-    let driven = |seconds: f32| {
-        until("the recording to grow", || {
-            latest(&cli).is_some_and(|it| it.end().seconds() > seconds)
-        })
-    };
-    let so_far = || latest(&cli).map_or(0.0, |it| it.end().seconds());
+    cli.write("lane.toml", straight_road("Lane", 800, ""));
+    let mut window = GameWindow::open(&cli, &["play", "lane.toml"]);
+    window.wait_for_screen("Lane");
     for size in [["1", "1"], ["700", "200"], ["480", "360"]] {
-        window.on("windowsize", &size);
-        driven(so_far() + 0.5);
+        window.window_command("windowsize", &size);
+        wait_for_more_recording(&cli, 0.5);
     }
-    window.on("windowunmap", &[]);
-    window.shows("Paused");
-    window.on("windowmap", &[]);
-    window.x(&["windowfocus", "--sync", &window.id]);
-    // At this size the sheet is drawn at half scale, and this is its first row.
-    window.clicks([60, 120], "Lane");
+
+    window.window_command("windowunmap", &[]);
+    window.wait_for_screen("Paused");
+    window.window_command("windowmap", &[]);
+    window.focus();
+    // At this window size the menu is drawn at half scale, and this pixel is on its first row.
+    window.click_until([60, 120], "Lane");
+
+    let has_size =
+        |window: &GameWindow, size| window.window_command("getwindowgeometry", &[]).contains(size);
     window.set_scale_factor(2);
-    until("the window to double", || window.on("getwindowgeometry", &[]).contains("960x720"));
-    window.keys("Escape", "Paused");
-    window.clicks([120, 240], "Lane");
+    wait_for("the window to double", || has_size(&window, "960x720"));
+    window.navigate("Escape", "Paused");
+    window.click_until([120, 240], "Lane");
     window.set_scale_factor(1);
-    until("the window to halve", || window.on("getwindowgeometry", &[]).contains("480x360"));
-    window.x(&["keydown", "w"]);
-    driven(so_far() + 2.0);
+    wait_for("the window to halve", || has_size(&window, "480x360"));
+
+    window.key_down("w");
+    wait_for_more_recording(&cli, 2.0);
+    // This kills the game in the middle of the run.
     drop(window);
-    assert!(latest(&cli).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
+    assert!(latest_recording(&cli).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
     let output = cli.ok(&["test", "home/replays"]);
     assert!((output.out + &output.err).contains("cut short"));
 }
 
 #[test]
-fn no_display_and_no_adapter_each_get_one_line() {
+fn a_missing_display_or_graphics_adapter_gives_a_one_line_error_with_advice() {
     let cli = CliFixture::new();
     fs::create_dir(cli.path("run")).unwrap();
-    let fails = |command: &mut Command, advice: &str| {
+    let assert_fails_with = |command: &mut Command, advice: &str| {
         let output = CommandOutput::of(command.env("XDG_RUNTIME_DIR", cli.path("run")));
-        assert!(
-            output.status == Some(1)
-                && output.err.lines().count() == 1
-                && output.err.contains(advice),
-            "{output:?}"
-        );
+        assert_eq!(output.status, Some(1), "{output:?}");
+        assert_eq!(output.err.lines().count(), 1, "{output:?}");
+        assert!(output.err.contains(advice), "{output:?}");
     };
-    fails(&mut cli.command(&["play", "chase"]), "desktop session");
-    let scenario = crate::cli_fixture::project("tests/scenarios/straight.scenario.toml");
+    assert_fails_with(&mut cli.command(&["play", "chase"]), "desktop session");
+
+    // Allows only Vulkan, and hides its drivers.
+    let scenario = project("tests/scenarios/straight.scenario.toml");
     let mut shot = cli.command(&["shot", &scenario, "--at", "0", "--out", "a.png"]);
-    fails(
-        shot.env("VK_DRIVER_FILES", "/none")
-            .env("VK_ICD_FILENAMES", "/none")
-            .env("WGPU_BACKEND", "vulkan"),
-        "mesa-vulkan-drivers",
-    );
+    shot.env("WGPU_BACKEND", "vulkan");
+    shot.env("VK_DRIVER_FILES", "/none").env("VK_ICD_FILENAMES", "/none");
+    assert_fails_with(&mut shot, "mesa-vulkan-drivers");
 }

@@ -1,6 +1,9 @@
-//! Whatever a driver does, the simulation stays finite and the cars stay in the world.
+//! A property test: whatever a driver does, the simulation stays finite and the cars stay in the world.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    iter,
+    sync::{Arc, LazyLock},
+};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use rearview::{
@@ -8,11 +11,11 @@ use rearview::{
     units::Heading,
 };
 
-use super::prepared;
+use super::levels::prepare_level;
 
 /// Small, steep and crowded, so that any driving soon meets a tree, a bank, a pursuer or the edge.
-static PIT: LazyLock<Arc<PreparedLevel>> = LazyLock::new(|| {
-    prepared(
+static CROWDED_LEVEL: LazyLock<Arc<PreparedLevel>> = LazyLock::new(|| {
+    prepare_level(
         r#"seed = 4
 terrain = { size = [240, 240], relief = 30 }
 player = { at = [0, 0] }
@@ -24,11 +27,18 @@ pursuer = [{ at = [0, -100] }, { at = [0, -80], kind = "dazzler" }, { at = [-90,
     )
 });
 
-/// Controls, and the ticks for which they are held. Mostly the car is left able to move.
-fn stint() -> impl Strategy<Value = (Controls, u32)> {
-    let wild = any::<(u8, u8, i8, u8)>().prop_map(Controls::from);
-    let charging = any::<i8>().prop_map(|steer| Controls::from((255, 0, steer, 0b110)));
-    (prop_oneof![wild, charging.clone(), charging], prop_oneof![1..4_u32, 30..200_u32])
+/// Controls, and the number of ticks for which they are held.
+///
+/// Wholly random controls often stop the car, so two in three are full throttle with random steering.
+fn held_controls() -> impl Strategy<Value = (Controls, u32)> {
+    /// The switch bits of packed controls.
+    const LIGHTS_AND_ENGINE: u8 = 0b110;
+    let arbitrary = any::<(u8, u8, i8, u8)>().prop_map(Controls::from);
+    let full_throttle =
+        any::<i8>().prop_map(|steer| Controls::from((255, 0, steer, LIGHTS_AND_ENGINE)));
+    let controls = prop_oneof![arbitrary, full_throttle.clone(), full_throttle];
+    let ticks = prop_oneof![1..4_u32, 30..200_u32];
+    (controls, ticks)
 }
 
 proptest! {
@@ -41,13 +51,16 @@ proptest! {
 
     #[test]
     fn nothing_becomes_nan_or_leaves_the_world(
-        start in (-110.0..110.0_f32, -110.0..110.0_f32, 0.0..360.0_f32),
-        stints in prop::collection::vec(stint(), 10..50),
+        (east, north, heading) in (-110.0..110.0_f32, -110.0..110.0_f32, 0.0..360.0_f32),
+        script in prop::collection::vec(held_controls(), 10..50),
     ) {
-        let moved = Some(([start.0, start.1].into(), Heading(start.2)));
+        let moved = Some(([east, north].into(), Heading(heading)));
         let config = RunConfig { difficulty: Difficulty::Easy, moved };
-        let (mut sim, ground) = (Sim::new(PIT.clone(), config), &PIT.level.ground);
-        for controls in stints.into_iter().flat_map(|(it, ticks)| (0..ticks).map(move |_| it)) {
+        let mut sim = Sim::new(CROWDED_LEVEL.clone(), config);
+        let ground = &CROWDED_LEVEL.level.ground;
+        let each_tick =
+            script.into_iter().flat_map(|(controls, ticks)| iter::repeat_n(controls, ticks as usize));
+        for controls in each_tick {
             sim.step(controls);
             prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage));
             for car in sim.snapshot().vehicles.iter() {
