@@ -1,18 +1,22 @@
-//! Makes each scenario and recording under tests/ a case of its own, by way of the real binary.
+//! Runs each scenario and recording under `tests/` as its own `cargo test` case.
+//!
+//! The real binary lists the cases and runs them, through `rearview test`.
 
 use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-/// What `rearview test tests` prints with these further arguments.
+/// Runs `rearview test tests` with these extra arguments. Returns its standard output or, if it
+/// fails, all that it printed.
 fn rearview_test(arguments: &[&str]) -> Result<String, Failed> {
     let output = Command::new(env!("CARGO_BIN_EXE_rearview"))
         .args(["test", "tests"])
         .args(arguments)
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()?;
-    let [out, err] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    if output.status.success() { Ok(out.into()) } else { Err((out + err).into()) }
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    if output.status.success() { Ok(stdout.into()) } else { Err((stdout + stderr).into()) }
 }
 
 fn main() -> ExitCode {
@@ -22,7 +26,7 @@ fn main() -> ExitCode {
     };
     let trials = match rearview_test(&["--list"]) {
         Ok(names) => names.lines().map(trial).collect(),
-        Err(failed) => vec![Trial::test("finding the cases", || Err(failed))],
+        Err(failure) => vec![Trial::test("finding the cases", || Err(failure))],
     };
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,4 +1,6 @@
-//! A user's desk: an empty folder with a home of its own, in which the real binary is run.
+//! Test helper: a temporary folder in which the real `rearview` binary is run.
+//!
+//! The user's folders are redirected into it, so no test touches real settings or recordings.
 
 use std::{
     fs,
@@ -8,16 +10,19 @@ use std::{
 
 use tempfile::TempDir;
 
+/// A temporary working directory, which starts empty and is deleted on drop.
 pub struct CliFixture(TempDir);
 
+/// The exit code, standard output and standard error of a finished command.
 #[derive(Debug)]
 pub struct CommandOutput {
+    /// `None` if a signal killed it.
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
 }
 
-/// A file or folder of the project.
+/// The absolute path of a file or folder in this repository.
 pub fn project(path: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path).display().to_string()
 }
@@ -31,6 +36,7 @@ impl CliFixture {
         self.0.path().join(name)
     }
 
+    /// Writes a file, creating any folders that it needs, and returns its path.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -42,7 +48,7 @@ impl CliFixture {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The binary, with no display, and with the user's folders under `home/`.
+    /// A command that runs the binary here, with no display and the user's folders under `home/`.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rearview"));
         command.args(args).current_dir(self.0.path()).env("REARVIEW_HOME", self.path("home"));
@@ -62,7 +68,7 @@ impl CliFixture {
         output
     }
 
-    /// Runs a command that must exit with 1, and gives all that it printed.
+    /// Runs a command that must exit with 1, and returns its standard output and error, joined.
     #[track_caller]
     pub fn fails(&self, args: &[&str]) -> String {
         let output = self.run(args);
@@ -72,6 +78,7 @@ impl CliFixture {
 }
 
 impl CommandOutput {
+    /// Runs a command to completion.
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
@@ -79,8 +86,8 @@ impl CommandOutput {
     }
 }
 
-/// What follows `label: ` in a report.
-pub fn noted<'a>(said: &'a str, label: &str) -> &'a str {
+/// The rest of the first line of `output` that starts with `label: `.
+pub fn labelled_value<'a>(output: &'a str, label: &str) -> &'a str {
     let label = format!("{label}: ");
-    said.lines().find_map(|line| line.trim().strip_prefix(&label)).expect(said)
+    output.lines().find_map(|line| line.trim().strip_prefix(&label)).expect(output)
 }

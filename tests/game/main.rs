@@ -1,27 +1,30 @@
-//! The integration tests. They are modules of one binary, since each binary links Bevy.
+//! The integration tests. They are modules of one binary, because each binary has to link Bevy.
+//!
+//! `cli_fixture`, `test_level`, `subprocess` and `audio_track` are shared helpers. Every other
+//! module tests one subject.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
 mod architecture;
+mod audio_track;
+mod cli_contract;
 mod cli_fixture;
-mod contract;
 mod drawn;
 mod driving;
 mod film;
-mod kills;
+mod interrupted_saves;
 mod memory;
 mod modding;
-mod outputs;
-mod pictures;
+mod output_files;
+mod player_recordings;
 mod playing;
-mod recordings;
-mod released;
+mod released_files;
 mod replays;
 mod scenarios;
 mod settings;
 mod shell;
 mod sound;
 mod subprocess;
-mod suite;
+mod test_command;
 mod test_level;
-mod track;
+mod visual_expectations;

@@ -1,4 +1,5 @@
-//! A level that passes `check` is drawn within a gigabyte, and one that could not be is refused.
+//! Memory limits: a level that passes `check` is drawn within a gigabyte, and one that would need
+//! more is refused.
 
 use bevy::math::uvec2;
 use rearview::{
@@ -14,17 +15,20 @@ use crate::{
     test_level::TEST_LEVEL,
 };
 
-fn scatter(kind: &str, count: u32, keys: &str) -> String {
+/// A `[[prop]]` table that scatters `count` props over one small area beside the start.
+fn scatter(kind: &str, count: u32, extra_keys: &str) -> String {
     let area = "[[10, -400], [140, -400], [140, -200], [10, -200]]";
-    format!("[[prop]]\nkind = '{kind}'\narea = {area}\ncount = {count}\n{keys}\n")
+    format!("[[prop]]\nkind = '{kind}'\narea = {area}\ncount = {count}\n{extra_keys}\n")
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_crowd_of_props_signs_and_models_is_drawn_within_a_gigabyte() {
+    // Peak memory is measured for a whole process, so this test must have one to itself.
     if subprocess::folder().is_none() {
         let output = CommandOutput::of(&mut subprocess::again(".".as_ref()));
-        return assert!(output.status == Some(0) && output.out.contains("1 passed"), "{output:?}");
+        assert!(output.status == Some(0) && output.out.contains("1 passed"), "{output:?}");
+        return;
     }
     let cli = CliFixture::new();
     cli.write("waver.gltf", include_bytes!("../../examples/mod/models/waver.gltf"));
@@ -38,12 +42,13 @@ fn a_crowd_of_props_signs_and_models_is_drawn_within_a_gigabyte() {
     for _ in 0..2 {
         renderer.draw(RenderState::new(run.prepared.clone(), run.at(Tick(0)))).unwrap();
     }
+    // `VmHWM` is the peak resident set size.
     let peak = subprocess::megabytes("VmHWM").unwrap();
     assert!(peak < 1000, "{peak} MB");
 }
 
 #[test]
-fn more_in_one_place_than_can_be_drawn_is_refused_by_its_place() {
+fn too_many_props_in_one_place_are_refused_and_the_place_is_named() {
     let signs: String =
         (0..2000).map(|n| scatter("sign", 1, &format!("text = 'Sign {n}'"))).collect();
     for (props, excess) in [
@@ -51,8 +56,12 @@ fn more_in_one_place_than_can_be_drawn_is_refused_by_its_place() {
         (signs, "MB to draw"),
         (scatter("wreck", 100_000, ""), "million triangles"),
     ] {
-        let said = Level::parse("a.toml", &format!("{TEST_LEVEL}{props}")).unwrap_err().to_string();
-        assert!(said.contains("in sight of [60, -300]") && said.contains(excess), "{said}");
+        let message =
+            Level::parse("a.toml", &format!("{TEST_LEVEL}{props}")).unwrap_err().to_string();
+        assert!(
+            message.contains("in sight of [60, -300]") && message.contains(excess),
+            "{message}"
+        );
     }
 }
 
@@ -64,14 +73,14 @@ fn a_level_that_is_too_large_as_a_whole_fails_the_check_and_still_opens() {
     let area = "[[-5000, -5000], [5000, -5000], [5000, 5000], [-5000, 5000]]";
     let forest =
         |density| format!("[[forest]]\narea = {area}\ndensity = {density}\ntrees = ['posts']");
-    let vast = TEST_LEVEL.replace("[300, 900]", "[10000, 10000]");
-    cli.write("level.toml", vast.clone() + &forest(5.0));
+    let huge_level = TEST_LEVEL.replace("[300, 900]", "[10000, 10000]");
+    cli.write("level.toml", huge_level.clone() + &forest(5.0));
     cli.ok(&["check", "level.toml"]);
-    // With a texture as large as there may be.
+    // A slightly denser forest and a texture of the largest size take it over the limit.
     cli.write("billboard.gltf", include_bytes!("../../examples/mod/models/billboard.gltf"));
     image::GrayImage::new(4096, 4096).save(cli.path("billboard.png")).unwrap();
     let billboard = "[[prop]]\nkind = 'billboard.gltf'\nat = [9, 0]\n";
-    let level = cli.write("level.toml", vast + billboard + &forest(5.5));
+    let level = cli.write("level.toml", huge_level + billboard + &forest(5.5));
     assert!(cli.fails(&["check", "level.toml"]).contains("MB to draw; the limit is 1000"));
     assert!(Level::open(&level).is_ok());
 }

@@ -1,4 +1,5 @@
-//! Each kind of expectation passes when it should, and fails with its line and both values.
+//! Scenario files: each kind of expectation passes when it should, and otherwise fails with its
+//! line and the expected and actual values. Invalid scenarios are refused.
 
 use image::{Rgb, RgbImage};
 use rearview::{
@@ -10,41 +11,43 @@ use rearview::{
 
 use crate::{cli_fixture::CliFixture, test_level::PURSUER};
 
-/// Draws black, with a white top row.
-struct Stripe;
+/// A fake renderer, whose screenshots are black with a white top row.
+struct StripeRenderer;
 
-impl Screenshots for Stripe {
+impl Screenshots for StripeRenderer {
     fn screenshot(&self, _: &Run, _: &Snapshot, size: (u32, u32)) -> Result<RgbImage, String> {
         Ok(RgbImage::from_fn(size.0, size.1, |_, y| Rgb([if y == 0 { 255 } else { 0 }; 3])))
     }
 }
 
-/// Six seconds, in which the lights go off from 2 s to 4 s. The expectation begins at line 6.
-fn judged(cli: &CliFixture, more: &str, expect: &str) -> Vec<Failure> {
+/// Tests one expectation on a run of six seconds, in which the lights are off from 2 s to 4 s.
+/// The expectation's keys begin at line 6 of the scenario.
+fn failures_of(cli: &CliFixture, level_extra: &str, expect: &str) -> Vec<Failure> {
     let inputs = "input = [{ at = 2, lights = false }, { at = 4, lights = true }]";
-    let path = cli.scenario("a", more, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
+    let path = cli.scenario("a", level_extra, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
     let scenario = Scenario::open(&path).unwrap();
-    scenario.test(&Run::of_scenario(&scenario, None).unwrap(), &Stripe).0
+    scenario.test(&Run::of_scenario(&scenario, None).unwrap(), &StripeRenderer).0
 }
 
-/// Each expectation with the end of its one failure's summary, or with "" if it holds.
+/// Each case is an expectation, and text that the summary of its one failure must contain. Empty
+/// text means that the expectation must pass.
 #[track_caller]
-fn check(more: &str, table: &[(&str, &str)]) {
-    for (expect, wanted) in table {
-        let failures = judged(&CliFixture::new(), more, expect);
-        let said: Vec<_> = failures.iter().map(|it| it.problem.summary()).collect();
-        let right = match &said[..] {
-            [] => wanted.is_empty(),
-            [one] => !wanted.is_empty() && one.contains(wanted),
+fn assert_expectations(level_extra: &str, cases: &[(&str, &str)]) {
+    for (expect, expected) in cases {
+        let failures = failures_of(&CliFixture::new(), level_extra, expect);
+        let summaries: Vec<_> = failures.iter().map(|it| it.problem.summary()).collect();
+        let is_as_expected = match &summaries[..] {
+            [] => expected.is_empty(),
+            [summary] => !expected.is_empty() && summary.contains(expected),
             _ => false,
         };
-        assert!(right, "{expect}\nwanted: {wanted}\n{said:#?}");
+        assert!(is_as_expected, "{expect}\nwanted: {expected}\n{summaries:#?}");
     }
 }
 
 #[test]
-fn a_column_is_held_at_a_time_throughout_a_span_or_somewhere_in_it() {
-    check(
+fn a_column_is_checked_at_a_time_throughout_a_span_or_somewhere_in_a_span() {
+    assert_expectations(
         "",
         &[
             ("at = 3\nbeams = 'dark'", ""),
@@ -66,9 +69,9 @@ fn a_column_is_held_at_a_time_throughout_a_span_or_somewhere_in_it() {
 }
 
 #[test]
-fn what_is_never_reached_fails() {
+fn an_expectation_for_a_time_after_the_end_of_the_run_fails() {
     let never = "never reached: the run ended at 6.00 s (driving)";
-    check(
+    assert_expectations(
         "",
         &[
             ("at = 6\nbeams = 'dipped'", ""),
@@ -83,7 +86,7 @@ fn what_is_never_reached_fails() {
 #[test]
 fn events_are_counted() {
     let triggers = "[[trigger]]\ntime = 1\nsay = 'One'\n[[trigger]]\ntime = 3\nsay = 'Two'\n";
-    check(
+    assert_expectations(
         triggers,
         &[
             ("event = 'trigger'\ncount = 2", ""),
@@ -101,7 +104,7 @@ fn events_are_counted() {
 
 #[test]
 fn a_mirror_shows_the_lamps_behind_and_not_those_ahead() {
-    check(
+    assert_expectations(
         &format!("{PURSUER}[[pursuer]]\nat = [0, -100]\nheading = 180\n"),
         &[
             ("at = 1\nmirror = 'centre'\nshows = 1\nhides = 2", ""),
@@ -112,20 +115,21 @@ fn a_mirror_shows_the_lamps_behind_and_not_those_ahead() {
 }
 
 #[test]
-fn a_picture_may_differ_by_its_tolerance_and_no_more() {
+fn a_screenshot_may_differ_by_its_tolerance_and_no_more() {
     let cli = CliFixture::new();
     RgbImage::new(10, 10).save(cli.path("black.png")).unwrap();
-    assert!(judged(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.11").is_empty());
-    let failure = judged(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
+    assert!(failures_of(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.11").is_empty());
+    let failure =
+        failures_of(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
     assert!(failure.problem.message.contains("but 10.00% did"), "{}", failure.problem);
     let [_, difference] = failure.pictures.unwrap();
     assert!(difference.enumerate_pixels().all(|(_, y, pixel)| (pixel[0] > 200) == (y == 0)));
-    check("", &[("picture = 'gone.png'", "cannot read the picture `gone.png`")]);
+    assert_expectations("", &[("picture = 'gone.png'", "cannot read the picture `gone.png`")]);
 }
 
 #[test]
 fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
-    for (expect, wanted) in [
+    for (expect, expected) in [
         ("at = 1", "this expects nothing"),
         ("speed_kph = 3", "did you mean `speed_kmh`"),
         ("speed_kmh = {}", "allows nothing, or everything"),
@@ -137,20 +141,20 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_refused() {
     ] {
         let cli = CliFixture::new();
         let path = cli.scenario("a", "", 1.0, &format!("[[expect]]\n{expect}"));
-        let said = Run::open(&path, None).err().expect(expect).to_string();
-        assert!(said.contains(wanted), "{expect}\n{said}");
+        let message = Run::open(&path, None).err().expect(expect).to_string();
+        assert!(message.contains(expected), "{expect}\n{message}");
     }
 }
 
 #[test]
-fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_mended_one() {
+fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_fixed_one() {
     let cli = CliFixture::new();
     let played = "seed = 9\ndifficulty = 'hard'\n[[input]]\nat = 0\nthrottle = 1\n";
     cli.scenario("played", "[[prop]]\nkind = 'house'\nat = [0, -270]\n", 7.0, played);
     cli.ok(&["record", "played.scenario.toml", "--out", "bug.replay"]);
     let expect = "controls = 'bug.replay'\n[[expect]]\nevent = 'hit'\ncount = 0\n";
-    let held = format!("format = 1\nlevel = 'bug.replay'\nseconds = 99\n{expect}");
-    let run = Run::open(&cli.write("held.scenario.toml", held), None).unwrap();
+    let on_recorded_level = format!("format = 1\nlevel = 'bug.replay'\nseconds = 99\n{expect}");
+    let run = Run::open(&cli.write("held.scenario.toml", on_recorded_level), None).unwrap();
     assert!(run.record().0 == cli.read("bug.replay"), "seed, difficulty and controls carry over");
     assert!(cli.fails(&["test", "held.scenario.toml"]).contains("`hit` events to be 0"));
 
@@ -162,13 +166,13 @@ fn a_recording_can_drive_a_scenario_on_its_own_level_or_on_a_mended_one() {
 }
 
 #[test]
-fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
+fn the_wrong_kind_of_file_or_option_is_refused_with_the_reason() {
     let cli = CliFixture::new();
     cli.scenario("a", "", 1.0, "");
     cli.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
     cli.scenario("both", "", 1.0, "controls = 'a.replay'\ndriver = 'bot'");
     cli.scenario("gone", "", 1.0, "controls = 'gone.replay'");
-    for (command, wanted) in [
+    for (command, expected) in [
         ("trace a.toml", "this is a level, not a scenario"),
         ("trace a.replay --seed 77", "only with its own seed"),
         ("trace both.scenario.toml", "cannot both drive"),
@@ -176,7 +180,7 @@ fn the_wrong_kind_of_file_or_option_is_named_and_nothing_is_lost() {
         ("record a.replay --out ./a.replay", "a file that this command reads"),
         ("record a.scenario.toml --out a.toml", "name a recording *.replay"),
     ] {
-        let said = cli.fails(&command.split(' ').collect::<Vec<_>>());
-        assert!(said.contains(wanted), "{command}\n{said}");
+        let output = cli.fails(&command.split(' ').collect::<Vec<_>>());
+        assert!(output.contains(expected), "{command}\n{output}");
     }
 }

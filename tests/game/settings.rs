@@ -1,4 +1,4 @@
-//! Saving settings keeps what the user has written in the file.
+//! Saving the settings preserves the comments and layout that the user gave the file.
 
 use bevy::prelude::*;
 use rearview::{
@@ -9,17 +9,18 @@ use rearview::{
 
 use crate::cli_fixture::CliFixture;
 
-/// The text of the file after a change, once that is known to read back as it was made.
-fn saved(text: &str, change: impl Fn(&mut Settings)) -> String {
+/// Loads `text` as the settings, applies `change` and saves. Asserts that the changed settings
+/// load back the same, and returns the new text of the file.
+fn text_after_saving(text: &str, change: impl Fn(&mut Settings)) -> String {
     let cli = CliFixture::new();
     cli.write("settings.toml", text);
     let home = UserDirs::at(cli.path(""));
     let mut settings = home.settings();
     change(&mut settings);
-    let wanted = settings.clone();
+    let expected = settings.clone();
     settings.save();
     assert_eq!(settings.take_error(), None);
-    assert_eq!(*home.settings(), wanted, "{}", cli.read("settings.toml"));
+    assert_eq!(*home.settings(), expected, "{}", cli.read("settings.toml"));
     cli.read("settings.toml")
 }
 
@@ -27,7 +28,7 @@ fn saved(text: &str, change: impl Fn(&mut Settings)) -> String {
 fn a_change_touches_only_its_own_value() {
     let text = "# Mine.\nformat = 1\n\nmph   = false # for now\nbrightness = 1.50\n\n\
                 # Quiet, for the flat.\n[volumes]\nmaster = 0.3  # at night\n# The end.\n";
-    let after = saved(text, |settings| {
+    let after = text_after_saving(text, |settings| {
         settings.mph = true;
         settings.volumes.master = 0.7;
     });
@@ -35,7 +36,7 @@ fn a_change_touches_only_its_own_value() {
 }
 
 #[test]
-fn every_comment_outlives_any_change_however_the_file_is_laid_out() {
+fn every_comment_survives_any_change_in_any_file_layout() {
     let layouts = [
         "format = 1\n# one\nquality = 'high' # two\n[controls.keys]\n\
          horn = [\n  'KeyH', # three\n]\n[controls.pad.horn]\nplus = 'LeftStickY' # four",
@@ -56,9 +57,16 @@ fn every_comment_outlives_any_change_however_the_file_is_laid_out() {
         },
     ];
     for text in layouts {
-        let each = changes.iter().map(|change| saved(text, change));
-        let together = saved(text, |settings| changes.iter().for_each(|change| change(settings)));
-        for after in each.chain([together, saved(text, |settings| *settings = default())]) {
+        let mut results: Vec<_> =
+            changes.iter().map(|change| text_after_saving(text, change)).collect();
+        let apply_all = |settings: &mut Settings| {
+            for change in changes {
+                change(settings);
+            }
+        };
+        results.push(text_after_saving(text, apply_all));
+        results.push(text_after_saving(text, |settings| *settings = default()));
+        for after in results {
             for comment in ["# one", "# two", "# three", "# four"] {
                 assert_eq!(after.matches(comment).count(), 1, "{comment}\n{after}");
             }

@@ -1,4 +1,7 @@
-//! Other processes, such as a test run again by itself to be killed or weighed.
+//! Test helpers for child processes.
+//!
+//! A test that must be killed, or must measure its own memory, runs itself again in a child
+//! process. It starts the child with [`again`], and uses [`folder`] to tell which process it is in.
 
 use std::{
     env,
@@ -7,25 +10,28 @@ use std::{
     thread,
 };
 
-const FOLDER: &str = "REARVIEW_TEST_FOLDER";
+/// The environment variable that marks the child process, and passes it a folder.
+const FOLDER_VARIABLE: &str = "REARVIEW_TEST_FOLDER";
 
-/// The command that runs the calling test alone, in which [`folder`] gives this folder.
+/// A command that runs only the calling test, in a child process where [`folder`] returns `folder`.
+/// Call it on the test's own thread, because the thread's name is the test's name.
 pub fn again(folder: &Path) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
-    command.env(FOLDER, folder).stdin(Stdio::null());
+    command.env(FOLDER_VARIABLE, folder).stdin(Stdio::null());
     command
 }
 
-/// None in the test's first process.
+/// The folder that was passed to [`again`], or `None` in the parent process.
 pub fn folder() -> Option<PathBuf> {
-    env::var_os(FOLDER).map(PathBuf::from)
+    env::var_os(FOLDER_VARIABLE).map(PathBuf::from)
 }
 
-/// Killed when it is dropped, so that a failed test leaves nothing running.
+/// A child process that is killed on drop, so that a failed test leaves nothing running.
 pub struct Process(pub Child);
 
 impl Process {
+    /// Spawns the command.
     pub fn of(command: &mut Command) -> Self {
         Self(command.spawn().unwrap())
     }
@@ -42,7 +48,8 @@ impl Drop for Process {
     }
 }
 
-/// A figure of this process's memory, such as `VmRSS`, where the system gives those.
+/// A memory field of `/proc/self/status`, such as `VmRSS`, in megabytes. `None` on a system that
+/// does not have that file.
 pub fn megabytes(field: &str) -> Option<u32> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?;

@@ -1,4 +1,4 @@
-//! A small flat level that loads at once, and runs on it.
+//! Test helpers: a small flat level that loads quickly, and scenarios and recordings made on it.
 
 use std::path::PathBuf;
 
@@ -18,41 +18,59 @@ goal = { at = [0, 400], radius = 10 }
 road = [{ points = [[0, -420], [0, 420]], width = 8 }]
 "#;
 
+/// A table to append to the level: one pursuer, 80 m behind the player.
 pub const PURSUER: &str = "[[pursuer]]\nat = [0, -380]\nheading = 0\n";
 
-/// Full throttle from the start, and a touch of right from 3 s.
+/// Scenario inputs: full throttle from the start, and slight right steering from 3 s.
 pub const SWERVE: &str = "[[input]]\nat = 0\nthrottle = 1\n[[input]]\nat = 3\nsteer = 0.3\n";
 
 impl CliFixture {
-    /// Writes `NAME.scenario.toml`, in which `rest` begins at line 4, and its level: the yard, and `more`.
-    pub fn scenario(&self, name: &str, more: &str, seconds: f32, rest: &str) -> PathBuf {
-        self.write(&format!("{name}.toml"), format!("{TEST_LEVEL}{more}"));
+    /// Writes two files, and returns the path of the second:
+    /// - `NAME.toml`, which is [`TEST_LEVEL`] followed by `level_extra`;
+    /// - `NAME.scenario.toml`, which runs that level and has `scenario_extra` from its line 4.
+    pub fn scenario(
+        &self,
+        name: &str,
+        level_extra: &str,
+        seconds: f32,
+        scenario_extra: &str,
+    ) -> PathBuf {
+        self.write(&format!("{name}.toml"), format!("{TEST_LEVEL}{level_extra}"));
         let level = name.rsplit('/').next().unwrap();
-        let text = format!("format = 1\nlevel = \"{level}.toml\"\nseconds = {seconds}\n{rest}");
+        let text =
+            format!("format = 1\nlevel = \"{level}.toml\"\nseconds = {seconds}\n{scenario_extra}");
         self.write(&format!("{name}.scenario.toml"), text)
     }
 }
 
-pub fn run(more: &str, seconds: f32, rest: &str) -> Run {
-    Run::open(&CliFixture::new().scenario("yard", more, seconds, rest), None).unwrap()
+/// A run on the test level. The arguments are those of [`CliFixture::scenario`].
+pub fn run(level_extra: &str, seconds: f32, scenario_extra: &str) -> Run {
+    Run::open(&CliFixture::new().scenario("yard", level_extra, seconds, scenario_extra), None)
+        .unwrap()
 }
 
 /// The text of a recording of six seconds, with one pursuer.
-pub fn recorded() -> String {
+pub fn sample_recording() -> String {
     run(PURSUER, 6.0, SWERVE).record().0
 }
 
-/// A recording with the line for one tick changed.
-pub fn edited(recording: &str, tick: u32, edit: impl Fn(&mut serde_json::Value)) -> String {
-    let line = recording.lines().find(|it| it.starts_with(&format!("{{\"tick\":{tick},"))).unwrap();
+/// The text of a recording, with `edit` applied to the JSON line for `tick`.
+pub fn with_edited_line(
+    recording: &str,
+    tick: u32,
+    edit: impl Fn(&mut serde_json::Value),
+) -> String {
+    let prefix = format!("{{\"tick\":{tick},");
+    let line = recording.lines().find(|line| line.starts_with(&prefix)).unwrap();
     let mut value = serde_json::from_str(line).unwrap();
     edit(&mut value);
     recording.replace(line, &value.to_string())
 }
 
-/// A recording in which the throttle is a hair less open in the one tick after 2 s.
+/// Takes [`sample_recording`], and lowers the throttle by one step for the single tick after 2 s.
 pub fn with_one_control_changed(recording: &str) -> String {
-    edited(recording, 135, |line| {
+    with_edited_line(recording, 135, |line| {
+        // Controls are run-length encoded, as `[ticks, bytes]`. The first byte is the throttle.
         assert_eq!(line["controls"], serde_json::json!([[15, [255, 0, 0, 6]]]));
         line["controls"] = serde_json::json!([[1, [254, 0, 0, 6]], [14, [255, 0, 0, 6]]]);
     })

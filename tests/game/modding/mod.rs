@@ -1,15 +1,17 @@
-//! Levels, assets and the modding tools, as a modder meets them.
+//! Levels, assets and the modding commands, tested as a modder uses them. This file holds the
+//! helpers that those tests share.
 
-mod building;
-mod checking;
-mod imports;
+mod check_command;
+mod commands;
+mod docs;
+mod file_kinds;
+mod import_command;
+mod level_building;
 mod limits;
-mod manuals;
 mod mutations;
-mod permanence;
-mod safety;
-mod saving;
-mod tools;
+mod pinned_levels;
+mod text_encodings;
+mod untrusted_levels;
 mod warnings;
 
 use std::{fs, path::Path};
@@ -18,55 +20,60 @@ use rearview::level::Level;
 
 use crate::cli_fixture::{CliFixture, project};
 
-/// The least that a level needs. More tables can follow it.
-const SMALL: &str = "format = 1\nname = \"Small\"\n\
+/// The smallest valid level. It ends inside its `[[road]]` table, so appended text can add keys to
+/// that road, and then more tables. Tests expect appended text to start at line 10.
+const MINIMAL_LEVEL: &str = "format = 1\nname = \"Small\"\n\
     [player]\nat = [0, -90]\n[goal]\nat = [0, 90]\n\
     [[road]]\nname = \"main\"\npoints = [[0, -100], [0, 100]]\n";
 
 #[track_caller]
-fn load(text: &str) -> Level {
+fn parse_level(text: &str) -> Level {
     Level::parse("level.toml", text).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 #[track_caller]
-fn open(path: &Path) -> Level {
+fn open_level(path: &Path) -> Level {
     Level::open(path).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
-/// What is said of a level that must not load.
+/// The error messages for a level that must fail to load.
 #[track_caller]
-fn refusal(text: &str) -> String {
+fn level_errors(text: &str) -> String {
     Level::parse("level.toml", text).map(drop).expect_err("it loaded").to_string()
 }
 
-fn example(path: &str) -> String {
+/// The text of a file in `examples/mod`.
+fn read_example(path: &str) -> String {
     fs::read_to_string(project(&format!("examples/mod/{path}"))).unwrap()
 }
 
-/// Copies the example mod into `folder` on the desk.
-fn install_example(cli: &CliFixture, folder: &str) {
+/// Copies the example mod into `folder` in the fixture.
+fn install_example_mod(cli: &CliFixture, folder: &str) {
     let root = project("examples/mod");
-    for entry in walkdir::WalkDir::new(&root).into_iter().flatten().filter(|it| it.path().is_file())
-    {
-        let within = entry.path().strip_prefix(&root).unwrap().display();
-        cli.write(&format!("{folder}/{within}"), fs::read(entry.path()).unwrap());
+    let entries = walkdir::WalkDir::new(&root).into_iter().flatten();
+    for entry in entries.filter(|entry| entry.path().is_file()) {
+        let relative = entry.path().strip_prefix(&root).unwrap().display();
+        cli.write(&format!("{folder}/{relative}"), fs::read(entry.path()).unwrap());
     }
 }
 
-/// A square's corners, as TOML.
-fn square(east: i32, north: i32, half: i32) -> String {
+/// The corners of a square with this centre, as a TOML array.
+fn square(east: i32, north: i32, half_side: i32) -> String {
     let corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
-    format!("{:?}", corners.map(|[x, y]| [east + x * half, north + y * half]))
+    format!("{:?}", corners.map(|[x, y]| [east + x * half_side, north + y * half_side]))
 }
 
 #[track_caller]
-fn assert_says(said: &str, phrases: &[&str]) {
+fn assert_contains_all(text: &str, phrases: &[&str]) {
     for phrase in phrases {
-        assert!(said.contains(phrase), "`{phrase}` is not in:\n{said}");
+        assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}");
     }
 }
 
 #[track_caller]
-fn assert_near(found: f32, expected: f32, within: f32) {
-    assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
+fn assert_near(found: f32, expected: f32, tolerance: f32) {
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }

@@ -1,14 +1,17 @@
-//! No mutated file panics or hangs: each gives something sound, or an error.
+//! Fuzzing: a randomly edited level, car, model or import file must give either a usable result or
+//! an error message. It must never panic or hang.
+//!
+//! Set `REARVIEW_MUTATIONS` to multiply the number of cases.
 
-use std::{fs, path::Path, sync::mpsc, thread, time::Duration};
+use std::{cell::Cell, fs, ops::Range, path::Path, sync::mpsc, thread, time::Duration};
 
 use proptest::{
     prelude::*,
     sample::{Index, select},
     test_runner::{Config, RngSeed, TestRunner},
 };
-use rearview::files::Problems;
 use rearview::{
+    files::Problems,
     level::Level,
     map::thumbnail,
     replay::Run,
@@ -17,9 +20,10 @@ use rearview::{
     units::Tick,
 };
 
-use super::{SMALL, example, imports, install_example};
+use super::{MINIMAL_LEVEL, import_command, install_example_mod, read_example};
 use crate::cli_fixture::{CliFixture, project};
 
+/// What a number in the file may be replaced with.
 const NUMBERS: &[&str] = &[
     "0",
     "1",
@@ -39,45 +43,54 @@ const NUMBERS: &[&str] = &[
     "nan",
     "4294967296",
 ];
-const SCRAPS: &[&str] =
+/// What a character in the file may be replaced with.
+const CHARACTERS: &[&str] =
     &["", "\"", "[", "]", "{", "}", "<", ">", ",", "\n", "\\", "é", "\0", "\u{1b}", "../", "[]"];
-/// Far longer than any case needs, even on a busy machine: this finds hangs, and times nothing.
-const HANG: Duration = Duration::from_secs(120);
+/// Far longer than any case needs, even on a busy machine. It detects hangs, not slowness.
+const HANG_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// One edit to a text. Each `Index` picks a number, a character or a line.
 #[derive(Clone, Debug)]
 enum Mutation {
     Number(Index, &'static str),
-    Letter(Index, &'static str),
+    Character(Index, &'static str),
     DropLine(Index),
     CopyLine(Index, Index),
-    Cut(Index),
+    Truncate(Index),
 }
 
 fn mutation() -> impl Strategy<Value = Mutation> {
     let index = any::<Index>;
     prop_oneof![
         12 => (index(), select(NUMBERS)).prop_map(|(at, to)| Mutation::Number(at, to)),
-        2 => (index(), select(SCRAPS)).prop_map(|(at, to)| Mutation::Letter(at, to)),
+        2 => (index(), select(CHARACTERS)).prop_map(|(at, to)| Mutation::Character(at, to)),
         3 => index().prop_map(Mutation::DropLine),
         2 => (index(), index()).prop_map(|(from, to)| Mutation::CopyLine(from, to)),
-        1 => index().prop_map(Mutation::Cut),
+        1 => index().prop_map(Mutation::Truncate),
     ]
 }
 
+/// The byte range of each number in a text that follows a space, `[`, `"` or `>`.
+fn number_spans(text: &str) -> Vec<Range<usize>> {
+    let starts = text.match_indices([' ', '[', '"', '>']).map(|(at, _)| at + 1);
+    let length = |at: usize| text[at..].find(|c| !"-.0123456789".contains(c)).unwrap_or(0);
+    starts.map(|at| at..at + length(at)).filter(|span| !span.is_empty()).collect()
+}
+
 fn mutate(mut text: String, mutation: &Mutation) -> String {
-    let spot = |at: &Index| text.floor_char_boundary(at.index(text.len() + 1));
+    let char_start = |at: &Index| text.floor_char_boundary(at.index(text.len() + 1));
     let mut lines: Vec<_> = text.split('\n').collect();
-    let (span, to) = match mutation {
-        Mutation::Number(at, to) => {
-            let starts = text.match_indices([' ', '[', '"', '>']).map(|(at, _)| at + 1);
-            let length =
-                |at: usize| text[at..].find(|it| !"-.0123456789".contains(it)).unwrap_or(0);
-            let spans: Vec<_> =
-                starts.map(|at| at..at + length(at)).filter(|it| !it.is_empty()).collect();
-            (spans.get(at.index(spans.len().max(1))).cloned().unwrap_or_default(), *to)
+    let (span, replacement) = match mutation {
+        Mutation::Number(at, replacement) => {
+            let spans = number_spans(&text);
+            let span = spans.get(at.index(spans.len().max(1))).cloned().unwrap_or_default();
+            (span, *replacement)
         }
-        Mutation::Letter(at, to) => (spot(at)..text.ceil_char_boundary(spot(at) + 1), *to),
-        Mutation::Cut(at) => (spot(at)..text.len(), ""),
+        Mutation::Character(at, replacement) => {
+            let start = char_start(at);
+            (start..text.ceil_char_boundary(start + 1), *replacement)
+        }
+        Mutation::Truncate(at) => (char_start(at)..text.len(), ""),
         Mutation::DropLine(at) => {
             lines.remove(at.index(lines.len()));
             return lines.join("\n");
@@ -87,12 +100,24 @@ fn mutate(mut text: String, mutation: &Mutation) -> String {
             return lines.join("\n");
         }
     };
-    text.replace_range(span, to);
+    text.replace_range(span, replacement);
     text
 }
 
-/// Writes mutants of `text` to `path`, and has `try_it` use each. Some must pass, and some fail.
-fn survives(cases: u32, text: &str, path: &Path, try_it: fn(&Path) -> Result<(), Problems>) {
+/// The code under test: it loads the file at a path, and uses what it loaded.
+type FuzzTarget = fn(&Path) -> Result<(), Problems>;
+
+/// Runs `target` on another thread. Returns `None` if it panics or hangs.
+fn run_with_timeout(target: FuzzTarget, path: &Path) -> Option<Result<(), String>> {
+    let (sender, receiver) = mpsc::channel();
+    let path = path.to_owned();
+    thread::spawn(move || sender.send(target(&path).map_err(|problems| problems.to_string())));
+    receiver.recv_timeout(HANG_TIMEOUT).ok()
+}
+
+/// Writes mutated copies of `text` to `path`, and runs `target` on each. At least one in twenty
+/// must be accepted and at least one refused, so that both outcomes are tested.
+fn fuzz(cases: u32, text: &str, path: &Path, target: FuzzTarget) {
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(6),
@@ -100,31 +125,31 @@ fn survives(cases: u32, text: &str, path: &Path, try_it: fn(&Path) -> Result<(),
         max_shrink_iters: 20,
         ..Config::default()
     };
-    let passed = std::cell::Cell::new(0);
-    let result =
-        TestRunner::new(config).run(&prop::collection::vec(mutation(), 1..4), |mutations| {
-            let mutant = mutations.iter().fold(text.to_owned(), mutate);
-            fs::write(path, &mutant).unwrap();
-            let ((done, wait), path) = (mpsc::channel(), path.to_owned());
-            thread::spawn(move || {
-                done.send(try_it(&path).map_err(|problems| problems.to_string()))
-            });
-            match wait.recv_timeout(HANG) {
-                Ok(Ok(())) => passed.set(passed.get() + 1),
-                Ok(Err(said)) => {
-                    prop_assert!(said.contains("error: ") && !said.contains('\u{1b}'), "{said}")
-                }
-                Err(_) => prop_assert!(false, "it panicked or hung on:\n{mutant}"),
+    let passed = Cell::new(0);
+    let strategy = prop::collection::vec(mutation(), 1..4);
+    let result = TestRunner::new(config).run(&strategy, |mutations| {
+        let mutant = mutations.iter().fold(text.to_owned(), mutate);
+        fs::write(path, &mutant).unwrap();
+        match run_with_timeout(target, path) {
+            Some(Ok(())) => passed.set(passed.get() + 1),
+            Some(Err(message)) => {
+                prop_assert!(
+                    message.contains("error: ") && !message.contains('\u{1b}'),
+                    "{message}"
+                )
             }
-            Ok(())
-        });
+            None => prop_assert!(false, "it panicked or hung on:\n{mutant}"),
+        }
+        Ok(())
+    });
     result.unwrap_or_else(|failure| panic!("{failure}"));
     assert!((cases / 20..cases).contains(&passed.get()), "{} of {cases} passed", passed.get());
 }
 
-/// Loads the level beside a file, and draws, poses and drives it a little.
-fn play(beside: &Path) -> Result<(), Problems> {
-    let level = Level::open(&beside.with_file_name("level.toml"))?;
+/// Loads the `level.toml` in the mutated file's folder, draws its map, poses its models, and drives
+/// it for a second.
+fn load_and_play(mutated_file: &Path) -> Result<(), Problems> {
+    let level = Level::open(&mutated_file.with_file_name("level.toml"))?;
     assert!(level.roads.nodes.iter().all(|node| node.at.is_finite() && node.height.is_finite()));
     assert!(level.scenery.iter().all(|placed| placed.at.is_finite()));
     thumbnail(&level, 16);
@@ -139,45 +164,50 @@ fn play(beside: &Path) -> Result<(), Problems> {
     Ok(())
 }
 
-/// Multiplies the cases, for a longer search than the usual run makes.
-fn cases(usual: u32) -> u32 {
+/// The usual number of cases, multiplied by `REARVIEW_MUTATIONS` if that is set.
+fn case_count(usual: u32) -> u32 {
     usual * std::env::var("REARVIEW_MUTATIONS").map_or(1, |times| times.parse().unwrap())
 }
 
 #[test]
 fn no_mutated_level_panics_or_hangs() {
     let cli = CliFixture::new();
-    install_example(&cli, ".");
+    install_example_mod(&cli, ".");
     for text in [
-        example("last-fare.toml"),
+        read_example("last-fare.toml"),
         fs::read_to_string(project("tests/levels/pinned.toml")).unwrap(),
     ] {
-        survives(cases(100), &text, &cli.path("level.toml"), play);
+        fuzz(case_count(100), &text, &cli.path("level.toml"), load_and_play);
     }
 }
 
 #[test]
 fn no_mutated_car_panics_or_hangs() {
     let cli = CliFixture::new();
-    cli.write("level.toml", SMALL.replace("[goal]", "car = 'car.toml'\n[goal]"));
+    cli.write("level.toml", MINIMAL_LEVEL.replace("[goal]", "car = 'car.toml'\n[goal]"));
     let car = fs::read_to_string(project("assets/cars/saloon.toml")).unwrap();
-    survives(cases(400), &car, &cli.path("car.toml"), play);
+    fuzz(case_count(400), &car, &cli.path("car.toml"), load_and_play);
 }
 
 #[test]
 fn no_mutated_model_panics_or_hangs() {
     let cli = CliFixture::new();
-    install_example(&cli, ".");
-    cli.write("models/level.toml", format!("{SMALL}[[prop]]\nkind = 'model.gltf'\nat = [30, 0]"));
+    install_example_mod(&cli, ".");
+    cli.write(
+        "models/level.toml",
+        format!("{MINIMAL_LEVEL}[[prop]]\nkind = 'model.gltf'\nat = [30, 0]"),
+    );
     for model in ["models/waver.gltf", "models/billboard.gltf"] {
-        survives(cases(300), &example(model), &cli.path("models/model.gltf"), play);
+        fuzz(case_count(300), &read_example(model), &cli.path("models/model.gltf"), load_and_play);
     }
 }
 
 #[test]
 fn no_mutated_import_panics_or_hangs() {
     let cli = CliFixture::new();
-    for text in imports::samples() {
-        survives(cases(100), &text, &cli.path("roads"), |path| import(path, path, false).map(drop));
+    for text in import_command::sample_files() {
+        fuzz(case_count(100), &text, &cli.path("roads"), |path| {
+            import(path, path, false).map(drop)
+        });
     }
 }

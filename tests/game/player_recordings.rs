@@ -1,4 +1,6 @@
-//! The player's recordings: written as the run goes, kept, and pruned.
+//! The store of the player's recordings: writing one during a run, listing, keeping and pruning.
+//!
+//! `replays.rs` tests the file format itself.
 
 use std::{
     fs::File,
@@ -20,13 +22,14 @@ use rearview::{
 use crate::{cli_fixture::CliFixture, test_level};
 
 fn drive(store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
-    drive_from(Origin::NewRun, store, ticks)
+    drive_with_origin(Origin::NewRun, store, ticks)
 }
 
-fn drive_from(origin: Origin, store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
+/// Drives the test level at full throttle while recording, and leaves the recording open.
+fn drive_with_origin(origin: Origin, store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
     let mut sim = Sim::new(test_level::run("", 1.0, "").prepared, Difficulty::Hard);
-    let (mut writer, controls) =
-        (store.begin(&sim, origin), Controls::default().with_throttle(1.0));
+    let mut writer = store.begin(&sim, origin);
+    let controls = Controls::default().with_throttle(1.0);
     for _ in 0..ticks {
         sim.step(controls);
         writer.note(&sim, controls);
@@ -34,39 +37,48 @@ fn drive_from(origin: Origin, store: &Recordings, ticks: u32) -> (RecordingWrite
     (writer, sim)
 }
 
-fn finished(store: &Recordings, ticks: u32) -> Option<PathBuf> {
+/// Records a whole run, and returns the file's path if one was written.
+fn record_run(store: &Recordings, ticks: u32) -> Option<PathBuf> {
     let (writer, sim) = drive(store, ticks);
     writer.finish(&sim)
 }
 
-/// Waits for the writer's thread.
-fn soon<T>(mut look: impl FnMut() -> Option<T>) -> T {
+/// Polls for up to 20 seconds, to wait for the writer's background thread.
+fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
     let found = (0..2000).find_map(|_| {
         thread::sleep(Duration::from_millis(10));
-        look()
+        poll()
     });
     found.expect("it never came")
 }
 
-/// A recording of the yard in `replays/`, which is this large and was made this long ago.
-fn aged(cli: &CliFixture, name: &str, bytes: u64, seconds: usize) -> PathBuf {
+/// Writes a recording of the test level under `replays/`, with the given file size and age.
+fn write_old_recording(cli: &CliFixture, name: &str, bytes: u64, age_seconds: usize) -> PathBuf {
     static HEADER: LazyLock<String> = LazyLock::new(|| test_level::run("", 0.0, "").record().0);
     let path = cli.write(&format!("replays/{name}"), &*HEADER);
     let file = File::options().write(true).open(&path).unwrap();
     file.set_len(bytes).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(seconds as u64)).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(age_seconds as u64)).unwrap();
     path
 }
 
-const SMALL: u64 = 20_000;
+/// The size of a recording that is too small to matter to the limit on bytes.
+const SMALL_BYTES: u64 = 20_000;
 
-/// Automatic recordings, newest first, from `seconds` ago.
-fn earlier_runs(cli: &CliFixture, count: usize, bytes: u64, seconds: usize) -> Vec<PathBuf> {
+/// Writes `count` automatic recordings, a second apart, and returns their paths, newest first.
+fn write_earlier_runs(
+    cli: &CliFixture,
+    count: usize,
+    bytes: u64,
+    newest_age: usize,
+) -> Vec<PathBuf> {
     let name = |age: usize| format!("automatic/2026-01-02-030405-yard-{}.replay", age + 2);
-    (seconds..seconds + count).map(|age| aged(cli, &name(age), bytes, age)).collect()
+    (newest_age..newest_age + count)
+        .map(|age| write_old_recording(cli, &name(age), bytes, age))
+        .collect()
 }
 
-fn left(paths: &[PathBuf]) -> Vec<bool> {
+fn which_exist(paths: &[PathBuf]) -> Vec<bool> {
     paths.iter().map(|path| path.exists()).collect()
 }
 
@@ -74,21 +86,21 @@ fn left(paths: &[PathBuf]) -> Vec<bool> {
 fn each_run_gets_a_file_of_its_own_that_verifies_and_is_listed() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let [first, second] = [90, 30].map(|ticks| finished(&store, ticks).unwrap());
+    let [first, second] = [90, 30].map(|ticks| record_run(&store, ticks).unwrap());
     File::options().write(true).open(&first).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     assert!(cli.ok(&["test", "replays"]).out.contains("2 passed"));
     let list = store.list();
     let listed: Vec<_> = list.iter().map(|it| (&it.path, it.seconds)).collect();
     assert_eq!(listed, [(&second, 0.5), (&first, 1.5)]);
-    let about = (list[0].level.as_str(), list[0].shelf, list[0].outcome, list[0].difficulty);
-    assert_eq!(about, ("Yard", Shelf::Automatic, Outcome::Driving, Difficulty::Hard));
+    let summary = (list[0].level.as_str(), list[0].shelf, list[0].outcome, list[0].difficulty);
+    assert_eq!(summary, ("Yard", Shelf::Automatic, Outcome::Driving, Difficulty::Hard));
 }
 
 #[test]
 fn steps_after_the_end_of_a_run_are_not_recorded() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let recording = Recording::open(&finished(&store, 3600).unwrap()).unwrap();
+    let recording = Recording::open(&record_run(&store, 3600).unwrap()).unwrap();
     assert_eq!((recording.outcome(), recording.verify()), (Outcome::Escaped, Ok(())));
     assert_eq!(store.list()[0].outcome, Outcome::Escaped);
 }
@@ -98,7 +110,7 @@ fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
     let (_still_open, _) = drive(&store, 200);
-    let saved = soon(|| store.list().pop().filter(|it| it.seconds > 140.0 / 60.0));
+    let saved = wait_for(|| store.list().pop().filter(|it| it.seconds > 140.0 / 60.0));
     let recording = Recording::open(&saved.path).unwrap();
     assert!(recording.cut_short && recording.end() > Tick(140) && recording.verify().is_ok());
 }
@@ -107,7 +119,7 @@ fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
 fn a_run_with_no_ticks_leaves_no_file() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    assert_eq!(finished(&store, 0), None);
+    assert_eq!(record_run(&store, 0), None);
     assert!(!cli.path("replays").exists());
 }
 
@@ -115,11 +127,8 @@ fn a_run_with_no_ticks_leaves_no_file() {
 fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
     let cli = CliFixture::new();
     let (mut writer, mut sim) = drive(&Recordings::new(cli.write("replays", "a file")), 30);
-    let take_error = soon(|| writer.take_error());
-    assert!(
-        take_error.contains("not being recorded") && take_error.contains("replays"),
-        "{take_error}"
-    );
+    let error = wait_for(|| writer.take_error());
+    assert!(error.contains("not being recorded") && error.contains("replays"), "{error}");
     for _ in 0..30 {
         sim.step(Controls::default());
         writer.note(&sim, Controls::default());
@@ -128,11 +137,11 @@ fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
 }
 
 #[test]
-fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_named() {
+fn pruning_deletes_the_oldest_automatic_recordings_and_none_that_the_user_named() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let old = earlier_runs(&cli, MOST_AUTOMATIC + 5, SMALL, 100);
-    let safe = [
+    let old = write_earlier_runs(&cli, MOST_AUTOMATIC + 5, SMALL_BYTES, 100);
+    let protected = [
         "kept/2026-01-02-030405-yard.replay",
         "best/2026-01-02-030405-yard.replay",
         "automatic/mine.replay",
@@ -141,48 +150,50 @@ fn pruning_takes_the_oldest_automatic_recordings_and_none_that_the_user_has_name
         "automatic/2026-01-02-030405-yard copy.replay",
         "automatic/2026-01-02-030405-yard-2-best.replay",
     ]
-    .map(|name| aged(&cli, name, MOST_AUTOMATIC_BYTES, 99_999));
-    assert!(finished(&store, 20).unwrap().exists());
-    assert!(old.iter().enumerate().all(|(age, it)| it.exists() == (age + 1 < MOST_AUTOMATIC)));
-    assert_eq!(left(&safe), [true; 7]);
+    .map(|name| write_old_recording(&cli, name, MOST_AUTOMATIC_BYTES, 99_999));
+    assert!(record_run(&store, 20).unwrap().exists());
+    assert!(old.iter().enumerate().all(|(age, path)| path.exists() == (age + 1 < MOST_AUTOMATIC)));
+    assert_eq!(which_exist(&protected), [true; 7]);
 }
 
 #[test]
 fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let small = earlier_runs(&cli, 50, SMALL, 200);
-    let large = earlier_runs(&cli, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
-    finished(&store, 20).unwrap();
-    assert_eq!(left(&large), [true, true, false, false]);
-    assert_eq!(left(&small), [true; 50]);
+    let small = write_earlier_runs(&cli, 50, SMALL_BYTES, 200);
+    let large = write_earlier_runs(&cli, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
+    record_run(&store, 20).unwrap();
+    assert_eq!(which_exist(&large), [true, true, false, false]);
+    assert_eq!(which_exist(&small), [true; 50]);
 }
 
 #[test]
-fn a_string_of_reloads_counts_as_one_run_and_gives_way_first_when_space_is_short() {
+fn consecutive_reloads_count_as_one_run_and_are_pruned_first_when_space_is_short() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let old = earlier_runs(&cli, MOST_AUTOMATIC - 1, SMALL, 200);
-    finished(&store, 20).unwrap();
+    let old = write_earlier_runs(&cli, MOST_AUTOMATIC - 1, SMALL_BYTES, 200);
+    record_run(&store, 20).unwrap();
     let reload = || {
-        let (writer, sim) = drive_from(Origin::Reload, &store, 20);
+        let (writer, sim) = drive_with_origin(Origin::Reload, &store, 20);
         writer.finish(&sim).unwrap()
     };
     let reloads: Vec<_> = (0..20).map(|_| reload()).collect();
-    assert_eq!(left(&old), [true; MOST_AUTOMATIC - 1]);
-    assert_eq!(left(&reloads), [true; 20]);
+    assert_eq!(which_exist(&old), [true; MOST_AUTOMATIC - 1]);
+    assert_eq!(which_exist(&reloads), [true; 20]);
 
-    let grow = |path: &PathBuf, bytes: u64| {
+    let resize = |path: &PathBuf, bytes: u64| {
         let file = File::options().write(true).open(path).unwrap();
         let modified = file.metadata().unwrap().modified().unwrap();
         file.set_len(bytes).unwrap();
         file.set_modified(modified).unwrap();
     };
-    grow(&old[5], MOST_AUTOMATIC_BYTES / 2);
-    reloads.iter().for_each(|path| grow(path, MOST_AUTOMATIC_BYTES / 10));
+    resize(&old[5], MOST_AUTOMATIC_BYTES / 2);
+    for path in &reloads {
+        resize(path, MOST_AUTOMATIC_BYTES / 10);
+    }
     let newest = reload();
-    assert_eq!(left(&old), [true; MOST_AUTOMATIC - 1]);
-    // The newest may have been given the name of one that has gone.
+    assert_eq!(which_exist(&old), [true; MOST_AUTOMATIC - 1]);
+    // The newest recording may have reused the name of one that was pruned.
     assert_eq!(reloads.iter().filter(|path| path.exists() && **path != newest).count(), 4);
 }
 
@@ -190,7 +201,7 @@ fn a_string_of_reloads_counts_as_one_run_and_gives_way_first_when_space_is_short
 fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let [slow, quick] = [120, 60].map(|ticks| finished(&store, ticks).unwrap());
+    let [slow, quick] = [120, 60].map(|ticks| record_run(&store, ticks).unwrap());
     let best = store.mark_best(&slow, "yard/hard").unwrap();
     store.mark_best(&slow, "../yard hard").unwrap();
     let kept = store.keep(&best).unwrap();
@@ -202,7 +213,7 @@ fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing
     let mut listed: Vec<_> =
         store.list().iter().map(|it| (it.shelf.name(), it.seconds as u32)).collect();
     listed.sort();
-    let wanted =
+    let expected =
         [("automatic", 2), ("best", 1), ("best", 2), ("kept", 1), ("kept", 1), ("kept", 2)];
-    assert_eq!(listed, wanted);
+    assert_eq!(listed, expected);
 }

@@ -1,12 +1,16 @@
-//! `rearview check`, and the levels that the menu lists.
+//! `rearview check` and its error messages, and which installed levels the menu lists.
 
 use rearview::level::folder::installed;
 
-use super::{SMALL, assert_says, example, install_example, load, refusal};
+use super::{
+    MINIMAL_LEVEL, assert_contains_all, install_example_mod, level_errors, parse_level,
+    read_example,
+};
 use crate::cli_fixture::{CliFixture, project};
 
 #[test]
-fn all_of_a_files_faults_come_at_once_each_with_its_place_and_a_cure() {
+fn all_errors_in_a_file_are_reported_together_each_with_its_location_and_help() {
+    // Each piece of the level, with the error that it causes, if any.
     let lines = [
         ("format = 1\nname = 'x'", ""),
         ("sead = 3", "3:1: unknown key `sead`"),
@@ -21,32 +25,40 @@ fn all_of_a_files_faults_come_at_once_each_with_its_place_and_a_cure() {
         ("[[prop]]\nkind = 'house'\nat = [0, 0]", ""),
         ("[[prop]]\nkind = 'rock'\nat = [0, inf]", "19:10: `at` must be a finite number"),
     ];
-    let said = refusal(&lines.map(|(line, _)| line).join("\n"));
-    let faults: Vec<_> = lines.iter().map(|it| it.1).filter(|it| !it.is_empty()).collect();
-    assert_says(&said, &faults);
+    let message = level_errors(&lines.map(|(line, _)| line).join("\n"));
+    let errors: Vec<_> =
+        lines.iter().map(|(_, error)| *error).filter(|error| !error.is_empty()).collect();
+    assert_contains_all(&message, &errors);
     assert_eq!(
-        [said.matches("error:").count(), said.matches("help:").count()],
-        [faults.len(); 2],
-        "{said}"
+        [message.matches("error:").count(), message.matches("help:").count()],
+        [errors.len(); 2],
+        "{message}"
     );
 }
 
 #[test]
-fn a_faulty_road_does_not_hide_a_missing_file_or_bring_false_faults() {
-    let said = refusal(&format!(
+fn an_invalid_road_neither_hides_a_missing_file_nor_causes_false_errors() {
+    let message = level_errors(&format!(
         "{}[[prop]]\nkind = 'gone.glb'\nat = [900, 0]",
-        SMALL.replace("-100", "nan")
+        MINIMAL_LEVEL.replace("-100", "nan")
     ));
-    assert_says(&said, &["finite number", "cannot read `gone.glb`"]);
-    assert_eq!(said.matches("error:").count(), 2, "{said}");
+    assert_contains_all(&message, &["finite number", "cannot read `gone.glb`"]);
+    assert_eq!(message.matches("error:").count(), 2, "{message}");
 }
 
 #[test]
-fn bends_and_slopes_that_cannot_be_driven_are_warned_of() {
-    let warnings =
-        |points| load(&format!("{SMALL}[[road]]\npoints = {points}")).warnings.to_string();
-    assert_says(&warnings("[[0, 0], [90, 0], [40, 1]]"), &["11:19: the road bends too tightly"]);
-    assert_says(&warnings("[[0, 0, 0], [60, 0, 0], [90, 0, 25], [120, 0, 25]]"), &["too steep"]);
+fn bends_and_slopes_that_cannot_be_driven_cause_warnings() {
+    let warnings = |points| {
+        parse_level(&format!("{MINIMAL_LEVEL}[[road]]\npoints = {points}")).warnings.to_string()
+    };
+    assert_contains_all(
+        &warnings("[[0, 0], [90, 0], [40, 1]]"),
+        &["11:19: the road bends too tightly"],
+    );
+    assert_contains_all(
+        &warnings("[[0, 0, 0], [60, 0, 0], [90, 0, 25], [120, 0, 25]]"),
+        &["too steep"],
+    );
     assert_eq!(warnings("[[0, 0], [90, 0], [120, 60]]"), "");
 }
 
@@ -55,11 +67,14 @@ fn the_projects_own_files_pass_without_a_warning() {
     let folders = ["assets", "examples", "tests/levels"].map(project);
     let output = CliFixture::new().ok(&["check", &folders[0], &folders[1], &folders[2], "chase"]);
     assert_eq!(output.err, "");
-    assert_says(&output.out, &["saloon.toml (car)", "waver.gltf (model)", "ok chase (level)"]);
+    assert_contains_all(
+        &output.out,
+        &["saloon.toml (car)", "waver.gltf (model)", "ok chase (level)"],
+    );
 }
 
 #[test]
-fn files_are_told_apart_even_when_broken_and_out_of_their_folders() {
+fn the_kind_of_a_file_is_detected_even_when_it_is_broken_and_outside_its_folder() {
     let cli = CliFixture::new();
     let files = [
         ("cars/taxi.toml", "car"),
@@ -70,26 +85,26 @@ fn files_are_told_apart_even_when_broken_and_out_of_their_folders() {
         ("last-fare.toml", "level"),
     ];
     for (file, kind) in files {
-        cli.write("thing.toml", example(file).replace("format = 1", "format = one"));
-        assert_says(
+        cli.write("thing.toml", read_example(file).replace("format = 1", "format = one"));
+        assert_contains_all(
             &cli.fails(&["check", "thing.toml"]),
             &[&format!("({kind})"), "not valid TOML"],
         );
     }
     cli.write("cars/empty.toml", "");
-    assert_says(&cli.fails(&["check", "cars/empty.toml"]), &["(car)", "`body` is missing"]);
+    assert_contains_all(&cli.fails(&["check", "cars/empty.toml"]), &["(car)", "`body` is missing"]);
 }
 
 #[test]
-fn a_fault_in_an_asset_is_told_once_and_fails_all_that_use_it() {
+fn an_error_in_an_asset_is_reported_once_and_fails_every_file_that_uses_it() {
     let cli = CliFixture::new();
-    install_example(&cli, "mod");
+    install_example_mod(&cli, "mod");
     cli.ok(&["record", "mod/last-fare.scenario.toml", "--out", "mod/run.replay"]);
-    cli.write("mod/cars/taxi.toml", example("cars/taxi.toml").replace("1150", "1"));
-    let said = cli.fails(&["check", "mod"]);
-    assert_eq!(said.matches("`mass` is 1,").count(), 1, "{said}");
-    assert_eq!(said.matches("FAILED").count(), 3, "{said}");
-    assert_says(&said, &["run.replay (recording)"]);
+    cli.write("mod/cars/taxi.toml", read_example("cars/taxi.toml").replace("1150", "1"));
+    let output = cli.fails(&["check", "mod"]);
+    assert_eq!(output.matches("`mass` is 1,").count(), 1, "{output}");
+    assert_eq!(output.matches("FAILED").count(), 3, "{output}");
+    assert_contains_all(&output, &["run.replay (recording)"]);
     let from_within =
         cli.command(&["check", "hitchhiker.toml"]).current_dir(cli.path("mod/props")).output();
     assert!(from_within.unwrap().status.success());
@@ -99,36 +114,36 @@ fn a_fault_in_an_asset_is_told_once_and_fails_all_that_use_it() {
 fn checking_nothing_is_a_failure() {
     let cli = CliFixture::new();
     cli.write("empty/notes.txt", "");
-    assert_says(
+    assert_contains_all(
         &cli.fails(&["check", "empty", "chas"]),
         &["nothing to check", "did you mean `chase`"],
     );
 }
 
 #[test]
-fn the_bot_finds_a_goal_that_is_walled_in() {
+fn check_with_drive_fails_when_the_goal_is_walled_in() {
     let cli = CliFixture::new();
     let wall = |east: i32, north: i32, heading: i32| {
         format!("[[prop]]\nkind = 'wall'\nsize = 12\nat = [{east}, {north}]\nheading = {heading}\n")
     };
     let walls = [wall(0, 70, 90), wall(0, 110, 90), wall(-20, 90, 0), wall(20, 90, 0)].concat();
-    cli.write("open.toml", format!("{SMALL}[[pursuer]]\nat = [0, 0]"));
-    cli.write("walled.toml", format!("{SMALL}{walls}"));
-    assert_says(&cli.ok(&["check", "--drive", "open.toml"]).out, &["reached the goal"]);
+    cli.write("open.toml", format!("{MINIMAL_LEVEL}[[pursuer]]\nat = [0, 0]"));
+    cli.write("walled.toml", format!("{MINIMAL_LEVEL}{walls}"));
+    assert_contains_all(&cli.ok(&["check", "--drive", "open.toml"]).out, &["reached the goal"]);
     cli.ok(&["check", "walled.toml"]);
-    assert_says(
+    assert_contains_all(
         &cli.fails(&["check", "--drive", "walled.toml"]),
         &["walled.toml:6:6: the bot did not reach"],
     );
 }
 
 #[test]
-fn the_menu_lists_loose_and_dropped_in_levels_broken_or_not() {
+fn the_menu_lists_levels_in_the_levels_folder_and_its_subfolders_even_if_broken() {
     let cli = CliFixture::new();
-    install_example(&cli, "levels/taxi");
+    install_example_mod(&cli, "levels/taxi");
     cli.write("levels/taxi/cars/broken.toml", "= =");
-    cli.write("levels/Loose.TOML", SMALL);
-    cli.write("levels/.loose.toml", SMALL);
+    cli.write("levels/Loose.TOML", MINIMAL_LEVEL);
+    cli.write("levels/.loose.toml", MINIMAL_LEVEL);
     cli.write("levels/torn.toml", [0xff, 0, 1]);
     cli.write("levels/zip/zip/broken.toml", "format = 1\nname = ");
     let listed = ["Loose.TOML", "taxi/last-fare.toml", "torn.toml", "zip/zip/broken.toml"];
@@ -137,20 +152,20 @@ fn the_menu_lists_loose_and_dropped_in_levels_broken_or_not() {
 }
 
 #[test]
-fn a_newcomers_slips_each_get_the_cure_that_fits() {
+fn common_beginner_mistakes_each_get_specific_help() {
     let cli = CliFixture::new();
     let hot_rod = "format = 1\nbase = 'saloon'\n";
     cli.write("cars/hot-rod.toml", hot_rod);
     cli.write("cars/short.toml", format!("{hot_rod}body = {{ length = 2.5, mass = 1.2 }}"));
-    cli.write("a.toml", SMALL.replace("[player]", "[player]\ncar = 'hotrod'") + "seed = 2");
+    cli.write("a.toml", MINIMAL_LEVEL.replace("[player]", "[player]\ncar = 'hotrod'") + "seed = 2");
     cli.write(
         "b.scenario.toml",
         "format = 1\nlevel = 'chase'\nseconds = 1\n[[expect]]\nspeed_kmh = '>40'",
     );
-    let late = "format = 1\nlevel = 'chase'\nseconds = 1\nexpect = [{ outcome = 'escaped' }]\n";
-    cli.write("c.scenario.toml", late);
-    cli.write("d.scenario.toml", format!("{late}input = [{{ at = 50, throttle = 1 }}]"));
-    for (args, cures) in [
+    let undriven = "format = 1\nlevel = 'chase'\nseconds = 1\nexpect = [{ outcome = 'escaped' }]\n";
+    cli.write("c.scenario.toml", undriven);
+    cli.write("d.scenario.toml", format!("{undriven}input = [{{ at = 50, throttle = 1 }}]"));
+    for (args, hints) in [
         ("check a.toml", &["did you mean `hot-rod`?", "move it to the top of the file"][..]),
         ("check cars/short.toml", &["`body.cabin` is [", "from the base", "10000. Kilograms"]),
         ("test b.scenario.toml", &["{ min = 40 }"]),
@@ -158,11 +173,11 @@ fn a_newcomers_slips_each_get_the_cure_that_fits() {
         ("test d.scenario.toml", &["comes after `seconds`"]),
         ("trace night-1", &["this is a level, not a scenario"]),
     ] {
-        assert_says(&cli.fails(&args.split(' ').collect::<Vec<_>>()), cures);
+        assert_contains_all(&cli.fails(&args.split(' ').collect::<Vec<_>>()), hints);
     }
     for (file, kind) in [("b.scenario.toml", "a scenario"), ("cars/hot-rod.toml", "an asset")] {
-        let said = cli.fails(&["map", file, "--out", "map.png"]);
-        assert_says(&said, &[&format!("this is {kind}, not a level")]);
-        assert_eq!(said.matches("error:").count(), 1, "{said}");
+        let output = cli.fails(&["map", file, "--out", "map.png"]);
+        assert_contains_all(&output, &[&format!("this is {kind}, not a level")]);
+        assert_eq!(output.matches("error:").count(), 1, "{output}");
     }
 }

@@ -1,9 +1,11 @@
-//! The same level file gives the same ground, roads and trees for good.
+//! A level file must build the same ground, roads and scenery in every version of the game.
+//!
+//! The levels in `tests/levels` are built, and compared with hashes that a release produced.
 
 use bevy::math::ivec2;
 use rearview::level::Level;
 
-use super::open;
+use super::open_level;
 use crate::cli_fixture::project;
 
 fn digest(numbers: impl Iterator<Item = f32>) -> String {
@@ -11,7 +13,7 @@ fn digest(numbers: impl Iterator<Item = f32>) -> String {
     blake3::hash(&bytes).to_hex()[..12].to_owned()
 }
 
-/// Of the ground, the roads, and the trees and props.
+/// Three hashes: of the ground, of the roads, and of the trees and props.
 pub fn digests(level: &Level) -> [String; 3] {
     let reach = level.ground.reach;
     let cells = (-reach.y..=reach.y).flat_map(|y| (-reach.x..=reach.x).map(move |x| ivec2(x, y)));
@@ -19,15 +21,15 @@ pub fn digests(level: &Level) -> [String; 3] {
         .roads
         .nodes
         .iter()
-        .flat_map(|it| [it.at.x, it.at.y, it.height, it.links().count() as f32]);
-    let placed = level.scenery.iter().flat_map(|it| {
-        [it.at.x, it.at.y, it.at.z, it.heading.0, level.kind(it.kind).name.len() as f32]
+        .flat_map(|node| [node.at.x, node.at.y, node.height, node.links().count() as f32]);
+    let scenery = level.scenery.iter().flat_map(|prop| {
+        [prop.at.x, prop.at.y, prop.at.z, prop.heading.0, level.kind(prop.kind).name.len() as f32]
     });
-    [digest(cells.map(|cell| level.ground.point(cell).height)), digest(nodes), digest(placed)]
+    [digest(cells.map(|cell| level.ground.point(cell).height)), digest(nodes), digest(scenery)]
 }
 
 #[test]
-fn a_level_file_gives_the_ground_roads_and_trees_that_it_always_has() {
+fn a_level_file_builds_the_same_ground_roads_and_trees_as_when_released() {
     for (name, released) in [
         ("pinned", ["82540d0501e3", "aa74ec718950", "f5df76fe08a3"]),
         ("pinned-heightmap", ["3f5e2d01bba2", "29d9a2cf1115", "ee50e5cb2e31"]),
@@ -36,7 +38,7 @@ fn a_level_file_gives_the_ground_roads_and_trees_that_it_always_has() {
         ("pinned-village", ["ffd95c933d5a", "2aefef86bca1", "0ec697038ce0"]),
     ] {
         assert_eq!(
-            digests(&open(project(&format!("tests/levels/{name}.toml")).as_ref())),
+            digests(&open_level(project(&format!("tests/levels/{name}.toml")).as_ref())),
             released,
             "{name}.toml now builds other [ground, roads, trees and props]. That moves every \
              player's level, and breaks every recording and record made on it. If a change to \

@@ -1,18 +1,19 @@
-//! No command's output destroys a file that the user still needs.
+//! No command's output file may destroy a file that the user still needs.
 
 use std::fs;
 
 use crate::{
-    cli_fixture::{CliFixture, noted},
-    test_level::{SWERVE, TEST_LEVEL, recorded},
+    cli_fixture::{CliFixture, labelled_value},
+    test_level::{SWERVE, TEST_LEVEL, sample_recording},
 };
 
-fn words(command: &str) -> Vec<&str> {
+fn split_args(command: &str) -> Vec<&str> {
     command.split(' ').collect()
 }
 
-/// A level on a heightmap that is grey but saved in colour, as a map or a screenshot is.
-fn moor() -> CliFixture {
+/// A fixture with a level, its scenario, and its heightmap `moor.png`. The heightmap is grey but
+/// saved in colour, so it is the same kind of file as a map or a screenshot.
+fn heightmap_fixture() -> CliFixture {
     let cli = CliFixture::new();
     image::RgbImage::from_fn(9, 9, |x, _| image::Rgb([x as u8 * 20; 3]))
         .save(cli.path("moor.png"))
@@ -22,18 +23,19 @@ fn moor() -> CliFixture {
     cli
 }
 
+/// Asserts that `command` fails, prints `reason`, and leaves `file` unchanged.
 #[track_caller]
 fn assert_refused(cli: &CliFixture, command: &str, file: &str, reason: &str) {
     let before = fs::read(cli.path(file)).unwrap();
-    let said = cli.fails(&words(command));
-    assert!(said.contains(reason), "{command}\n{said}");
+    let output = cli.fails(&split_args(command));
+    assert!(output.contains(reason), "{command}\n{output}");
     assert!(fs::read(cli.path(file)).unwrap() == before, "{command}");
 }
 
 #[test]
-fn no_command_writes_over_a_file_that_it_read_even_with_force() {
-    let cli = moor();
-    cli.write("hand.replay", recorded());
+fn no_command_overwrites_a_file_that_it_reads_even_with_force() {
+    let cli = heightmap_fixture();
+    cli.write("hand.replay", sample_recording());
     cli.scenario("replayed", "", 3.0, "controls = 'hand.replay'");
     let track = r#"{"type": "LineString", "coordinates": [[10, 50], [10, 50.01]]}"#;
     cli.write("track.json", track);
@@ -54,8 +56,8 @@ fn no_command_writes_over_a_file_that_it_read_even_with_force() {
 
 #[test]
 #[cfg(unix)]
-fn an_input_is_known_by_any_path() {
-    let cli = moor();
+fn an_input_file_is_recognised_through_any_path_or_link() {
+    let cli = heightmap_fixture();
     fs::create_dir(cli.path("maps")).unwrap();
     std::os::unix::fs::symlink("moor.png", cli.path("link.png")).unwrap();
     std::os::unix::fs::symlink(".", cli.path("here")).unwrap();
@@ -71,7 +73,7 @@ fn an_input_is_known_by_any_path() {
 
 #[test]
 fn numbered_frames_neither_replace_nor_remove_an_input() {
-    let cli = moor();
+    let cli = heightmap_fixture();
     let level = cli.read("moor.toml");
     for frame in ["frame-00000.png", "frame-00002.png"] {
         fs::copy(cli.path("moor.png"), cli.path(frame)).unwrap();
@@ -96,28 +98,28 @@ fn a_file_of_another_kind_is_replaced_only_with_force_and_one_of_the_same_kind_a
         let command = format!("{command} {file}");
         cli.write(file, "my notes");
         assert_refused(&cli, &command, file, "add --force");
-        cli.ok(&words(&format!("{command} --force")));
+        cli.ok(&split_args(&format!("{command} --force")));
         assert!(fs::read(cli.path(file)).unwrap() != b"my notes");
-        cli.ok(&words(&command));
+        cli.ok(&split_args(&command));
     }
     image::GrayImage::new(9, 9).save(cli.path("hills.png")).unwrap();
     assert_refused(&cli, "map a.toml --out hills.png", "hills.png", "not a colour PNG");
 }
 
 #[test]
-fn record_keeps_a_copy_of_the_recording_that_it_replaces_or_else_leaves_it() {
+fn record_replaces_a_recording_only_after_backing_it_up() {
     let cli = CliFixture::new();
-    let old = recorded();
+    let old = sample_recording();
     cli.write("run.replay", &old);
     cli.scenario("short", "", 1.0, SWERVE);
     let record = "record short.scenario.toml --out run.replay";
     cli.write("blocked", "a file, not a folder");
     assert_refused(&cli, &format!("{record} --failures blocked"), "run.replay", "no copy");
 
-    let said = cli.ok(&words(record)).err;
-    assert!(cli.read(noted(&said, "the old recording")) == old);
+    let output = cli.ok(&split_args(record)).err;
+    assert!(cli.read(labelled_value(&output, "the old recording")) == old);
     assert!(cli.read("run.replay").len() < old.len());
-    assert!(!cli.ok(&words(record)).err.contains("the old recording"), "nothing has changed");
+    assert!(!cli.ok(&split_args(record)).err.contains("the old recording"), "nothing has changed");
 }
 
 #[test]
@@ -131,13 +133,13 @@ fn ctrl_c_leaves_no_temporary_file() {
         let mut command =
             cli.command(&["film", "long.scenario.toml", "--size", "32x18", "--out", out]);
         let mut film = crate::subprocess::Process::of(command.stderr(Stdio::null()));
-        let names = || {
+        let file_names = || {
             let entries = fs::read_dir(cli.path(folder)).into_iter().flatten().flatten();
             entries.map(|entry| entry.file_name().into_string().unwrap()).collect::<Vec<_>>()
         };
-        // Frames are interrupted just as one is being written.
+        // For a folder of frames, interrupt just as a frame's hidden temporary file exists.
         let is_writing = || match folder {
-            "frames" => names().iter().any(|name| name.starts_with('.')),
+            "frames" => file_names().iter().any(|name| name.starts_with('.')),
             _ => cli.path(folder).exists(),
         };
         while !is_writing() {
@@ -145,6 +147,6 @@ fn ctrl_c_leaves_no_temporary_file() {
         }
         Command::new("sh").args(["-c", &format!("kill -INT {}", film.0.id())]).status().unwrap();
         assert_eq!(film.0.wait().unwrap().code(), Some(130));
-        assert!(names().iter().all(|name| name.starts_with("frame-")), "{:?}", names());
+        assert!(file_names().iter().all(|name| name.starts_with("frame-")), "{:?}", file_names());
     }
 }

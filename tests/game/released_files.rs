@@ -1,6 +1,7 @@
-//! Files that a released Rearview wrote still open whole.
+//! Backward compatibility: files that a released Rearview wrote still open with nothing lost.
 //!
-//! Those in `tests/released` are of format 1 and simulation 1. They are never edited or made again.
+//! The files in `tests/released` have file format 1 and simulation version 1. Never edit or
+//! regenerate them.
 
 use std::fs;
 
@@ -17,34 +18,36 @@ use rearview::{
 
 use crate::cli_fixture::{CliFixture, project};
 
-fn path(name: &str) -> String {
+fn released_path(name: &str) -> String {
     project(&format!("tests/released/{name}"))
 }
 
-/// The released settings and progress, in a home of their own.
-fn home(cli: &CliFixture) -> UserDirs {
+/// Copies the released settings and progress into the fixture, and uses it as the user's folder.
+fn released_user_dirs(cli: &CliFixture) -> UserDirs {
     for name in ["settings.toml", "progress.toml"] {
-        cli.write(name, fs::read(path(name)).unwrap());
+        cli.write(name, fs::read(released_path(name)).unwrap());
     }
     UserDirs::at(cli.path(""))
 }
 
-/// What the released game said of a recording.
-struct Known {
+/// A recording, and what the released game reported about it.
+struct ReleasedRecording {
     file: &'static str,
     level: &'static str,
     difficulty: Difficulty,
     end: Tick,
     outcome: Outcome,
-    /// Where the player ends, and with what damage.
+    /// The player's final position.
     place: Vec2,
+    /// The player's final damage.
     damage: f32,
     events: usize,
-    blows: usize,
+    /// How many attacks landed on the player.
+    attacks_landed: usize,
 }
 
-const RECORDINGS: [Known; 2] = [
-    Known {
+const RECORDINGS: [ReleasedRecording; 2] = [
+    ReleasedRecording {
         file: "chase.jsonl",
         level: "The chase",
         difficulty: Difficulty::Hard,
@@ -53,9 +56,9 @@ const RECORDINGS: [Known; 2] = [
         place: vec2(179.5711, -387.5367),
         damage: 0.616,
         events: 7,
-        blows: 2,
+        attacks_landed: 2,
     },
-    Known {
+    ReleasedRecording {
         file: "last-fare.jsonl",
         level: "Last fare",
         difficulty: Difficulty::Normal,
@@ -64,30 +67,34 @@ const RECORDINGS: [Known; 2] = [
         place: vec2(-42.6042, 510.5369),
         damage: 0.0,
         events: 7,
-        blows: 0,
+        attacks_landed: 0,
     },
 ];
 
 #[test]
 fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends() {
-    for known in RECORDINGS {
-        let file = path(known.file);
+    for expected in RECORDINGS {
+        let file = released_path(expected.file);
         let recording = Recording::open(file.as_ref()).unwrap();
-        assert_eq!(recording.prepared.level.file.name, known.level);
-        assert_eq!(recording.config.difficulty, known.difficulty);
-        assert_eq!((recording.end(), recording.cut_short), (known.end, false));
-        assert_eq!(recording.events.len(), known.events);
+        assert_eq!(recording.prepared.level.file.name, expected.level);
+        assert_eq!(recording.config.difficulty, expected.difficulty);
+        assert_eq!((recording.end(), recording.cut_short), (expected.end, false));
+        assert_eq!(recording.events.len(), expected.events);
 
         let mut playback = Run::open(file.as_ref(), None).unwrap().play();
-        let mut blows = 0;
+        let mut attacks_landed = 0;
         while playback.advance() {
-            blows += playback.events().iter().filter(|it| it.kind() == EventKind::Struck).count();
+            attacks_landed +=
+                playback.events().iter().filter(|it| it.kind() == EventKind::Struck).count();
         }
         let last = playback.snapshot();
-        assert_eq!((last.tick, last.outcome, blows), (known.end, known.outcome, known.blows));
+        assert_eq!(
+            (last.tick, last.outcome, attacks_landed),
+            (expected.end, expected.outcome, expected.attacks_landed)
+        );
         // Snapshots are stored to the centimetre, and damage to the hundredth.
-        assert!(last.player().place().distance(known.place) < 0.01, "{}", last.player().place());
-        assert!((last.damage - known.damage).abs() <= 0.005, "{}", last.damage);
+        assert!(last.player().place().distance(expected.place) < 0.01, "{}", last.player().place());
+        assert!((last.damage - expected.damage).abs() <= 0.005, "{}", last.damage);
         assert_eq!(last.pursuers().count(), 2);
     }
 }
@@ -95,15 +102,24 @@ fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends(
 #[test]
 fn a_recorded_mod_is_drawn_from_the_files_inside_it() {
     let cli = CliFixture::new();
-    cli.ok(&["shot", &path("last-fare.jsonl"), "--at", "20", "--size", "160x90", "--out", "a.png"]);
-    let picture = image::open(cli.path("a.png")).unwrap().into_luma8();
-    assert!(picture.pixels().filter(|pixel| pixel.0[0] > 40).count() > 500);
+    cli.ok(&[
+        "shot",
+        &released_path("last-fare.jsonl"),
+        "--at",
+        "20",
+        "--size",
+        "160x90",
+        "--out",
+        "a.png",
+    ]);
+    let screenshot = image::open(cli.path("a.png")).unwrap().into_luma8();
+    assert!(screenshot.pixels().filter(|pixel| pixel.0[0] > 40).count() > 500);
 }
 
 #[test]
-fn settings_open_with_every_value_and_rebound_key() {
+fn released_settings_open_with_every_value_and_rebound_key() {
     let cli = CliFixture::new();
-    let mut settings = home(&cli).settings();
+    let mut settings = released_user_dirs(&cli).settings();
     assert_eq!(settings.take_error(), None);
     assert_eq!(settings.difficulty, Difficulty::Hard);
     assert_eq!((settings.quality, settings.mirrors), (Some(Quality::Medium), MirrorMode::Live));
@@ -125,20 +141,23 @@ fn settings_open_with_every_value_and_rebound_key() {
     assert_eq!(controls.pad(Action::Throttle), Some(PadInput::Plus(GamepadAxis::LeftStickY)));
     assert_eq!(controls.pad(Action::Brake), Some(PadInput::Minus(GamepadAxis::LeftStickY)));
     assert_eq!(controls.pad(Action::Horn), Some(PadInput::Button(GamepadButton::DPadLeft)));
-    assert_eq!(cli.read("settings.toml"), fs::read_to_string(path("settings.toml")).unwrap());
+    assert_eq!(
+        cli.read("settings.toml"),
+        fs::read_to_string(released_path("settings.toml")).unwrap()
+    );
 }
 
 #[test]
-fn progress_opens_with_every_time_under_the_level_that_it_was_set_on() {
+fn released_progress_opens_with_each_best_time_under_its_level() {
     let cli = CliFixture::new();
-    let mut progress = home(&cli).progress();
+    let mut progress = released_user_dirs(&cli).progress();
     assert_eq!((progress.take_error(), progress.endless, progress.best.len()), (None, 3, 3));
-    let best = |choice: LevelId, fingerprint: &str, difficulty| {
-        progress.best[&choice.record_key(fingerprint, difficulty).unwrap()]
+    let best = |level: LevelId, fingerprint: &str, difficulty| {
+        progress.best[&level.record_key(fingerprint, difficulty).unwrap()]
     };
     assert_eq!(best(LevelId::BuiltIn("night-1".into()), "", Difficulty::Normal), 189.75);
     assert_eq!(best(LevelId::BuiltIn("night-2".into()), "", Difficulty::Easy), 259.18332);
-    let recording = Recording::open(path("last-fare.jsonl").as_ref()).unwrap();
+    let recording = Recording::open(released_path("last-fare.jsonl").as_ref()).unwrap();
     let fingerprint = recording.prepared.level.bundle.fingerprint();
     assert_eq!(best(LevelId::File("last-fare.toml".into()), &fingerprint, Difficulty::Hard), 61.5);
     assert_eq!(LevelId::tonight(&progress).unwrap().1, LevelId::BuiltIn("night-3".into()));
