@@ -28,7 +28,7 @@ pub fn assemble(app: &mut App, mode: GameMode, user_dirs: UserDirs, automatic: Q
         .insert_resource(settings)
         .insert_resource(user_dirs.progress())
         .insert_resource(user_dirs)
-        .insert_resource(ui::Automatic(automatic))
+        .insert_resource(ui::AutoQuality(automatic))
         .insert_resource(Game::new(mode))
         .add_plugins((engine::night_view, input::plugin, audio::plugin, game::plugin, ui::plugin));
 }

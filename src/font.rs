@@ -15,7 +15,7 @@ pub fn screen() -> &'static [u8] {
 }
 
 /// The first character of `text` for which `font` has no glyph, and would draw an empty box.
-pub fn first_missing(font: &[u8], text: &str) -> Option<char> {
+pub fn first_missing_glyph(font: &[u8], text: &str) -> Option<char> {
     let font = FontRef::try_from_slice(font).ok()?;
     // Glyph 0 is a font's placeholder for missing characters.
     text.lines().flat_map(str::chars).find(|character| font.glyph_id(*character).0 == 0)

@@ -220,7 +220,7 @@ fn danger(snapshot: &Snapshot) -> f32 {
             AiState::Idle => 0.0,
         }
     };
-    snapshot.pursuers().map(threat).fold(snapshot.held, f32::max)
+    snapshot.pursuers().map(threat).fold(snapshot.caught_progress, f32::max)
 }
 
 /// Two low tones, slightly out of tune so that they beat. As the danger grows, a pulse joins them,

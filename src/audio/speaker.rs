@@ -26,7 +26,13 @@ pub struct Speaker(Arc<Mutex<Mailbox>>);
 impl Speaker {
     /// Makes the sound match `snapshot`. Call this once a frame, with the events of every tick
     /// since the last call.
-    pub fn hear(&mut self, level: &Level, snapshot: &Snapshot, events: &[Event], volumes: Volumes) {
+    pub fn update(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        events: &[Event],
+        volumes: Volumes,
+    ) {
         let volumes = volumes.clamped();
         let notes = continuous::notes(level, snapshot, volumes);
         let event_sounds = events
@@ -42,7 +48,7 @@ impl Speaker {
     }
 
     /// Fades the sound out, until the next snapshot is given.
-    pub fn hush(&mut self) {
+    pub fn fade_out(&mut self) {
         if let Ok(mut mailbox) = self.0.lock() {
             mailbox.master_volume = 0.0;
         }

@@ -17,12 +17,12 @@ const TIME_LIMIT: f32 = 600.0;
 
 /// The bot's run through the built-in level called `name`. Returns `None` if there is no such
 /// level, or if a file has that name, since the file takes priority.
-pub fn built_in(name: &Path) -> Option<Result<Run>> {
+pub fn built_in_run(name: &Path) -> Option<Result<Run>> {
     let source = Source::built_in(name.to_str()?)?;
     (!name.is_file()).then(|| load_bot_run(source))
 }
 
 fn load_bot_run(mut source: Source) -> Result<Run> {
     let level = Level::load(&mut source, None)?;
-    Ok(Run::of_bot(PreparedLevel::new(level), BotMode::Watchful, Tick::nearest(TIME_LIMIT)))
+    Ok(Run::with_bot(PreparedLevel::new(level), BotMode::Watchful, Tick::nearest(TIME_LIMIT)))
 }

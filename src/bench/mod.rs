@@ -11,5 +11,5 @@ mod stock;
 pub mod tick;
 mod timing;
 
-pub use bot_run::built_in;
-pub use report::{Report, STEPS, measure};
+pub use bot_run::built_in_run;
+pub use report::{PROGRESS_STEPS, Report, measure};

@@ -71,7 +71,7 @@ pub struct Report {
 }
 
 /// How many times [`measure`] reports progress: once for each reflector.
-pub fn steps(run: &Run) -> u64 {
+pub fn progress_steps(run: &Run) -> u64 {
     (run.level().pools.len() + run.level().file.mirror.len()) as u64
 }
 
@@ -82,7 +82,10 @@ pub fn measure(
     size: UVec2,
     mut progress: impl FnMut(),
 ) -> Result<Report> {
-    ensure!(steps(run) > 0, "the level has no [[pool]] and no [[mirror]]; \"showcase\" has both");
+    ensure!(
+        progress_steps(run) > 0,
+        "the level has no [[pool]] and no [[mirror]]; \"showcase\" has both"
+    );
     let mut renderer =
         HeadlessRenderer::new(size, ViewOptions { quality, ..ViewOptions::default() })?;
     renderer.settle(&RenderState::new(run.prepared.clone(), run.play().snapshot().clone()))?;

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many times [`measure`] reports progress.
-pub const STEPS: u64 = frames::SAMPLE_POINTS as u64 + 1;
+pub const PROGRESS_STEPS: u64 = frames::SAMPLE_POINTS as u64 + 1;
 
 /// Mirrors whose cost is lost in the noise are taken to cost the frame's time divided by this.
 const MIRROR_NOISE_DIVISOR: f64 = 100.0;

@@ -25,7 +25,7 @@ impl RunArgs {
     /// Opens the run, and prints any notes about it.
     pub fn open(&self) -> Result<Run> {
         let run = Run::open(&self.run, self.seed.map(Seed))?;
-        for note in &run.remarks {
+        for note in &run.notes {
             say(format!("note: {}: {note}", self.run.display()));
         }
         Ok(run)

@@ -36,15 +36,15 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let run = bench::built_in(&self.run)
+        let run = bench::built_in_run(&self.run)
             .unwrap_or_else(|| RunArgs { run: self.run, seed: None }.open())?;
         if self.reflections {
-            let bar = ProgressBar::new(bench::reflections::steps(&run));
+            let bar = ProgressBar::new(bench::reflections::progress_steps(&run));
             let report = bench::reflections::measure(&run, self.quality, self.size, || bar.inc(1))?;
             bar.finish_and_clear();
             return print_report(&report, self.json);
         }
-        let bar = ProgressBar::new(bench::STEPS);
+        let bar = ProgressBar::new(bench::PROGRESS_STEPS);
         let report = bench::measure(&run, self.quality, self.size, self.whole, || bar.inc(1))?;
         bar.finish_and_clear();
         print_report(&report, self.json)

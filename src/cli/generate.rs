@@ -23,7 +23,7 @@ pub struct Generate {
     #[arg(long)]
     out: PathBuf,
     /// From 0 to 12: a longer road, worse weather, more and nastier pursuers
-    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(generate::HARDEST)))]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(generate::MAX_HARDNESS)))]
     hardness: u32,
     #[command(flatten)]
     overwrite: Overwrite,

@@ -32,7 +32,7 @@ pub struct Record {
 impl Record {
     pub fn run(self) -> Result<()> {
         ensure!(
-            !Scenario::is_named_by(&self.out),
+            !Scenario::matches_extension(&self.out),
             "{} would be a level or a scenario; name a recording *.replay",
             self.out.display()
         );

@@ -12,7 +12,7 @@ use crate::{
     disk::{Output, OutputFormat, Overwrite},
     replay::{Recording, Scenario},
     tools::suite::{
-        Case, FAILURES_FOLDER, FreshRenderer, Selection, Shard, Suite, TestSummary, junit,
+        Case, FAILURES_FOLDER, HeadlessScreenshots, Selection, Shard, Suite, TestSummary, junit,
     },
 };
 
@@ -56,7 +56,7 @@ impl Test {
     pub fn run(self) -> Result<()> {
         if let Some(report) = &self.junit {
             ensure!(
-                !Scenario::is_named_by(report) && !Recording::is_named_by(report),
+                !Scenario::matches_extension(report) && !Recording::matches_extension(report),
                 "{} would be a level, a scenario or a recording; name the report *.xml",
                 report.display()
             );
@@ -81,7 +81,7 @@ impl Test {
             jobs,
             bless: self.bless,
             failures_folder: self.failures,
-            screenshots: &FreshRenderer::default(),
+            screenshots: &HeadlessScreenshots::default(),
         };
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::new(cases.len() as u64).with_style(style);

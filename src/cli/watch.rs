@@ -20,7 +20,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self) -> Result<()> {
-        let player = ReplayPlayer::of(&self.run.open()?);
+        let player = ReplayPlayer::new(&self.run.open()?);
         app::run(GameMode::Watch(Box::new(player)), UserDirs::find())
     }
 }

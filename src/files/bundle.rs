@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Converts a path from a user's file to forward slashes. It also undoes accidental TOML escapes:
 /// in "models\tree.glb" TOML reads `\t` as a tab, which no file name contains.
-pub fn portable(path: &str) -> String {
+pub fn portable_path(path: &str) -> String {
     let escapes = [
         ('\\', "/"),
         ('\u{8}', "/b"),
@@ -40,7 +40,7 @@ impl FileKey {
 
     /// Resolves `path` relative to this file. Fails if it leads outside the level's folder.
     pub fn join(&self, path: &str) -> Result<Self, String> {
-        let path = portable(path);
+        let path = portable_path(path);
         let outside = || format!("`{path}` is outside the level's folder");
         if path.starts_with('/') || path.contains(':') {
             return Err(outside());

@@ -16,11 +16,11 @@ mod syntax;
 mod text;
 mod validate;
 
-pub use bundle::{Bundle, FileKey, portable};
+pub use bundle::{Bundle, FileKey, portable_path};
 pub use document::{Document, FORMAT, Format};
 pub use problem::{Problem, Problems, Severity, printable};
 pub use schema::schema;
 pub use source::{Source, built_in_levels, built_in_names};
-pub use suggest::nearest;
+pub use suggest::did_you_mean;
 pub use syntax::MAX_RECOVERY_BYTES;
 pub use text::{MAX_TEXT_BYTES, decode, read_text};

@@ -189,7 +189,7 @@ impl Problems {
 
     /// Sorts the problems by position and removes duplicates. Returns `value` with the warnings if
     /// there is a value and no error, and otherwise fails with all the problems.
-    pub fn judge<T>(mut self, value: Option<T>) -> Result<(T, Self), Self> {
+    pub fn into_result<T>(mut self, value: Option<T>) -> Result<(T, Self), Self> {
         self.0.sort_by_key(|problem| {
             (
                 problem.file.clone(),

@@ -11,7 +11,7 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 
-use super::{Bundle, FileKey, MAX_TEXT_BYTES, Problem, bundle::Contents, nearest};
+use super::{Bundle, FileKey, MAX_TEXT_BYTES, Problem, bundle::Contents, did_you_mean};
 use crate::disk::read_limited;
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -67,8 +67,11 @@ impl Source {
                 Err(Problem::new(level.display(), "this is a folder")
                     .help("name the level file in it"))
             }
-            None => Err(Problem::new(level.display(), "there is no such file or built-in level")
-                .help(format!("of the built-in levels, {}", nearest(&name, built_in_levels())))),
+            None => {
+                Err(Problem::new(level.display(), "there is no such file or built-in level").help(
+                    format!("of the built-in levels, {}", did_you_mean(&name, built_in_levels())),
+                ))
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 /// A sentence that suggests the `known` name closest to `word` or, if none is close, lists the
 /// choices.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MAX_LISTED: usize = 40;
     /// Only this many characters are compared, since edit distance is slow on long text.
     const MAX_COMPARED: usize = 64;

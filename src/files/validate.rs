@@ -14,7 +14,7 @@ use toml::{
 };
 
 use super::{
-    Problem, Problems, nearest,
+    Problem, Problems, did_you_mean,
     schema::{alternatives, required_keys, types},
 };
 
@@ -104,7 +104,7 @@ impl Validator<'_> {
                 Some(schema) => self.check_value(value, schema, &format!("{path}/{name}"), name),
                 None if !self.problems.wants_errors() => None,
                 None => {
-                    let mut help = nearest(name, known.keys().map(String::as_str));
+                    let mut help = did_you_mean(name, known.keys().map(String::as_str));
                     if self.root_schema["properties"].get(name).is_some() {
                         help = format!(
                             "move it to the top of the file, above every [table]. Here, {help}"
@@ -229,7 +229,7 @@ impl Validator<'_> {
                 None => self.reject(
                     span,
                     format!("`{key}` cannot be \"{text}\""),
-                    nearest(text, choices),
+                    did_you_mean(text, choices),
                 ),
             };
         }

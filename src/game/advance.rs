@@ -87,9 +87,9 @@ pub(super) fn advance_game(
     };
     *render_state = game.mode.render_state();
     if audible {
-        speaker.hear(render_state.level(), &render_state.snapshot, &events, volumes);
+        speaker.update(render_state.level(), &render_state.snapshot, &events, volumes);
     } else {
-        speaker.hush();
+        speaker.fade_out();
     }
     if let Some(warning) = warning {
         game.report(warning);
@@ -127,7 +127,7 @@ fn record_escape(
     if let Some(key) = key.filter(|key| progress.best.get(key).is_none_or(|best| seconds < *best)) {
         drive.is_best = true;
         progress.best.insert(key.clone(), seconds);
-        if let Some(path) = &drive.saved {
+        if let Some(path) = &drive.recording_path {
             user_dirs.recordings().mark_best(path, &key)?;
         }
     }

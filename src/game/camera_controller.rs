@@ -50,7 +50,7 @@ const LAB_LEAN_RATE: f32 = 1.4;
 
 /// The mirror lab's options.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Lab {
+pub struct LabOptions {
     pub mode: MirrorMode,
     /// Whether to view from the seat, with the head leaning from side to side, or from outside.
     pub inside: bool,
@@ -64,7 +64,7 @@ pub struct CameraController {
     was_watching: bool,
     /// The free camera, while it is in use.
     pub free: Option<Transform>,
-    pub lab: Lab,
+    pub lab: LabOptions,
     /// The index of the mirror that is being aimed in the settings.
     pub aiming: Option<usize>,
 }

@@ -57,7 +57,7 @@ pub(super) fn send_in_game_commands(
     }
     // A modder leaves the window to edit the level, and wants to see it rather than a menu.
     let modding = camera_controller.free.is_some()
-        || game.drive().is_some_and(|drive| drive.edited || drive.broken.is_some());
+        || game.drive().is_some_and(|drive| drive.edited || drive.reload_error.is_some());
     game.modder_away = modding && !*was_focused && (game.modder_away || lost_focus);
     let command = match (&game.mode, game.screen()) {
         (_, Some(Screen::Lab)) if input.tapped(Action::Lab) => Some(GameCommand::Back),
@@ -159,12 +159,12 @@ impl Game {
     /// Starts watching a recording, and remembers the drive and the screens to return to.
     fn start_replay(&mut self, path: &Path) -> Result<(), Problems> {
         let run = Run::open(path, None)?;
-        let replay = GameMode::Watch(Box::new(ReplayPlayer::of(&run)));
+        let replay = GameMode::Watch(Box::new(ReplayPlayer::new(&run)));
         if let GameMode::Drive(drive) = mem::replace(&mut self.mode, replay) {
             self.suspended_drive = Some(drive);
         }
         self.screens_before_replay = mem::take(&mut self.screens);
-        for remark in run.remarks {
+        for remark in run.notes {
             self.report(remark);
         }
         Ok(())

@@ -6,11 +6,11 @@ use super::{LevelId, LiveSim, watched_files::WatchedFiles};
 use crate::{
     files::Problems,
     input::{InputSmoother, PlayerInput},
-    level::{VehicleId, spec::Move},
-    profile::recordings::{Origin, RecordingWriter, Recordings},
+    level::{VehicleId, spec::AttackMove},
+    profile::recordings::{RecordingOrigin, RecordingWriter, Recordings},
     sim::{
         Controls, Difficulty, Event, EventData, EventKind, Outcome, PreparedLevel, RunConfig,
-        Signal, Sim, free_road, has_room,
+        Signal, Sim, has_room, nearest_free_road,
     },
     units::Tick,
 };
@@ -22,13 +22,13 @@ const RELOAD_EDGE_MARGIN: f32 = 3.0;
 
 /// A pursuer's attack that has hit the player.
 #[derive(Clone, Copy, Debug)]
-pub struct Blow {
+pub struct LandedAttack {
     pub tick: Tick,
     pub pursuer: VehicleId,
-    pub attack: Move,
+    pub attack: AttackMove,
 }
 
-impl Blow {
+impl LandedAttack {
     /// The attack that hit in the last tick, if any did.
     fn latest(sim: &Sim) -> Option<Self> {
         let pursuer = sim.events().iter().rev().find_map(|event| match event.data {
@@ -36,8 +36,8 @@ impl Blow {
             _ => None,
         })?;
         let attack = match sim.snapshot().vehicles.get(pursuer)?.signal? {
-            Signal::Flash => Move::Ram,
-            Signal::Left | Signal::Right => Move::Swipe,
+            Signal::Flash => AttackMove::Ram,
+            Signal::Left | Signal::Right => AttackMove::Swipe,
         };
         Some(Self { tick: sim.snapshot().tick, pursuer, attack })
     }
@@ -53,13 +53,13 @@ pub struct Drive {
     controls: Vec<Controls>,
     /// Every event so far.
     pub events: Vec<Event>,
-    pub last_blow: Option<Blow>,
+    pub last_attack: Option<LandedAttack>,
     /// Seconds left of the "Get ready" pause after a retry.
-    pub waiting: f32,
+    pub get_ready_seconds: f32,
     /// Seconds since the run ended.
     pub seconds_since_end: f32,
     /// The path of the run's recording, once that is finished.
-    pub saved: Option<PathBuf>,
+    pub recording_path: Option<PathBuf>,
     /// Whether any of the run was recorded before the last hot reload.
     has_recording: bool,
     /// Whether the run set a new record.
@@ -67,7 +67,7 @@ pub struct Drive {
     /// Whether the level was hot-reloaded during the run, which then cannot set a record.
     pub edited: bool,
     /// The errors in the level's files, if the last hot reload failed.
-    pub broken: Option<String>,
+    pub reload_error: Option<String>,
     pub(super) watched: WatchedFiles,
 }
 
@@ -91,7 +91,7 @@ impl Drive {
         recordings: &Recordings,
     ) -> Self {
         let live = LiveSim::new(prepared, difficulty);
-        let writer = recordings.begin(&live.sim, Origin::NewRun);
+        let writer = recordings.begin(&live.sim, RecordingOrigin::NewRun);
         Self {
             live,
             level_id,
@@ -99,14 +99,14 @@ impl Drive {
             writer: Some(writer),
             controls: Vec::new(),
             events: Vec::new(),
-            last_blow: None,
-            waiting: 0.0,
+            last_attack: None,
+            get_ready_seconds: 0.0,
             seconds_since_end: 0.0,
-            saved: None,
+            recording_path: None,
             has_recording: false,
             is_best: false,
             edited: false,
-            broken: None,
+            reload_error: None,
             watched,
         }
     }
@@ -120,7 +120,7 @@ impl Drive {
             difficulty,
             recordings,
         );
-        drive.broken.clone_from(&self.broken);
+        drive.reload_error.clone_from(&self.reload_error);
         drive
     }
 
@@ -143,12 +143,12 @@ impl Drive {
                 &mut drive.writer,
                 &mut drive.controls,
                 &mut drive.events,
-                &mut drive.last_blow,
+                &mut drive.last_attack,
             );
             drive.smoother = InputSmoother::with_switches(*controls);
         }
         drive.live.reset_interpolation();
-        drive.waiting = GET_READY_SECONDS;
+        drive.get_ready_seconds = GET_READY_SECONDS;
         drive
     }
 
@@ -164,12 +164,13 @@ impl Drive {
     pub fn advance(&mut self, elapsed: Duration, input: &PlayerInput) -> &[Event] {
         let seconds = elapsed.as_secs_f32();
         let earlier_events = self.events.len();
-        self.waiting = (self.waiting - seconds).max(0.0);
+        self.get_ready_seconds = (self.get_ready_seconds - seconds).max(0.0);
         if self.outcome() != Outcome::Driving {
             self.seconds_since_end += seconds;
         }
-        let elapsed = if self.waiting > 0.0 { Duration::ZERO } else { elapsed };
-        let Self { live, smoother, writer, controls: log, events, last_blow, .. } = self;
+        let elapsed = if self.get_ready_seconds > 0.0 { Duration::ZERO } else { elapsed };
+        let Self { live, smoother, writer, controls: log, events, last_attack: last_blow, .. } =
+            self;
         live.advance(elapsed, |sim| {
             let controls = smoother.tick(input, &sim.level().player.car.steering);
             step(sim, controls, writer, log, events, last_blow);
@@ -191,19 +192,20 @@ impl Drive {
         // A run that is over, or that would be at the goal at once, begins again from the start.
         let moved = Some(here)
             .filter(|here| has_room(level, start.snapshot(), *here))
-            .or_else(|| free_road(level, start.snapshot(), here))
+            .or_else(|| nearest_free_road(level, start.snapshot(), here))
             .filter(|at| !is_over && !level.file.goal.contains(*at))
             .map(|at| (at, player.heading()));
-        self.live = LiveSim::new(prepared, RunConfig { difficulty, moved });
-        self.has_recording |= self.saved.is_some();
-        let origin = if self.has_recording { Origin::Reload } else { Origin::NewRun };
+        self.live = LiveSim::new(prepared, RunConfig { difficulty, start_override: moved });
+        self.has_recording |= self.recording_path.is_some();
+        let origin =
+            if self.has_recording { RecordingOrigin::Reload } else { RecordingOrigin::NewRun };
         self.writer = Some(recordings.begin(&self.live.sim, origin));
         self.controls.clear();
         self.events.clear();
-        self.last_blow = None;
+        self.last_attack = None;
         self.edited = true;
-        self.broken = None;
-        self.saved = None;
+        self.reload_error = None;
+        self.recording_path = None;
         self.seconds_since_end = 0.0;
     }
 
@@ -215,7 +217,7 @@ impl Drive {
     /// Finishes the recording. Returns `false` if it was already finished.
     pub(super) fn finish_recording(&mut self) -> bool {
         let Some(writer) = self.writer.take() else { return false };
-        self.saved = writer.finish(&self.live.sim);
+        self.recording_path = writer.finish(&self.live.sim);
         true
     }
 }
@@ -227,15 +229,15 @@ fn step(
     writer: &mut Option<RecordingWriter>,
     log: &mut Vec<Controls>,
     events: &mut Vec<Event>,
-    last_blow: &mut Option<Blow>,
+    last_blow: &mut Option<LandedAttack>,
 ) {
     sim.step(controls);
     if let Some(writer) = writer {
-        writer.note(sim, controls);
+        writer.record_tick(sim, controls);
     }
     log.push(controls);
     events.extend(sim.events());
-    *last_blow = Blow::latest(sim).or(*last_blow);
+    *last_blow = LandedAttack::latest(sim).or(*last_blow);
 }
 
 /// Finishes the recording, however the player leaves the run.

@@ -78,7 +78,7 @@ impl LevelId {
     }
 
     /// The first night that has not been escaped at any difficulty, with its index in [`NIGHTS`].
-    pub fn tonight(progress: &Progress) -> Option<(usize, Self)> {
+    pub fn next_unbeaten_night(progress: &Progress) -> Option<(usize, Self)> {
         let won = |night: &Self| {
             Difficulty::ALL
                 .iter()

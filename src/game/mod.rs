@@ -16,7 +16,7 @@ mod watched_files;
 
 use bevy::prelude::*;
 
-pub use camera_controller::{CameraController, Lab};
+pub use camera_controller::{CameraController, LabOptions};
 pub use commands::GameCommand;
 pub use drive::Drive;
 pub use level_id::{LevelId, NIGHTS};

@@ -28,7 +28,7 @@ pub(super) fn reload_changed_level(
     let (level, paths) = drive.level_id.load();
     drive.watched.add(paths);
     match level {
-        Ok(level) if level.bundle == drive.live.sim.level().bundle => drive.broken = None,
+        Ok(level) if level.bundle == drive.live.sim.level().bundle => drive.reload_error = None,
         Ok(level) => {
             for warning in &level.warnings.0 {
                 console::say(warning);
@@ -38,7 +38,7 @@ pub(super) fn reload_changed_level(
         }
         Err(problems) => {
             console::say(&problems);
-            drive.broken = Some(problems.to_string());
+            drive.reload_error = Some(problems.to_string());
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct ReplayPlayer {
 
 impl ReplayPlayer {
     /// Simulates the whole run, and starts playing it from the beginning.
-    pub fn of(run: &Run) -> Self {
+    pub fn new(run: &Run) -> Self {
         let mut playback = run.play();
         let stride = (run.end.index() * playback.snapshot().vehicles.iter().len()
             / MAX_VEHICLE_STATES

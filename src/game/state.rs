@@ -48,7 +48,7 @@ pub enum Screen {
     Picture,
     Mirrors,
     Sound,
-    Access,
+    Accessibility,
     Controls,
 }
 

@@ -14,7 +14,7 @@ use stretch::{STRETCH_LENGTH, Stretch};
 use writer::{HALF_WIDTH, LevelWriter, toml_pair};
 
 /// The hardness past which levels get no harder.
-pub const HARDEST: u32 = 12;
+pub const MAX_HARDNESS: u32 = 12;
 
 /// Metres of road before the first stretch.
 const RUN_UP: f32 = 260.0;
@@ -60,7 +60,7 @@ const TOWNS: [&str; 8] =
 /// Returns the text of a level file. `hardness` 0 is two rammers on a clear night. A higher one
 /// makes the road longer and the weather worse, and brings more pursuers of more dangerous kinds.
 pub fn level(seed: Seed, hardness: u32) -> String {
-    let capped = hardness.min(HARDEST);
+    let capped = hardness.min(MAX_HARDNESS);
     let mut writer = LevelWriter::new(seed.rng("generate", hardness as usize));
     writer.town = writer.pick(&TOWNS);
     let stretch_count = MIN_STRETCHES + capped as usize / HARDNESS_PER_STRETCH;
@@ -74,7 +74,7 @@ pub fn level(seed: Seed, hardness: u32) -> String {
     writer.begin_stretch();
     let goal = write_goal_village(&mut writer);
 
-    let severity = capped as f32 / HARDEST as f32;
+    let severity = capped as f32 / MAX_HARDNESS as f32;
     let visibility = (CLEAR_VISIBILITY - VISIBILITY_LOSS * severity) * writer.between(0.85, 1.15);
     let is_raining = writer.between(0.0, 1.0) < severity * RAIN_CHANCE_FACTOR;
     let rain = if is_raining { writer.between(0.3, 1.0) } else { 0.0 };

@@ -252,7 +252,7 @@ impl Bindings {
     }
 
     /// Replaces each `{action}` in a line with the name of what to press, in square brackets.
-    pub fn spell(&self, line: &str, device: Device) -> String {
+    pub fn expand_placeholders(&self, line: &str, device: Device) -> String {
         Action::all().fold(line.to_owned(), |line, action| {
             line.replace(
                 &format!("{{{}}}", action.name()),
@@ -279,7 +279,7 @@ mod tests {
         for name in crate::level::spec::ACTIONS {
             assert!(
                 Bindings::default()
-                    .spell(&format!("{{{name}}}"), Device::Keyboard)
+                    .expand_placeholders(&format!("{{{name}}}"), Device::Keyboard)
                     .starts_with('['),
                 "{name}"
             );
@@ -300,8 +300,11 @@ mod tests {
     fn hints_and_conflicts_follow_a_rebinding() {
         let mut bindings = Bindings::default();
         bindings.bind(Action::MainBeam, Binding::Key(KeyCode::KeyL));
-        assert_eq!(bindings.spell("{main_beam} or {dip} {x}", Device::Keyboard), "[L] or [F] {x}");
-        assert_eq!(bindings.spell("{dip}", Device::Gamepad), "[X]");
+        assert_eq!(
+            bindings.expand_placeholders("{main_beam} or {dip} {x}", Device::Keyboard),
+            "[L] or [F] {x}"
+        );
+        assert_eq!(bindings.expand_placeholders("{dip}", Device::Gamepad), "[X]");
         assert_eq!(
             bindings.conflict(Action::Lights),
             Some((Action::MainBeam, Binding::Key(KeyCode::KeyL)))

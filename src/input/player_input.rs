@@ -57,7 +57,7 @@ impl PlayerInput {
     }
 
     /// Discards this frame's presses once a menu has used them, so that nothing else acts on them.
-    pub fn spend(&mut self) {
+    pub fn consume_presses(&mut self) {
         self.taps.clear();
         self.navs.clear();
     }

@@ -22,5 +22,5 @@ pub fn check_asset(source: &mut Source, kind: FileKind) -> Result<Problems, Prob
         FileKind::Prop if is_model(key.file_name()) => catalog.model_file(&key).map(drop),
         FileKind::Prop => catalog.prop_file(&key).map(drop),
     };
-    catalog.problems.judge(loaded).map(|((), warnings)| warnings)
+    catalog.problems.into_result(loaded).map(|((), warnings)| warnings)
 }

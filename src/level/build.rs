@@ -13,9 +13,9 @@ use super::{
     hills::Hills,
     limits,
     loaded_file::LoadedFile,
-    lookup::{Lookup, ResolvedNames},
+    lookup::{NameResolver, ResolvedNames},
     placement::SceneryPlacer,
-    spec::{CarSpec, LARGEST_TERRAIN, LevelFile, Markings, PursuerSpec, StartMode},
+    spec::{CarSpec, LevelFile, MAX_TERRAIN_SIZE, Markings, PursuerSpec, StartMode},
 };
 use crate::files::{Problem, Problems, Source};
 use crate::units::{Heading, Place, Seed};
@@ -47,10 +47,10 @@ impl Level {
             }
             let level = build(&mut catalog, &loaded, seed)?;
             density::check(&level, &loaded, &mut catalog.problems);
-            audit::built(&level, &loaded, &mut catalog.problems);
+            audit::check_built(&level, &loaded, &mut catalog.problems);
             Some(level)
         });
-        catalog.problems.judge(level).map(|(level, warnings)| Self { warnings, ..level })
+        catalog.problems.into_result(level).map(|(level, warnings)| Self { warnings, ..level })
     }
 
     /// Makes a problem that points to a value, such as `/goal/at`, in the level file of `source`.
@@ -86,19 +86,19 @@ fn build(catalog: &mut Catalog, loaded: &LoadedFile, seed: Option<Seed>) -> Opti
     let seed = seed.unwrap_or(file.seed);
     let has_bad_geometry = has_geometry_errors(&file, loaded);
     let size = file.terrain.size.unwrap_or_else(|| {
-        if has_bad_geometry { Vec2::splat(LARGEST_TERRAIN) } else { fitted_size(&file) }
+        if has_bad_geometry { Vec2::splat(MAX_TERRAIN_SIZE) } else { fitted_size(&file) }
     });
     let bounds = Rect::from_center_size(Vec2::ZERO, size);
-    let can_build =
-        audit::written(&file, bounds, loaded, &mut catalog.problems) && !has_bad_geometry;
-    let names = Lookup { catalog, open: loaded }.parts(&file, seed, size)?;
+    let can_build = audit::check_before_build(&file, bounds, loaded, &mut catalog.problems)
+        && !has_bad_geometry;
+    let names = NameResolver { catalog, level_file: loaded }.resolve(&file, seed, size)?;
     let within_limits = limits::check(&file, bounds, &catalog.kinds, &names, loaded);
     catalog.report(within_limits)?;
     if !can_build || catalog.surfaces.is_empty() {
         return None;
     }
 
-    let mut roads = lay_roads(&file, &names.paving, &catalog.surfaces);
+    let mut roads = lay_roads(&file, &names.road_surfaces, &catalog.surfaces);
     let mut ground = bare_ground(&file, size, &names, &roads);
     roads.grade(|at| ground.height(at));
     ground.cut_roads(&roads);
@@ -130,7 +130,7 @@ fn build(catalog: &mut Catalog, loaded: &LoadedFile, seed: Option<Seed>) -> Opti
         roads,
         pools,
         surfaces: std::mem::take(&mut catalog.surfaces),
-        kinds: std::mem::take(&mut catalog.kinds),
+        prop_kinds: std::mem::take(&mut catalog.kinds),
         scenery,
         obstacles,
         effects: names.effects,
@@ -155,7 +155,7 @@ fn fitted_size(file: &LevelFile) -> Vec2 {
     let extent = places
         .chain([file.player.at, file.goal.at])
         .fold(Vec2::ZERO, |extent, at| extent.max(at.abs()));
-    ((extent + DEFAULT_MARGIN) * 2.0).min(Vec2::splat(LARGEST_TERRAIN))
+    ((extent + DEFAULT_MARGIN) * 2.0).min(Vec2::splat(MAX_TERRAIN_SIZE))
 }
 
 /// The road network, without heights yet. `road_surfaces` has one entry for each road.
@@ -178,7 +178,7 @@ fn bare_ground(file: &LevelFile, size: Vec2, names: &ResolvedNames, roads: &Road
         base = Hills::interpolated(&roads.fixed_heights(), size);
         lowered_by = relief / 2.0;
     }
-    Ground::new(size, names.soil, |at| {
+    Ground::new(size, names.terrain_surface, |at| {
         base.height(at) + names.hills.height(at) * relief - lowered_by
     })
 }
@@ -196,7 +196,7 @@ fn add_pools(file: &LevelFile, ground: &mut Ground) -> Vec<Pool> {
 
 /// The heading of a car whose entry gives none: along the road, towards its destination.
 fn default_heading(roads: &Roads, at: Place, destination: Place) -> Heading {
-    Heading::of(roads.way_to(at, destination))
+    Heading::of(roads.direction_towards(at, destination))
 }
 
 fn player_spawn(file: &LevelFile, car: Arc<CarSpec>, roads: &Roads) -> SpawnPoint {

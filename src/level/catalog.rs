@@ -17,8 +17,8 @@ use super::{
     spec::{CarFault, CarSpec, PropSpec, PursuerSpec, Surface},
 };
 use crate::files::{
-    Document, FileKey, MAX_TEXT_BYTES, Problem, Problems, Source, built_in_names, decode, nearest,
-    portable,
+    Document, FileKey, MAX_TEXT_BYTES, Problem, Problems, Source, built_in_names, decode,
+    did_you_mean, portable_path,
 };
 
 /// The longest chain of `base` files. A longer one is taken for a cycle.
@@ -102,7 +102,7 @@ impl<'a> Catalog<'a> {
     pub fn file(&mut self, path: &str, named_by: FileRef) -> Option<(FileKey, Arc<[u8]>)> {
         let found = named_by.file.key.join(path).and_then(|key| match self.source.read(&key) {
             Ok(bytes) => Ok((key, bytes)),
-            Err(error) => Err(format!("cannot read `{}`: {error}", portable(path))),
+            Err(error) => Err(format!("cannot read `{}`: {error}", portable_path(path))),
         });
         let help =
             "keep the file in the level's folder, and give its path from the file that names it";
@@ -154,7 +154,8 @@ impl<'a> Catalog<'a> {
             .map(|it| it as &str)
             .chain(own.iter().map(String::as_str))
             .collect();
-        let help = format!("{} Or put your own in {lower} beside the level", nearest(name, known));
+        let help =
+            format!("{} Or put your own in {lower} beside the level", did_you_mean(name, known));
         self.report(Err(named_by
             .problem(format!("there is no `{name}` among the {folder}"))
             .help(help)))

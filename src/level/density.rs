@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::math::{IVec2, Vec2};
 
 use super::{
-    Appearance, Level, Piece, PlacedProp, PropKind, PropKindId, Texture,
+    Appearance, Level, ModelMesh, PlacedProp, PropKind, PropKindId, Texture,
     loaded_file::LoadedFile,
-    spec::{Part, Shape},
+    spec::{PropPart, Shape},
 };
 use crate::files::{Problem, Problems};
 use crate::units::{Place, place};
@@ -50,7 +50,7 @@ const TRIANGLES_PER_CAR: usize = 2500;
 /// The `count` of boughs, twigs or blades that is assumed for a part that gives none.
 const DEFAULT_PART_COUNT: usize = 6;
 
-impl Part {
+impl PropPart {
     /// An upper bound on the triangles that it is drawn with.
     fn max_triangles(&self) -> usize {
         let count = self.count.map_or(DEFAULT_PART_COUNT, |count| count as usize);
@@ -68,13 +68,13 @@ impl Part {
 
 impl PropKind {
     fn part_triangles(&self) -> usize {
-        let parts: usize = self.spec.part.iter().map(Part::max_triangles).sum();
+        let parts: usize = self.spec.part.iter().map(PropPart::max_triangles).sum();
         parts + self.car.as_ref().map_or(0, |_| TRIANGLES_PER_CAR)
     }
 
     /// A mesh with more vertices than triangles is counted by its vertices.
     fn model_triangles(&self) -> usize {
-        let pieces = self.model.iter().flat_map(|model| &model.pieces);
+        let pieces = self.model.iter().flat_map(|model| &model.meshes);
         pieces.map(|piece| (piece.indices.len() / 3).max(piece.positions.len())).sum()
     }
 }
@@ -152,8 +152,11 @@ fn rooms_at(level: &Level, at: Place) -> usize {
 
 /// Each cell's cost, and the bytes for all the level's shared assets, counting each only once.
 fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
-    let triangles: Vec<_> =
-        level.kinds.iter().map(|kind| kind.part_triangles() + kind.model_triangles()).collect();
+    let triangles: Vec<_> = level
+        .prop_kinds
+        .iter()
+        .map(|kind| kind.part_triangles() + kind.model_triangles())
+        .collect();
     let mut cells = BTreeMap::<_, Cost>::new();
     let mut batches = BTreeMap::<_, usize>::new();
     // Neighbours in the list are mostly in one cell, which saves looking it up for each.
@@ -163,7 +166,8 @@ fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
         for placed in run {
             let spec = &level.kind(placed.kind).spec;
             let copies = (1 + rooms_at(level, place(placed.at))) as f32;
-            let wires = if placed.follows { spec.wires.len() * TRIANGLES_PER_WIRE } else { 0 };
+            let wires =
+                if placed.continues_row { spec.wires.len() * TRIANGLES_PER_WIRE } else { 0 };
             cost.triangles += copies * triangles[usize::from(placed.kind.0)] as f32;
             cost.own_bytes += copies * BYTES_PER_COPY + wires as f32 * BYTES_PER_TRIANGLE;
             cost.own_bytes += spec.lamp.as_ref().map_or(0.0, |_| copies * BYTES_PER_ENTITY);
@@ -185,16 +189,16 @@ fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
 
 /// The memory that is in use wherever the camera is: ground, scenery, colliders and models.
 fn resident_megabytes(level: &Level) -> f32 {
-    let models = || level.kinds.iter().filter_map(|kind| kind.model.as_ref());
-    let pieces: usize = models().flat_map(|model| &model.pieces).map(Piece::bytes).sum();
+    let models = || level.prop_kinds.iter().filter_map(|kind| kind.model.as_ref());
+    let pieces: usize = models().flat_map(|model| &model.meshes).map(ModelMesh::bytes).sum();
     let textures = models().flat_map(|model| &model.textures);
     let texels: u64 = textures.map(|texture| u64::from(texture.size.element_product())).sum();
-    let grid_points = (level.ground.reach * 2 + 1).element_product();
+    let grid_points = (level.ground.half_cells * 2 + 1).element_product();
     let bytes = grid_points as f32 * BYTES_PER_GRID_POINT
         + size_of_val(level.scenery.as_slice()) as f32
         + level.obstacles.all.len() as f32 * BYTES_PER_SOLID
         + pieces as f32
-        + texels.min(Texture::MOST_TEXELS) as f32 * BYTES_PER_TEXEL;
+        + texels.min(Texture::MAX_TEXELS) as f32 * BYTES_PER_TEXEL;
     bytes / 1e6
 }
 

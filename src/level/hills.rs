@@ -25,7 +25,7 @@ const BASE_WAVELENGTH: f32 = 320.0;
 const WAVELENGTH_PER_RELIEF: f32 = 16.0;
 
 /// Decodes a PNG or JPEG, refusing an oversized one from its header.
-pub fn decode_picture(bytes: &[u8]) -> Result<DynamicImage, String> {
+pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes))
         .with_guessed_format()
         .map_err(|error| error.to_string())?;
@@ -64,7 +64,7 @@ pub(super) enum Hills {
 
 impl Hills {
     /// Fractal noise that suits hills of `relief` metres.
-    pub fn seeded(seed: Seed, relief: f32) -> Self {
+    pub fn from_noise(seed: Seed, relief: f32) -> Self {
         if relief == 0.0 {
             return Self::Flat;
         }
@@ -78,7 +78,7 @@ impl Hills {
     }
 
     /// A heightmap, in which black is 0 and white is 1.
-    pub fn mapped(image: &DynamicImage, size: Vec2) -> Self {
+    pub fn from_heightmap(image: &DynamicImage, size: Vec2) -> Self {
         Self::Heightmap { pixels: image.to_luma32f(), size }
     }
 

@@ -5,16 +5,16 @@ use bevy::math::Rect;
 
 use super::{
     PropKind, PropKindId,
-    ground::SHORE,
+    ground::SHORE_WIDTH,
     loaded_file::LoadedFile,
     lookup::ResolvedNames,
-    scenery::Layout,
+    scenery::PropLayout,
     spec::{Area, LevelFile, PropEntry, RoadEntry},
 };
 use crate::files::Problem;
 
 /// The length of all roads together, in metres.
-pub const LONGEST_ROADS: f32 = 400_000.0;
+pub const MAX_ROAD_LENGTH: f32 = 400_000.0;
 /// The area of all roads together, in square metres.
 const MAX_ROAD_AREA: f32 = 8e6;
 /// The number of trees and props together.
@@ -95,7 +95,7 @@ pub(super) fn check(
 fn check_roads(level: &LevelFile, lengths: &[f32], file: &LoadedFile) -> Result<(), Problem> {
     check_total(
         file,
-        LONGEST_ROADS,
+        MAX_ROAD_LENGTH,
         "metres of road",
         per_entry("road", "points", lengths, |it| *it),
     )?;
@@ -111,10 +111,10 @@ fn check_areas(level: &LevelFile, bounds: Rect, file: &LoadedFile) -> Result<(),
         .chain(per_entry("prop", "area", &level.prop, |it| corner_count(it.area.as_ref())))
         .chain(per_entry("trigger", "area", &level.trigger, |it| corner_count(it.area.as_ref())));
     check_total(file, MAX_CORNERS, "corners of areas", corners)?;
-    let patches = per_entry("patch", "area", &level.patch, |patch| patch.area.size_within(bounds));
+    let patches = per_entry("patch", "area", &level.patch, |patch| patch.area.area_within(bounds));
     check_total(file, MAX_PATCH_AREA, "square metres of patches", patches)?;
     let pools = per_entry("pool", "area", &level.pool, |pool| {
-        pool.area.bounds().inflate(SHORE).size().element_product()
+        pool.area.bounds().inflate(SHORE_WIDTH).size().element_product()
     });
     check_total(file, MAX_POOL_AREA, "square metres round pools", pools)
 }
@@ -132,11 +132,15 @@ impl EntryCounts {
         resolved: &ResolvedNames,
         road_lengths: &[f32],
     ) -> Self {
-        let trees =
-            level.forest.iter().map(|it| it.area.count(it.spacing(), bounds) as f32).collect();
-        let count = |(entry, layout): (&PropEntry, &Option<(PropKindId, Layout)>)| match *layout {
-            Some((_, Layout::Scatter(_, count))) => count as f32,
-            Some((_, Layout::Row { road, spacing })) => {
+        let trees = level
+            .forest
+            .iter()
+            .map(|it| it.area.count_lattice_points(it.spacing(), bounds) as f32)
+            .collect();
+        let count = |(entry, layout): (&PropEntry, &Option<(PropKindId, PropLayout)>)| match *layout
+        {
+            Some((_, PropLayout::Scatter(_, count))) => count as f32,
+            Some((_, PropLayout::Row { road, spacing })) => {
                 let whole = road_lengths[road];
                 let covered = entry.along.map_or(whole, |[from, to]| (to - from).clamp(0.0, whole));
                 covered / spacing + 1.0

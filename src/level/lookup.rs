@@ -7,15 +7,15 @@ use std::{collections::BTreeMap, fmt::Display, sync::Arc};
 use bevy::math::Vec2;
 
 use super::{
-    Effects, GroupId, HiddenGroups, PropKindId, SurfaceId, VehicleId,
+    GroupId, HiddenGroups, PropKindId, SurfaceId, TriggerEffects, VehicleId,
     catalog::Catalog,
-    hills::{Hills, decode_picture, is_grey},
+    hills::{Hills, decode_image, is_grey},
     loaded_file::LoadedFile,
-    scenery::Layout,
+    scenery::PropLayout,
     spec::{CarSpec, LevelFile, PropEntry, PursuerSpec, Trigger},
 };
 use crate::{
-    files::{FileKey, nearest},
+    files::{FileKey, did_you_mean},
     units::Seed,
 };
 
@@ -26,10 +26,10 @@ const DEFAULT_ROW_SPACING: f32 = 20.0;
 /// order.
 pub(super) struct ResolvedNames<'f> {
     /// The terrain's surface.
-    pub soil: SurfaceId,
+    pub terrain_surface: SurfaceId,
     pub hills: Hills,
     /// Each road's surface.
-    pub paving: Vec<SurfaceId>,
+    pub road_surfaces: Vec<SurfaceId>,
     /// Each patch's surface.
     pub patches: Vec<SurfaceId>,
     /// The kinds of tree in each forest.
@@ -38,13 +38,13 @@ pub(super) struct ResolvedNames<'f> {
     pub car: Arc<CarSpec>,
     pub pursuers: Vec<(PursuerSpec, Arc<CarSpec>)>,
     /// Each prop entry's kind and layout, or `None` if the entry has an error.
-    pub props: Vec<Option<(PropKindId, Layout<'f>)>>,
+    pub props: Vec<Option<(PropKindId, PropLayout<'f>)>>,
     /// Each prop entry's group, if it has a `name`.
     pub groups: Vec<Option<GroupId>>,
     /// The groups that are hidden at the start.
     pub hidden: HiddenGroups,
     /// What each trigger does.
-    pub effects: Vec<Effects>,
+    pub effects: Vec<TriggerEffects>,
 }
 
 /// The indices of one table's entries, by their lower-case `name`. Several may share a name.
@@ -64,16 +64,16 @@ impl NameIndex {
 }
 
 /// Resolves one level file's names, and reports errors into the catalog's problems.
-pub(super) struct Lookup<'a, 'c> {
+pub(super) struct NameResolver<'a, 'c> {
     pub catalog: &'a mut Catalog<'c>,
     /// The level's file, for errors to point into.
-    pub open: &'a LoadedFile,
+    pub level_file: &'a LoadedFile,
 }
 
-impl Lookup<'_, '_> {
+impl NameResolver<'_, '_> {
     /// Resolves every name in `file`. `seed` and the terrain's `size` are for the hills. Returns
     /// `None` only if a built-in default cannot be loaded either.
-    pub fn parts<'f>(
+    pub fn resolve<'f>(
         &mut self,
         file: &'f LevelFile,
         seed: Seed,
@@ -100,9 +100,9 @@ impl Lookup<'_, '_> {
             .collect();
         let hills = self.load_hills(file, seed, size).unwrap_or(Hills::Flat);
         Some(ResolvedNames {
-            soil,
+            terrain_surface: soil,
             hills,
-            paving,
+            road_surfaces: paving,
             patches,
             trees,
             car: car?,
@@ -119,14 +119,14 @@ impl Lookup<'_, '_> {
         forests
             .map(|(i, forest)| {
                 let path = format!("/forest/{i}/trees");
-                self.catalog.props(&forest.trees, self.open.at(&path)).unwrap_or_default()
+                self.catalog.props(&forest.trees, self.level_file.at(&path)).unwrap_or_default()
             })
             .collect()
     }
 
     fn resolve_player_car(&mut self, file: &LevelFile) -> Option<Arc<CarSpec>> {
         let name = file.player.car.as_deref().unwrap_or("saloon");
-        let found = self.catalog.car(name, self.open.at("/player/car"));
+        let found = self.catalog.car(name, self.level_file.at("/player/car"));
         found.or_else(|| self.catalog.car_file(&FileKey::built_in("cars/saloon.toml")))
     }
 
@@ -136,18 +136,19 @@ impl Lookup<'_, '_> {
         entries
             .map(|(i, entry)| {
                 let kind = entry.kind.as_deref().unwrap_or("rammer");
-                let found = self.catalog.pursuer(kind, self.open.at(&format!("/pursuer/{i}/kind")));
+                let found =
+                    self.catalog.pursuer(kind, self.level_file.at(&format!("/pursuer/{i}/kind")));
                 found.or_else(|| self.catalog.pursuer_file(&fallback))
             })
             .collect()
     }
 
     fn report(&mut self, path: &str, message: impl Display, help: impl Into<String>) {
-        self.open.report(path, message, help, &mut self.catalog.problems);
+        self.level_file.report(path, message, help, &mut self.catalog.problems);
     }
 
     fn resolve_surface(&mut self, name: &str, path: &str) -> SurfaceId {
-        let found = self.catalog.surface(name, self.open.at(path));
+        let found = self.catalog.surface(name, self.level_file.at(path));
         let fallback = || FileKey::built_in("surfaces/asphalt.toml");
         found.or_else(|| self.catalog.surface_file(&fallback())).unwrap_or_default()
     }
@@ -159,7 +160,7 @@ impl Lookup<'_, '_> {
             let help = if among.entries.is_empty() {
                 format!("give a [[{}]] this `name`", among.table)
             } else {
-                nearest(name, among.entries.keys().map(String::as_str))
+                did_you_mean(name, among.entries.keys().map(String::as_str))
             };
             self.report(path, format!("no {} has the name `{name}`", among.table), help);
         }
@@ -173,9 +174,9 @@ impl Lookup<'_, '_> {
         index: usize,
         entry: &'f PropEntry,
         roads: &NameIndex,
-    ) -> Option<(PropKindId, Layout<'f>)> {
+    ) -> Option<(PropKindId, PropLayout<'f>)> {
         let path = |key: &str| format!("/prop/{index}/{key}");
-        let kind = self.catalog.prop(&entry.kind, self.open.at(&path("kind")));
+        let kind = self.catalog.prop(&entry.kind, self.level_file.at(&path("kind")));
         let spec = kind.map(|kind| &self.catalog.kinds[usize::from(kind.0)].spec);
         let kind_spacing = spec.and_then(|spec| spec.spacing);
         let has_sign = spec.is_none_or(|spec| spec.sign.is_some());
@@ -197,9 +198,11 @@ impl Lookup<'_, '_> {
         let has_row_keys =
             entry.spacing.is_some() || entry.offset.is_some() || entry.along.is_some();
         let layout = match (entry.at, &entry.area, entry.count, &entry.road) {
-            (Some(at), None, None, None) if !has_row_keys => Layout::Single(at),
-            (None, Some(area), Some(count), None) if !has_row_keys => Layout::Scatter(area, count),
-            (None, None, None, Some(road)) => Layout::Row {
+            (Some(at), None, None, None) if !has_row_keys => PropLayout::Single(at),
+            (None, Some(area), Some(count), None) if !has_row_keys => {
+                PropLayout::Scatter(area, count)
+            }
+            (None, None, None, Some(road)) => PropLayout::Row {
                 road: *self.entries_named(road, roads, &path("road")).first()?,
                 spacing: entry.spacing.or(kind_spacing).unwrap_or(DEFAULT_ROW_SPACING),
             },
@@ -223,16 +226,16 @@ impl Lookup<'_, '_> {
         let mut hidden = HiddenGroups::default();
         let mut members: Vec<_> = names.entries.values().collect();
         members.sort();
-        if let Some(excess) = members.get(HiddenGroups::MOST_GROUPS) {
+        if let Some(excess) = members.get(HiddenGroups::MAX_GROUPS) {
             let message =
-                format!("props may have at most {} different names", HiddenGroups::MOST_GROUPS);
+                format!("props may have at most {} different names", HiddenGroups::MAX_GROUPS);
             self.report(
                 &format!("/prop/{}/name", excess[0]),
                 message,
                 "give props that appear together one name",
             );
         }
-        for (group, props) in (0..HiddenGroups::MOST_GROUPS as u8).map(GroupId).zip(members) {
+        for (group, props) in (0..HiddenGroups::MAX_GROUPS as u8).map(GroupId).zip(members) {
             for prop in props {
                 groups[*prop] = Some(group);
             }
@@ -248,7 +251,7 @@ impl Lookup<'_, '_> {
         pursuers: &NameIndex,
         props: &NameIndex,
         groups: &[Option<GroupId>],
-    ) -> Effects {
+    ) -> TriggerEffects {
         let causes = [trigger.at.is_some(), trigger.area.is_some(), trigger.time.is_some()];
         if causes.iter().filter(|given| **given).count() != 1 {
             let help = "give one of `at`, `area` and `time`";
@@ -272,17 +275,17 @@ impl Lookup<'_, '_> {
         };
         let show = groups_named("show", &trigger.show);
         let hide = groups_named("hide", &trigger.hide);
-        Effects { wake, show, hide }
+        TriggerEffects { wake, show, hide }
     }
 
     /// The hills from the heightmap or, if the level has none, from the seed.
     fn load_hills(&mut self, file: &LevelFile, seed: Seed, size: Vec2) -> Option<Hills> {
         const PATH: &str = "/terrain/heightmap";
         let Some(path) = &file.terrain.heightmap else {
-            return Some(Hills::seeded(seed, file.terrain.relief));
+            return Some(Hills::from_noise(seed, file.terrain.relief));
         };
-        let (_, png) = self.catalog.file(path, self.open.at(PATH))?;
-        if file.terrain.relief == 0.0 && !self.open.document.is_faulty("/terrain/relief") {
+        let (_, png) = self.catalog.file(path, self.level_file.at(PATH))?;
+        if file.terrain.relief == 0.0 && !self.level_file.document.is_faulty("/terrain/relief") {
             self.report(
                 PATH,
                 "the heightmap has no height",
@@ -290,7 +293,7 @@ impl Lookup<'_, '_> {
             );
         }
         let help = "save it as a grey PNG of 8 or 16 bits";
-        let image = match decode_picture(&png) {
+        let image = match decode_image(&png) {
             Ok(image) => image,
             Err(error) => {
                 self.report(PATH, format!("cannot use `{path}`: {error}"), help);
@@ -301,8 +304,10 @@ impl Lookup<'_, '_> {
             let message = format!("the heightmap `{path}` is not grey, so its heights are misread");
             let help =
                 format!("{help}; colour-coded heights, such as Terrain-RGB, need converting");
-            self.catalog.problems.push(self.open.at(PATH).problem(message).help(help).tolerated());
+            self.catalog
+                .problems
+                .push(self.level_file.at(PATH).problem(message).help(help).tolerated());
         }
-        Some(Hills::mapped(&image, size))
+        Some(Hills::from_heightmap(&image, size))
     }
 }

@@ -32,10 +32,10 @@ use crate::files::{Bundle, Problems};
 pub use asset::check_asset;
 pub use catalog::{PropKind, PropKindId, SurfaceId, SurfaceKind};
 pub use file_kind::FileKind;
-pub use ground::{CELL, Ground};
-pub use hills::decode_picture;
-pub use limits::LONGEST_ROADS;
-pub use model::{Model, Piece, Texture};
+pub use ground::{GROUND_CELL_SIZE, Ground};
+pub use hills::decode_image;
+pub use limits::MAX_ROAD_LENGTH;
+pub use model::{Model, ModelMesh, Texture};
 pub use obstacles::{GroupId, HiddenGroups, Obstacle, Obstacles};
 pub use pool::Pool;
 pub use roads::{Link, LinkKind, NODE_SPACING, Node, NodeId, Road, Roads};
@@ -48,7 +48,7 @@ use crate::units::Seed;
 
 /// What a trigger does when it fires, with its names resolved to ids.
 #[derive(Clone, Debug)]
-pub struct Effects {
+pub struct TriggerEffects {
     pub wake: Vec<VehicleId>,
     pub show: Vec<GroupId>,
     pub hide: Vec<GroupId>,
@@ -67,14 +67,14 @@ pub struct Level {
     /// The surfaces that the level uses, indexed by [`SurfaceId`].
     pub surfaces: Vec<SurfaceKind>,
     /// The kinds of prop and tree that the level uses, indexed by [`PropKindId`].
-    pub kinds: Vec<PropKind>,
+    pub prop_kinds: Vec<PropKind>,
     /// Every prop, and then every tree.
     pub scenery: Vec<PlacedProp>,
     pub obstacles: Obstacles,
     pub player: SpawnPoint,
     pub pursuers: Vec<Pursuer>,
     /// One for each of the file's triggers.
-    pub effects: Vec<Effects>,
+    pub effects: Vec<TriggerEffects>,
     /// The group of each `[[prop]]`. Only those with a name have one.
     pub groups: Vec<Option<GroupId>>,
     /// The groups that are hidden when a run starts.
@@ -87,7 +87,7 @@ pub struct Level {
 
 impl Level {
     pub fn kind(&self, id: PropKindId) -> &PropKind {
-        &self.kinds[usize::from(id.0)]
+        &self.prop_kinds[usize::from(id.0)]
     }
 
     /// An id that is out of range gives the last surface.

@@ -27,7 +27,7 @@ pub struct GroupId(pub u8);
 pub struct HiddenGroups(pub u64);
 
 impl HiddenGroups {
-    pub const MOST_GROUPS: usize = 64;
+    pub const MAX_GROUPS: usize = 64;
 
     /// A prop that is in no group is never hidden.
     pub fn hides(self, group: Option<GroupId>) -> bool {
@@ -46,7 +46,7 @@ pub struct Obstacle {
     /// The unit vector in which its front faces.
     pub facing: Vec2,
     /// Half its width and half its depth. A cylinder's radius is the first.
-    pub half: Vec2,
+    pub half_size: Vec2,
     pub round: bool,
     /// The heights of its bottom and top, in world space.
     pub bottom: f32,
@@ -63,9 +63,9 @@ impl Obstacle {
     /// Metres from a place to its footprint: 0 inside a box, and negative inside a cylinder.
     pub fn distance(&self, place: Place) -> f32 {
         if self.round {
-            return place.distance(self.at) - self.half.x;
+            return place.distance(self.at) - self.half_size.x;
         }
-        (self.local(place).abs() - self.half).max(Vec2::ZERO).length()
+        (self.local(place).abs() - self.half_size).max(Vec2::ZERO).length()
     }
 
     /// If the line from `from` to `to` passes within `margin` metres, the fraction of the way at
@@ -73,13 +73,13 @@ impl Obstacle {
     pub fn crossing(&self, from: Place, to: Place, margin: f32) -> Option<f32> {
         if self.round {
             let nearest = nearest_on_segment(from, to, self.at);
-            let radius = self.half.x + margin;
+            let radius = self.half_size.x + margin;
             return (nearest.distance_squared(self.at) <= radius * radius)
                 .then(|| nearest.distance(from) / from.distance(to).max(1e-6));
         }
         // The slab method: find where the line is between each pair of opposite sides.
         let start = self.local(from);
-        let half = self.half + margin;
+        let half = self.half_size + margin;
         let span = (self.local(to) - start).map(|it| if it == 0.0 { 1e-9 } else { it });
         let to_min_sides = (-half - start) / span;
         let to_max_sides = (half - start) / span;
@@ -95,8 +95,8 @@ impl Obstacle {
     }
 
     pub(super) fn bounds(&self) -> Rect {
-        let half_size =
-            (right_of(self.facing) * self.half.x).abs() + (self.facing * self.half.y).abs();
+        let half_size = (right_of(self.facing) * self.half_size.x).abs()
+            + (self.facing * self.half_size.y).abs();
         Rect::from_center_half_size(self.at, half_size)
     }
 }

@@ -45,7 +45,7 @@ impl Area {
     }
 
     /// Whether any part of the line segment between two places is inside.
-    pub fn meets(&self, from: Place, to: Place) -> bool {
+    pub fn intersects_segment(&self, from: Place, to: Place) -> bool {
         self.contains(to)
             || polygon::edges(&self.0).any(|(a, b)| segments_cross([a, b], [from, to]))
     }
@@ -74,7 +74,7 @@ impl Area {
 
     /// Visits each point of a square lattice through the origin that is inside both this area and
     /// `within`, row by row from the south-west.
-    pub fn fill(&self, spacing: f32, within: Rect, mut visit: impl FnMut(Place)) {
+    pub fn for_each_lattice_point(&self, spacing: f32, within: Rect, mut visit: impl FnMut(Place)) {
         for run in self.lattice_runs(spacing, within) {
             for column in run.columns {
                 visit(Vec2::new(column as f32 * spacing, run.north));
@@ -83,7 +83,7 @@ impl Area {
     }
 
     /// How many points [`Self::fill`] would visit.
-    pub fn count(&self, spacing: f32, within: Rect) -> usize {
+    pub fn count_lattice_points(&self, spacing: f32, within: Rect) -> usize {
         self.lattice_runs(spacing, within).map(|run| run.columns.len()).sum()
     }
 }
@@ -103,9 +103,9 @@ mod tests {
         );
         let everywhere = Rect::new(-99., -99., 99., 99.);
         let mut count = 0;
-        l_shape.fill(1.0, everywhere, |_| count += 1);
+        l_shape.for_each_lattice_point(1.0, everywhere, |_| count += 1);
         assert_eq!(count, 300);
-        assert_eq!(l_shape.count(1.0, everywhere), 300);
+        assert_eq!(l_shape.count_lattice_points(1.0, everywhere), 300);
         assert_eq!(l_shape.distance(vec2(13., 15.)), 3.0);
         assert_eq!(l_shape.distance(vec2(4., 15.)), -4.0);
     }

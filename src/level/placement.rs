@@ -9,7 +9,7 @@ use super::{
     Ground, GroupId, HiddenGroups, NODE_SPACING, Obstacles, PlacedProp, Pool, PropKind, PropKindId,
     Road, Roads,
     lookup::ResolvedNames,
-    scenery::Layout,
+    scenery::PropLayout,
     spec::{Area, Forest, LevelFile, PropEntry},
 };
 use crate::units::{Heading, Place, Rng, Seed, place, world};
@@ -123,7 +123,7 @@ impl SceneryPlacer<'_> {
 
     /// A copy that stands on the ground, and varies by its kind's `variety`.
     fn random_copy(&self, kind: PropKindId, at: Place, rng: &mut Rng) -> PlacedProp {
-        PlacedProp::grown(kind, self.kind(kind).spec.variety, self.on_ground(at), rng)
+        PlacedProp::randomised(kind, self.kind(kind).spec.variety, self.on_ground(at), rng)
     }
 
     /// Puts a tree near each point of a lattice, so that they are spread evenly but not in rows.
@@ -137,7 +137,7 @@ impl SceneryPlacer<'_> {
         let forest = &self.file.forest[index];
         let mut rng = self.seed.rng("forest", index);
         let spacing = forest.spacing();
-        forest.area.fill(spacing, self.ground.bounds, |point| {
+        forest.area.for_each_lattice_point(spacing, self.ground.bounds, |point| {
             let at = point + (vec2(rng.random(), rng.random()) - 0.5) * spacing * TREE_JITTER;
             let kind = trees[(rng.random::<f32>() * trees.len() as f32) as usize];
             // A rejected tree draws its random numbers too, so that moving a road does not change
@@ -158,18 +158,18 @@ impl SceneryPlacer<'_> {
         &self,
         index: usize,
         kind: PropKindId,
-        layout: Layout,
+        layout: PropLayout,
         scenery: &mut Vec<PlacedProp>,
     ) {
         let entry = &self.file.prop[index];
         let mut rng = self.seed.rng("prop", index);
         let copies = match layout {
-            Layout::Single(at) => {
-                let unvaried = PlacedProp::grown(kind, 0.0, self.on_ground(at), &mut rng);
+            PropLayout::Single(at) => {
+                let unvaried = PlacedProp::randomised(kind, 0.0, self.on_ground(at), &mut rng);
                 vec![PlacedProp { heading: entry.heading.unwrap_or_default(), ..unvaried }]
             }
-            Layout::Scatter(area, count) => self.scatter(entry, kind, area, count, &mut rng),
-            Layout::Row { road, spacing } => {
+            PropLayout::Scatter(area, count) => self.scatter(entry, kind, area, count, &mut rng),
+            PropLayout::Row { road, spacing } => {
                 self.row(entry, kind, &self.roads.roads[road], spacing, &mut rng)
             }
         };
@@ -227,7 +227,7 @@ impl SceneryPlacer<'_> {
             if self.ground.bounds.contains(at) && self.ground.verge(self.roads, at) >= clearance {
                 copies.push(PlacedProp {
                     heading: Heading(Heading::of(node.direction).0 + turn.0),
-                    follows: !copies.is_empty(),
+                    continues_row: !copies.is_empty(),
                     ..self.random_copy(kind, at, rng)
                 });
             }

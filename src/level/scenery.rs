@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::{
     GroupId, Obstacle, PropKind, PropKindId,
-    spec::{Area, Part, PropEntry, Seen, Shape},
+    spec::{Area, PropEntry, PropPart, PropVisibility, Shape},
 };
 use crate::units::{Heading, Place, Rng, place};
 
@@ -28,7 +28,7 @@ const FOUNDATION_DEPTH: f32 = 1.0;
 
 /// Where the copies of a `[[prop]]` go.
 #[derive(Clone, Copy)]
-pub(super) enum Layout<'a> {
+pub(super) enum PropLayout<'a> {
     /// One copy, at this place.
     Single(Place),
     /// This many copies, at random places in an area.
@@ -52,7 +52,7 @@ pub struct PlacedProp {
     /// The index of the `[[prop]]` that put it here. `None` for a forest's tree.
     pub entry: Option<u32>,
     /// Whether it continues a row, so that any wires run to it from the previous prop in the list.
-    pub follows: bool,
+    pub continues_row: bool,
 }
 
 /// Everything that decides the mesh of a prop's parts. Copies with the same appearance share a
@@ -99,7 +99,7 @@ impl PropCollider {
         Self { centre, size, yaw: 0.0, round: false }
     }
 
-    fn of_part(part: &Part) -> Self {
+    fn of_part(part: &PropPart) -> Self {
         let is_upright = part.turn.x == 0.0 && part.turn.z == 0.0;
         if !is_upright {
             // An obstacle cannot tilt, so a tilted part gets its bounding box.
@@ -118,7 +118,7 @@ impl PropCollider {
         Obstacle {
             at: place(centre),
             facing: Heading(prop.heading.0 + self.yaw).direction(),
-            half: vec2(half.x, half.z),
+            half_size: vec2(half.x, half.z),
             round: self.round,
             bottom: centre.y - half.y - foundation,
             top: centre.y + half.y,
@@ -130,13 +130,13 @@ impl PropCollider {
 impl PlacedProp {
     /// A copy of `kind` with a random heading. Its scale, lean and tint are random too, in
     /// proportion to `variety`.
-    pub fn grown(kind: PropKindId, variety: f32, at: Vec3, rng: &mut Rng) -> Self {
+    pub fn randomised(kind: PropKindId, variety: f32, at: Vec3, rng: &mut Rng) -> Self {
         let mut vary = |by: f32| (rng.random::<f32>() * 2.0 - 1.0) * by * variety;
         let scale = 1.0 + vary(SCALE_VARIATION);
         let lean = vec2(vary(LEAN_VARIATION), vary(LEAN_VARIATION));
         let tint = 1.0 + vary(TINT_VARIATION);
         let heading = Heading(rng.random::<f32>() * 360.0);
-        Self { kind, at, heading, scale, lean, tint, entry: None, follows: false }
+        Self { kind, at, heading, scale, lean, tint, entry: None, continues_row: false }
     }
 
     pub fn transform(&self) -> Transform {
@@ -169,6 +169,6 @@ impl PlacedProp {
 impl PropEntry {
     /// Whether cars can hit it. A prop that shows only in mirrors is not really there.
     pub fn is_solid(&self) -> bool {
-        self.seen != Seen::Mirror
+        self.seen != PropVisibility::Mirror
     }
 }

@@ -103,13 +103,13 @@ impl<'a> SpatialQuery<'a> {
     }
 
     /// The obstacles within `margin` metres of a place that a car would hit.
-    pub fn in_the_way(self, at: Place, margin: f32) -> impl Iterator<Item = &'a Obstacle> {
+    pub fn blocking_obstacles(self, at: Place, margin: f32) -> impl Iterator<Item = &'a Obstacle> {
         self.obstacles_near(at, margin).filter(move |obstacle| self.stops_cars(obstacle))
     }
 
     /// Whether a car at this place is `margin` metres clear of everything that it would hit.
     pub fn is_clear(self, at: Place, margin: f32) -> bool {
-        self.in_the_way(at, margin).next().is_none()
+        self.blocking_obstacles(at, margin).next().is_none()
     }
 
     /// Whether a car can drive straight between two places, `margin` metres clear of everything.

@@ -117,9 +117,9 @@ impl<'a> MapPainter<'a> {
             let color = palette::PROP.faded(if entry.hidden { 0.5 } else { 1.0 });
             self.drawing.shape(circle(viewport.to_pixel(at), PROP_DOT_RADIUS), Style::Fill, color);
             for obstacle in placed.obstacles(kind, None) {
-                if obstacle.half.max_element() * viewport.scale > MIN_OBSTACLE_HALF_SIZE {
-                    let ahead = obstacle.facing * obstacle.half.y;
-                    let right = right_of(obstacle.facing) * obstacle.half.x;
+                if obstacle.half_size.max_element() * viewport.scale > MIN_OBSTACLE_HALF_SIZE {
+                    let ahead = obstacle.facing * obstacle.half_size.y;
+                    let right = right_of(obstacle.facing) * obstacle.half_size.x;
                     let corners = [ahead + right, ahead - right, -ahead - right, right - ahead];
                     let footprint = Area(corners.map(|corner| obstacle.at + corner).into());
                     self.area(&footprint, Style::Fill, color);

@@ -120,7 +120,7 @@ impl<'a> GroundShader<'a> {
         let elevation = if self.heights.is_hilly() { (height - low) / (high - low) } else { 0.5 };
         let brightness =
             AMBIENT_BRIGHTNESS + MOON_BRIGHTNESS * moonlit + HEIGHT_BRIGHTNESS * elevation;
-        let surface = self.surface_colors[usize::from(ground.soil(at).0)] * MOONLIGHT;
+        let surface = self.surface_colors[usize::from(ground.off_road_surface(at).0)] * MOONLIGHT;
         let contour = self.contour_coverage(height, normal);
         let lit = (surface * brightness).lerp(CONTOUR_COLOR, contour * CONTOUR_OPACITY);
         let pixels_past_edge = (at.abs() - ground.bounds.max).max_element() * self.scale;

@@ -103,7 +103,7 @@ impl Settings {
     }
 
     /// The render scale, limited to its range.
-    pub fn scale(&self) -> f32 {
+    pub fn clamped_render_scale(&self) -> f32 {
         clamp_to(self.render_scale, Self::RENDER_SCALE)
     }
 

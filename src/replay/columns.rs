@@ -79,7 +79,7 @@ pub const COLUMNS: &[Column] = &[
     number("gear", |it| Cell::Integer(it.player().gear.into())),
     number("skid", |it| Cell::Number(it.player().skid)),
     number("damage", |it| Cell::Number(it.damage)),
-    number("held", |it| Cell::Number(it.held)),
+    number("held", |it| Cell::Number(it.caught_progress)),
     number("chasing", |it| {
         Cell::Integer(it.pursuers().filter(|car| car.ai_state == AiState::Chasing).count() as i64)
     }),

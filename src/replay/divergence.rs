@@ -43,7 +43,7 @@ impl Divergence {
     pub fn to_failure(&self, path: &Path) -> Failure {
         let problem = Problem::new(format!("{}:{}:1", path.display(), self.line), self)
             .help("if the change is intended, `--bless` records it again");
-        Failure { problem, tick: self.tick, pictures: None }
+        Failure { problem, tick: self.tick, images: None }
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     disk::read_limited,
-    level::decode_picture,
+    level::decode_image,
     sim::{EventKind, Outcome, Snapshot},
     units::Tick,
 };
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
     fn fail(&mut self, tracker: &Tracker, key: &str, tick: Tick, message: String) {
         let problem =
             self.scenario.document.problem(&format!("/expect/{}/{key}", tracker.index), message);
-        self.failures.push(Failure { problem, tick, pictures: None });
+        self.failures.push(Failure { problem, tick, images: None });
     }
 
     /// Updates an active expectation with the tick that has just been played.
@@ -102,7 +102,7 @@ impl Evaluator<'_> {
     fn load_reference(&self, name: &str) -> Result<RgbImage, String> {
         let image = read_limited(&self.scenario.resolve_path(name), MAX_REFERENCE_BYTES)
             .map_err(|error| error.to_string())
-            .and_then(|bytes| decode_picture(&bytes))
+            .and_then(|bytes| decode_image(&bytes))
             .map_err(|error| {
                 format!("cannot read the picture `{name}`: {error}; `rearview shot` makes one")
             })?;
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
             );
             self.fail(tracker, "picture", snapshot.tick, message);
             if let Some(failure) = self.failures.last_mut() {
-                failure.pictures = Some([actual, difference]);
+                failure.images = Some([actual, difference]);
             }
         }
     }
@@ -225,6 +225,6 @@ impl Scenario {
         );
         let help = format!("use a longer recording, or write `seconds = {reached:.2}`");
         let problem = self.document.problem("/seconds", message).help(help);
-        Some(Failure { problem, tick: last.tick, pictures: None })
+        Some(Failure { problem, tick: last.tick, images: None })
     }
 }

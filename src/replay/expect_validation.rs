@@ -2,7 +2,7 @@
 //! turns them into problems that point at the file's lines.
 
 use super::{Expect, expect::ExpectedValue};
-use crate::{files::nearest, level::Level};
+use crate::{files::did_you_mean, level::Level};
 
 /// A mistake in an `[[expect]]` table.
 pub(super) struct InvalidKey<'a> {
@@ -108,8 +108,10 @@ impl Expect {
     pub(super) fn validate_against(&self, level: &Level) -> Option<InvalidKey<'_>> {
         let name = self.mirror.as_ref()?;
         if self.mirror_index(level).is_none() {
-            let help =
-                nearest(name, level.player.car.mirror.iter().map(|mirror| mirror.name.as_str()));
+            let help = did_you_mean(
+                name,
+                level.player.car.mirror.iter().map(|mirror| mirror.name.as_str()),
+            );
             let message = format!("the car has no mirror called `{name}`");
             return Some(InvalidKey::new("mirror", message, help));
         }

@@ -11,5 +11,5 @@ pub struct Failure {
     /// The tick at which the failure can be seen.
     pub tick: Tick,
     /// For a screenshot that differs from its reference: the screenshot, and the difference image.
-    pub pictures: Option<[RgbImage; 2]>,
+    pub images: Option<[RgbImage; 2]>,
 }

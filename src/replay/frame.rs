@@ -94,7 +94,7 @@ fn unpack(car: &PackedCar, spawn: &SpawnPoint) -> Option<VehicleState> {
         position,
         rotation: rotation.normalize(),
         velocity,
-        turning: 0.0,
+        yaw_rate: 0.0,
         steer: numbers[10],
         rolled: numbers[11],
         rpm: numbers[12],
@@ -145,7 +145,17 @@ pub struct Frame {
 
 impl Frame {
     pub fn from_snapshot(snapshot: &Snapshot, level: &Level) -> Self {
-        let Snapshot { damage, held, weather, outcome, dip, stuck, hidden, line, .. } = *snapshot;
+        let Snapshot {
+            damage,
+            caught_progress: held,
+            weather,
+            outcome,
+            dip,
+            stuck,
+            hidden,
+            spoken_line: line,
+            ..
+        } = *snapshot;
         Self {
             cars: snapshot.vehicles.iter().map(pack).collect(),
             absent: level
@@ -189,7 +199,7 @@ impl Frame {
                 .map(|(car, spawn)| unpack(car, spawn))
                 .collect::<Option<_>>()?,
             damage: damage / 100.0,
-            held: held / 100.0,
+            caught_progress: held / 100.0,
             dip: self.dip,
             mirrors: if self.mirrors.is_empty() {
                 vec![MirrorCondition::Sound; mirror_count]
@@ -198,7 +208,7 @@ impl Frame {
             },
             weather: Weather { visibility, rain: rain / 100.0 },
             hidden: self.hidden,
-            line: self.line,
+            spoken_line: self.line,
             stuck: self.stuck,
         })
     }

@@ -100,7 +100,7 @@ impl Recorder {
             name: level.file.name.clone(),
             seed: level.seed,
             difficulty: sim.config().difficulty,
-            moved: sim.config().moved,
+            moved: sim.config().start_override,
             level: level.bundle.clone(),
         };
         (Self::default(), to_json_line(&header))
@@ -108,7 +108,7 @@ impl Recorder {
 
     /// Records the tick that `sim` has just stepped with `controls`. Returns a keyframe line if
     /// one is due.
-    pub fn note(&mut self, sim: &Sim, controls: Controls) -> Option<String> {
+    pub fn record_tick(&mut self, sim: &Sim, controls: Controls) -> Option<String> {
         // Stepping a run that has ended does not advance its tick.
         if sim.snapshot().tick == self.last_tick {
             return None;

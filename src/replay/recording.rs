@@ -22,7 +22,7 @@ pub struct Recording {
     /// The version of the simulation that made it.
     pub simulation: u32,
     /// Whether the file is truncated: it lacks its last line, but is valid up to there.
-    pub cut_short: bool,
+    pub is_truncated: bool,
     /// The controls of each tick.
     pub controls: Vec<Controls>,
     pub events: Vec<Event>,
@@ -60,7 +60,7 @@ fn check_sequence(
 
 impl Recording {
     /// Whether the path ends in `.replay`.
-    pub fn is_named_by(path: &Path) -> bool {
+    pub fn matches_extension(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("replay"))
     }
 
@@ -91,7 +91,7 @@ impl Recording {
             problems.0.insert(0, problem_at(1, message.into()));
             problems
         })?;
-        let config = RunConfig { difficulty: header.difficulty, moved: header.moved };
+        let config = RunConfig { difficulty: header.difficulty, start_override: header.moved };
         if !config.is_on_map(&level) {
             return Err(problem_at(1, "the header starts the car off the map".into()).into());
         }
@@ -121,7 +121,7 @@ impl Recording {
             prepared: PreparedLevel::new(level),
             config,
             simulation: header.simulation,
-            cut_short,
+            is_truncated: cut_short,
             controls,
             events,
             keyframes,
@@ -160,7 +160,7 @@ impl Recording {
 
     /// A note for the user, if the recording is truncated.
     pub fn truncation_note(&self) -> Option<String> {
-        self.cut_short
+        self.is_truncated
             .then(|| format!("the recording is cut short at {:.2} s", self.end().seconds()))
     }
 

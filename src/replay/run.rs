@@ -35,14 +35,14 @@ pub struct Run {
     pub end: Tick,
     run_driver: RunDriver,
     /// Notes for the user, such as that the recording is truncated.
-    pub remarks: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Run {
     /// Opens a scenario or a recording. `seed` overrides a scenario's own.
     pub fn open(path: &Path, seed: Option<Seed>) -> Result<Self, Problems> {
-        if Scenario::is_named_by(path) {
-            return Self::of_scenario(&Scenario::open(path)?, seed);
+        if Scenario::matches_extension(path) {
+            return Self::from_scenario(&Scenario::open(path)?, seed);
         }
         if !path.exists() && Source::built_in(&path.to_string_lossy()).is_some() {
             let help =
@@ -56,16 +56,16 @@ impl Run {
             let message = format!("a recording plays only with its own seed, {}", own_seed.0);
             return Err(Problem::new(path.display(), message).help("leave `--seed` out").into());
         }
-        let mut run = Self::of_controls(&recording);
-        run.remarks.extend(recording.truncation_note());
+        let mut run = Self::from_recorded_controls(&recording);
+        run.notes.extend(recording.truncation_note());
         if let Err(divergence) = recording.verify() {
-            run.remarks.push(format!("playing from the stored snapshots, because {divergence}"));
+            run.notes.push(format!("playing from the stored snapshots, because {divergence}"));
             run.run_driver = RunDriver::Diverged(Arc::new(recording));
         }
         Ok(run)
     }
 
-    pub fn of_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
+    pub fn from_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
         let inputs = &scenario.file.input;
         let run_driver = match &scenario.recorded_controls {
             None => RunDriver::Scripted { driver: scenario.file.driver, inputs: inputs.clone() },
@@ -82,31 +82,31 @@ impl Run {
             config: scenario.config(),
             end: scenario.end(),
             run_driver,
-            remarks: Vec::new(),
+            notes: Vec::new(),
         })
     }
 
     /// A run of a recording's controls through the current simulation, without verifying it.
-    pub fn of_controls(recording: &Recording) -> Self {
+    pub fn from_recorded_controls(recording: &Recording) -> Self {
         let run_driver = RunDriver::Recorded(recording.controls.as_slice().into());
         Self {
             prepared: recording.prepared.clone(),
             config: recording.config,
             end: recording.end(),
             run_driver,
-            remarks: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
     /// A run in which the bot drives until `end`.
-    pub fn of_bot(prepared: Arc<PreparedLevel>, bot_mode: BotMode, end: Tick) -> Self {
+    pub fn with_bot(prepared: Arc<PreparedLevel>, bot_mode: BotMode, end: Tick) -> Self {
         let driver = if bot_mode == BotMode::Blind { DriverKind::Blind } else { DriverKind::Bot };
         Self {
             prepared,
             config: RunConfig::default(),
             end,
             run_driver: RunDriver::Scripted { driver, inputs: Vec::new() },
-            remarks: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -146,12 +146,12 @@ impl Run {
     /// Simulates the whole run. Returns the text of its recording, and the last snapshot.
     pub fn record(&self) -> (String, Snapshot) {
         let mut playback = match &self.run_driver {
-            RunDriver::Diverged(recording) => Self::of_controls(recording).play(),
+            RunDriver::Diverged(recording) => Self::from_recorded_controls(recording).play(),
             _ => self.play(),
         };
         let (mut recorder, mut text) = Recorder::start(playback.sim());
         while playback.advance() {
-            text.extend(recorder.note(playback.sim(), playback.controls()));
+            text.extend(recorder.record_tick(playback.sim(), playback.controls()));
         }
         (text + &recorder.finish(playback.sim()), playback.snapshot().clone())
     }

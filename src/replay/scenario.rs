@@ -14,7 +14,7 @@ use super::{
     expect_validation::InvalidKey,
     script::{DriverKind, Input},
 };
-use crate::files::{Document, Format, Problem, Problems, Source, portable, read_text};
+use crate::files::{Document, Format, Problem, Problems, Source, portable_path, read_text};
 use crate::{
     level::{FileKind, Level},
     sim::{Controls, Difficulty, PreparedLevel, RunConfig},
@@ -68,7 +68,7 @@ pub struct Scenario {
 
 impl Scenario {
     /// Whether the path ends in `.toml`. A run with any other path is opened as a recording.
-    pub fn is_named_by(path: &Path) -> bool {
+    pub fn matches_extension(path: &Path) -> bool {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
@@ -97,7 +97,7 @@ impl Scenario {
             scenario.validate(&mut problems);
             scenario.load_controls()?;
         }
-        problems.judge(scenario).map(|(scenario, _)| scenario)
+        problems.into_result(scenario).map(|(scenario, _)| scenario)
     }
 
     /// Opens the recording `name`. If that fails, the first problem points at `key`.
@@ -118,7 +118,7 @@ impl Scenario {
         if self.document.value.get("difficulty").is_none() {
             self.file.difficulty = recording.config.difficulty;
         }
-        self.moved = recording.config.moved;
+        self.moved = recording.config.start_override;
         self.recorded_controls = Some(recording.controls.into());
         Ok(())
     }
@@ -188,19 +188,19 @@ impl Scenario {
     }
 
     pub(super) fn config(&self) -> RunConfig {
-        RunConfig { difficulty: self.file.difficulty, moved: self.moved }
+        RunConfig { difficulty: self.file.difficulty, start_override: self.moved }
     }
 
     /// Resolves a path written in the scenario, which is relative to the scenario's folder.
     pub fn resolve_path(&self, path: &str) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(portable(path))
+        self.path.parent().unwrap_or(Path::new("")).join(portable_path(path))
     }
 
     /// Loads the level with `seed`, or else with the scenario's first seed.
     pub fn load_level(&self, seed: Option<Seed>) -> Result<Arc<PreparedLevel>, Problems> {
         let path = self.resolve_path(&self.file.level);
         let mut seed = seed.or(self.file.seed).or(self.file.seeds.map(|seeds| seeds[0]));
-        let source = if Recording::is_named_by(&path) {
+        let source = if Recording::matches_extension(&path) {
             let recording = self.open_recording("/level", &self.file.level)?;
             seed.get_or_insert(recording.prepared.level.seed);
             Some(Source::stored(recording.prepared.level.bundle.clone()))
@@ -229,6 +229,6 @@ impl Scenario {
                 problems.push(self.expect_problem(index, error));
             }
         }
-        problems.judge(Some(level)).map(|(level, _)| PreparedLevel::new(level))
+        problems.into_result(Some(level)).map(|(level, _)| PreparedLevel::new(level))
     }
 }

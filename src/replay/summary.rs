@@ -1,11 +1,7 @@
 //! Summarises a recording from its first and last lines alone, so that `profile` can list and
 //! prune recordings without loading them.
 
-use std::{
-    fs::File,
-    io::{BufRead, BufReader, Read, Seek, SeekFrom},
-    path::Path,
-};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use serde::Deserialize;
 
@@ -39,10 +35,10 @@ pub struct Summary {
 impl Summary {
     /// Reads the level's name from the start of the header, skipping the level's files, which may be
     /// large. This relies on the header being laid out exactly as the game wrote it.
-    pub fn level_name(path: &Path) -> Option<String> {
+    pub fn level_name(file: impl Read) -> Option<String> {
         const HEAD_BYTES: u64 = 4096;
         let mut head = Vec::new();
-        File::open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+        file.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
         let head = String::from_utf8_lossy(&head);
         let (before_files, _) = head.split_once(",\"level\":")?;
         let start: HeaderStart = serde_json::from_str(&format!("{before_files}}}")).ok()?;
@@ -51,14 +47,14 @@ impl Summary {
 
     /// Returns `None` if the file is not a recording or has no keyframe. The lines between the first
     /// and the last are not checked.
-    pub fn read(path: &Path) -> Option<Self> {
-        let mut file = File::open(path).ok()?;
+    pub fn read(mut file: impl Read + Seek) -> Option<Self> {
         let mut head = Vec::new();
         let mut tail = Vec::new();
-        BufReader::new((&file).take(MAX_RECORDING_BYTES)).read_until(b'\n', &mut head).ok()?;
+        BufReader::new((&mut file).take(MAX_RECORDING_BYTES)).read_until(b'\n', &mut head).ok()?;
         let HeaderStart { name, difficulty } =
             serde_json::from_str(&encoding_rs::UTF_8.decode(&head).0).ok()?;
-        file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+        let length = file.seek(SeekFrom::End(0)).ok()?;
+        file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES))).ok()?;
         file.read_to_end(&mut tail).ok()?;
         let last: Keyframe =
             tail.rsplit(|byte| *byte == b'\n').find_map(|it| serde_json::from_slice(it).ok())?;

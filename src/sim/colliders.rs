@@ -9,7 +9,7 @@ use bevy_rapier3d::{
 };
 
 use crate::{
-    level::{CELL, Ground, GroupId, Level, Obstacle, spec::CarSpec},
+    level::{GROUND_CELL_SIZE, Ground, GroupId, Level, Obstacle, spec::CarSpec},
     units::{Heading, world},
 };
 
@@ -41,13 +41,13 @@ impl PreparedLevel {
 }
 
 fn terrain_shape(ground: &Ground) -> SharedShape {
-    let reach = ground.reach;
+    let reach = ground.half_cells;
     let points = (reach * 2 + 1).as_uvec2();
     let height = |south: usize, east: usize| {
         ground.point(ivec2(east as i32 - reach.x, reach.y - south as i32)).height
     };
     let heights = Array2::from_fn(points.y as usize, points.x as usize, height);
-    let size = reach.as_vec2() * 2.0 * CELL;
+    let size = reach.as_vec2() * 2.0 * GROUND_CELL_SIZE;
     let scale = vec3(size.x, 1.0, size.y);
     SharedShape::heightfield_with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
 }
@@ -56,9 +56,9 @@ pub(super) fn obstacle_shape(obstacle: &Obstacle) -> (Pose, SharedShape) {
     let half_height = (obstacle.top - obstacle.bottom) / 2.0;
     let centre = world(obstacle.at, obstacle.bottom + half_height);
     let shape = if obstacle.round {
-        SharedShape::cylinder(half_height, obstacle.half.x)
+        SharedShape::cylinder(half_height, obstacle.half_size.x)
     } else {
-        SharedShape::cuboid(obstacle.half.x, half_height, obstacle.half.y)
+        SharedShape::cuboid(obstacle.half_size.x, half_height, obstacle.half_size.y)
     };
     (Pose::from_parts(centre, Heading::of(obstacle.facing).rotation()), shape)
 }

@@ -42,18 +42,19 @@ impl Difficulty {
 pub struct RunConfig {
     pub difficulty: Difficulty,
     /// Where the player's car stands instead of at the level's start, as after a hot reload.
-    pub moved: Option<(Place, Heading)>,
+    pub start_override: Option<(Place, Heading)>,
 }
 
 impl RunConfig {
     /// Whether the player's car starts inside this level's bounds.
     pub fn is_on_map(&self, level: &Level) -> bool {
-        self.moved.is_none_or(|(at, heading)| level.bounds().contains(at) && heading.0.is_finite())
+        self.start_override
+            .is_none_or(|(at, heading)| level.bounds().contains(at) && heading.0.is_finite())
     }
 }
 
 impl From<Difficulty> for RunConfig {
     fn from(difficulty: Difficulty) -> Self {
-        Self { difficulty, moved: None }
+        Self { difficulty, start_override: None }
     }
 }

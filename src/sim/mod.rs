@@ -30,7 +30,7 @@ pub use controls::Controls;
 pub use drivers::{Bot, BotMode, Reflexes, hearing_range, sight_range};
 use event::EventLog;
 pub use event::{Event, EventData, EventKind};
-pub use recovery::{free_road, has_room};
+pub use recovery::{has_room, nearest_free_road};
 pub use rules::EDGE_WARNING;
 pub use simulation::{Sim, VERSION};
 pub use snapshot::{MirrorCondition, Outcome, Snapshot};

@@ -44,9 +44,9 @@ const BOOT_BELOW_BELT: f32 = 0.04;
 
 /// How dazzled a driver is, from 0 to 1. Glare takes hold at once, and fades slowly.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Eyes(pub f32);
+pub struct Dazzle(pub f32);
 
-impl Eyes {
+impl Dazzle {
     /// Takes in [`RearView::worst_dazzle`], this many seconds after the last look.
     pub fn look(&mut self, dazzle: f32, seconds: f32) {
         let fading = if self.are_blinded() { RECOVERY } else { 1.0 };
@@ -234,7 +234,7 @@ impl<'a> RearView<'a> {
     }
 
     /// Whether a driver could tell, from any mirror, where a pursuer is and what it signals.
-    pub fn makes_out(&self, pursuer: VehicleId) -> bool {
+    pub fn can_read_signal(&self, pursuer: VehicleId) -> bool {
         let player = self.snapshot.player();
         let state = &self.snapshot.vehicles[pursuer];
         let tail_lit = (player.beams != Beams::Dark || player.braking)

@@ -53,9 +53,10 @@ impl Recovery {
 
     /// Where a stuck car goes when its driver asks: a free spot on the stretch of road that it left.
     pub fn request(&mut self, level: &Level, snapshot: &Snapshot) -> Option<(Place, Heading)> {
-        let at = snapshot.stuck.then(|| free_road(level, snapshot, self.last_on_road))??;
+        let at =
+            snapshot.stuck.then(|| nearest_free_road(level, snapshot, self.last_on_road))??;
         *self = Self::new(at);
-        Some((at, Heading::of(level.roads.way_to(at, level.file.goal.at))))
+        Some((at, Heading::of(level.roads.direction_towards(at, level.file.goal.at))))
     }
 }
 
@@ -69,7 +70,7 @@ pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
 
 /// The nearest spot of road that [`has_room`], and is on the same side of every wall as `near`.
 /// From a place that is walled off from all roads, it starts from the nearest road.
-pub fn free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Place> {
+pub fn nearest_free_road(level: &Level, snapshot: &Snapshot, near: Place) -> Option<Place> {
     let roads = &level.roads;
     // A car can go round a post or a tree. One that a hot reload has built over must get out.
     let is_wall = |obstacle: &Obstacle| {

@@ -69,8 +69,8 @@ impl Rules {
         for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
         {
             let is_due = || {
-                trigger.circle().is_some_and(|circle| circle.meets(from, to))
-                    || trigger.area.as_ref().is_some_and(|area| area.meets(from, to))
+                trigger.circle().is_some_and(|circle| circle.intersects_segment(from, to))
+                    || trigger.area.as_ref().is_some_and(|area| area.intersects_segment(from, to))
                     || trigger.time.is_some_and(|time| snapshot.tick >= Tick::nearest(time))
             };
             if self.fired_triggers[index] || !is_due() {
@@ -87,7 +87,7 @@ impl Rules {
             self.forecast.visibility = trigger.visibility.unwrap_or(self.forecast.visibility);
             self.forecast.rain = trigger.rain.unwrap_or(self.forecast.rain);
             if trigger.say.is_some() {
-                snapshot.line = Some((index as u16, snapshot.tick));
+                snapshot.spoken_line = Some((index as u16, snapshot.tick));
             }
             events.add(EventData::Trigger { index });
         }
@@ -115,7 +115,7 @@ impl Rules {
         let to = snapshot.player().place();
         for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
             if !self.passed_checkpoints[index]
-                && checkpoint.meets(from, to)
+                && checkpoint.intersects_segment(from, to)
                 && snapshot.damage < 1.0
             {
                 self.passed_checkpoints[index] = true;
@@ -134,12 +134,13 @@ impl Rules {
         } else {
             -HELD_RECOVERY
         };
-        snapshot.held = (snapshot.held + rate * Tick::SECONDS).clamp(0.0, 1.0);
-        snapshot.outcome = if level.file.goal.meets(from, to) {
+        snapshot.caught_progress =
+            (snapshot.caught_progress + rate * Tick::SECONDS).clamp(0.0, 1.0);
+        snapshot.outcome = if level.file.goal.intersects_segment(from, to) {
             Outcome::Escaped
         } else if snapshot.damage >= 1.0 {
             Outcome::Wrecked
-        } else if snapshot.held >= 1.0 {
+        } else if snapshot.caught_progress >= 1.0 {
             Outcome::Caught
         } else {
             Outcome::Driving

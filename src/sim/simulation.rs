@@ -70,7 +70,7 @@ impl Sim {
             controls: vec![Controls::default(); cars.len()],
             spins: vec![Vec3::ZERO; cars.len()],
             rules: Rules::new(level),
-            recovery: Recovery::new(config.moved.map_or(level.player.at, |(at, _)| at)),
+            recovery: Recovery::new(config.start_override.map_or(level.player.at, |(at, _)| at)),
             damage: Damage::default(),
             events: EventLog::default(),
             hasher: StateHasher::default(),
@@ -81,7 +81,7 @@ impl Sim {
             prepared,
         };
         sim.read_bodies();
-        if let Some((at, heading)) = config.moved {
+        if let Some((at, heading)) = config.start_override {
             sim.set_down(VehicleId::PLAYER, at, heading);
         }
         sim
@@ -261,7 +261,7 @@ impl Sim {
             state.position = body.translation();
             state.rotation = *body.rotation();
             state.velocity = body.linvel();
-            state.turning = -body.angvel().y;
+            state.yaw_rate = -body.angvel().y;
             self.spins[state.id.index()] = body.angvel();
         }
     }

@@ -46,7 +46,7 @@ pub struct Snapshot {
     /// To the player's car, from 0 to 1, where 1 is wrecked.
     pub damage: f32,
     /// How near the player is to being caught, from 0 to 1.
-    pub held: f32,
+    pub caught_progress: f32,
     /// Whether the centre mirror is dipped.
     pub dip: bool,
     /// One for each of the player's mirrors.
@@ -54,7 +54,7 @@ pub struct Snapshot {
     pub weather: Weather,
     pub hidden: HiddenGroups,
     /// The last trigger that had something to say, and when it fired.
-    pub line: Option<(u16, Tick)>,
+    pub spoken_line: Option<(u16, Tick)>,
     /// Whether the player has been trying to move, and failing.
     pub stuck: bool,
 }
@@ -86,6 +86,10 @@ impl Snapshot {
             next.vehicles.get(from.id).map_or(*from, |to| from.blend(to, share))
         };
         let vehicles = self.vehicles.iter().map(blend).collect();
-        Self { vehicles, held: self.held.lerp(next.held, share), ..self.clone() }
+        Self {
+            vehicles,
+            caught_progress: self.caught_progress.lerp(next.caught_progress, share),
+            ..self.clone()
+        }
     }
 }

@@ -18,7 +18,7 @@ impl StateHasher {
         let words = [
             controls.bits(),
             snapshot.damage.to_bits(),
-            snapshot.held.to_bits(),
+            snapshot.caught_progress.to_bits(),
             snapshot.outcome as u32 | mirrors << 8,
             snapshot.hidden.0 as u32,
             (snapshot.hidden.0 >> 32) as u32,

@@ -48,7 +48,7 @@ pub struct VehicleState {
     pub rotation: Quat,
     pub velocity: Vec3,
     /// Radians a second, to the right.
-    pub turning: f32,
+    pub yaw_rate: f32,
     /// The front wheels' angle, in radians to the right.
     pub steer: f32,
     /// Metres that the wheels have rolled forwards.
@@ -88,7 +88,7 @@ impl VehicleState {
     }
 
     /// Negative when it rolls backwards.
-    pub fn onward_speed(&self) -> f32 {
+    pub fn forward_speed(&self) -> f32 {
         self.velocity.dot(self.forward())
     }
 
@@ -122,7 +122,7 @@ impl VehicleState {
         Obstacle {
             at: self.place(),
             facing: self.facing(),
-            half,
+            half_size: half,
             round: false,
             bottom: self.position.y,
             top: self.position.y + car.body.height,
@@ -136,7 +136,7 @@ impl VehicleState {
             position: self.position.lerp(next.position, share),
             rotation: self.rotation.slerp(next.rotation, share),
             velocity: self.velocity.lerp(next.velocity, share),
-            turning: self.turning.lerp(next.turning, share),
+            yaw_rate: self.yaw_rate.lerp(next.yaw_rate, share),
             steer: self.steer.lerp(next.steer, share),
             rolled: self.rolled.lerp(next.rolled, share),
             rpm: self.rpm.lerp(next.rpm, share),

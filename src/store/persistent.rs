@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
 use super::{Storage, UNWRITABLE_ADVICE, edit};
-use crate::files::{LARGEST_TEXT, Problem, decode};
+use crate::files::{MAX_TEXT_BYTES, Problem, decode};
 
 /// The version of the settings and progress files that this release writes.
 const FORMAT: u32 = 1;
@@ -58,7 +58,7 @@ fn read<T: Default + DeserializeOwned>(
     }
     let name = path.display().to_string();
     let bytes = storage
-        .read(path, LARGEST_TEXT)
+        .read(path, MAX_TEXT_BYTES)
         .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
     let text = decode(&name, &bytes)?;
     let to_problem = |error: toml::de::Error| {

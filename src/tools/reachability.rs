@@ -42,7 +42,7 @@ pub fn drive_to_goal(mut level: Level) -> Result<Tick, GoalNotReached> {
     // Where and when the bot last made progress.
     let mut progress_place = level.player.at;
     let mut progress_tick = Tick::nearest(wait);
-    let mut playback = Run::of_bot(PreparedLevel::new(level), BotMode::Blind, end).play();
+    let mut playback = Run::with_bot(PreparedLevel::new(level), BotMode::Blind, end).play();
     while playback.snapshot().tick.seconds_since(progress_tick) < STUCK_SECONDS
         && playback.advance()
     {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::toml_text::quoted;
 use crate::{
     disk::{Output, OutputFormat, Overwrite},
-    files::portable,
+    files::portable_path,
     level::folder::ends_with,
 };
 
@@ -18,7 +18,7 @@ pub fn write(name: &Path, overwrite: Overwrite) -> Result<[PathBuf; 2]> {
     let title = title.and_then(|title| title.to_str()).context("give the level a name")?;
     let file = format!("{title}.toml");
     ensure!(
-        !ends_with(Path::new(&file), ".scenario.toml") && portable(&file) == file,
+        !ends_with(Path::new(&file), ".scenario.toml") && portable_path(&file) == file,
         "`{title}` cannot name a level: leave out backslashes, leading spaces and `.scenario`"
     );
     let paths = [name.with_file_name(&file), name.with_file_name(format!("{title}.scenario.toml"))];

@@ -56,7 +56,7 @@ pub fn write_wav(
         let is_synthesised = now.after(LEAD_IN_SECONDS) >= from;
         // During the tail, the snapshot is an old one that the speaker has had already.
         if is_synthesised && snapshot.tick == now {
-            speaker.hear(run.level(), snapshot, playback.events(), Volumes::default());
+            speaker.update(run.level(), snapshot, playback.events(), Volumes::default());
         }
         let sample_count = if is_synthesised { SAMPLES_PER_TICK * CHANNELS } else { 0 };
         let samples = stream.by_ref().take(sample_count);

@@ -7,4 +7,4 @@ use crate::view::Quality;
 
 /// The quality that is used when the quality setting is "auto".
 #[derive(Resource)]
-pub struct Automatic(pub Quality);
+pub struct AutoQuality(pub Quality);

@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    auto_quality::Automatic, debug_overlay::FREE_CAMERA_BRIGHTNESS, mirror_previews, style,
+    auto_quality::AutoQuality, debug_overlay::FREE_CAMERA_BRIGHTNESS, mirror_previews, style,
 };
 use crate::{
     game::{CameraController, Game, GameMode, Screen},
@@ -32,7 +32,7 @@ pub fn apply_settings(
     settings: Res<Persistent<Settings>>,
     game: Res<Game>,
     camera_controller: Res<CameraController>,
-    auto_quality: Res<Automatic>,
+    auto_quality: Res<AutoQuality>,
     mut options: ResMut<ViewOptions>,
     mut bindings: ResMut<Bindings>,
     mut ui_scale: ResMut<UiScale>,
@@ -48,7 +48,9 @@ pub fn apply_settings(
             .then_some((mirror_previews::LAB_PIXELS_PER_METRE * physical_scale) as u32);
     } else if mirror_previews::shows_large_mirrors(&settings, &game, &camera_controller) {
         view.shown_elsewhere = Some(
-            (mirror_previews::LARGE_PIXELS_PER_METRE * physical_scale * settings.scale()) as u32,
+            (mirror_previews::LARGE_PIXELS_PER_METRE
+                * physical_scale
+                * settings.clamped_render_scale()) as u32,
         );
     }
     if camera_controller.free.is_some() && game.drive().is_some() {

@@ -102,7 +102,7 @@ fn message_text(render_state: &RenderState, drive: Option<&Drive>) -> Option<Str
     let level = render_state.level();
     let snapshot = &render_state.snapshot;
     let player = snapshot.player();
-    let trigger_line = snapshot.line.and_then(|(trigger, when)| {
+    let trigger_line = snapshot.spoken_line.and_then(|(trigger, when)| {
         let line = level.file.trigger.get(usize::from(trigger))?.say.clone()?;
         let duration = LINE_BASE_SECONDS + line.chars().count() as f32 / READING_CHARS_PER_SECOND;
         (snapshot.tick.seconds_since(when) < duration).then_some(line)
@@ -117,7 +117,7 @@ fn message_text(render_state: &RenderState, drive: Option<&Drive>) -> Option<Str
             .take_while(|event| snapshot.tick.seconds_since(event.tick) < EVENT_HINT_SECONDS)
             .any(|event| event.kind() == kind)
     };
-    let urgent = if drive.waiting > 0.0 {
+    let urgent = if drive.get_ready_seconds > 0.0 {
         Some("Get ready")
     } else if !level.bounds().inflate(-EDGE_WARNING).contains(player.place()) {
         Some("Nothing lies this way. Turn back.")
@@ -130,7 +130,7 @@ fn message_text(render_state: &RenderState, drive: Option<&Drive>) -> Option<Str
         Some("Checkpoint")
     } else if player.ignition == Ignition::Off {
         Some("{engine} starts the engine.")
-    } else if player.rolled.abs() < CONTROLS_HINT_METRES && snapshot.line.is_none() {
+    } else if player.rolled.abs() < CONTROLS_HINT_METRES && snapshot.spoken_line.is_none() {
         Some("{throttle} drive    {brake} brake    {left} {right} steer")
     } else {
         None
@@ -159,7 +159,7 @@ fn guide_text(render_state: &RenderState) -> String {
 
 /// The errors in the level that is being edited, or else the game's latest notice.
 fn notice_text(game: &Game) -> Option<String> {
-    let broken = game.drive().and_then(|drive| drive.broken.as_ref());
+    let broken = game.drive().and_then(|drive| drive.reload_error.as_ref());
     let first_errors = |errors: &String| {
         let mut each = errors.split("\n\n");
         let shown = each.by_ref().take(MAX_ERRORS).collect::<Vec<_>>().join("\n\n");
@@ -182,8 +182,8 @@ fn camera_position_text(render_state: &RenderState, camera: Transform) -> String
 
 /// The countdown to being caught, while pursuers are holding the player still.
 fn caught_warning_text(snapshot: &Snapshot) -> Option<String> {
-    let left = ((1.0 - snapshot.held) * 10.0).ceil() as usize;
-    (snapshot.held > CAUGHT_WARNING_FROM && snapshot.outcome == Outcome::Driving)
+    let left = ((1.0 - snapshot.caught_progress) * 10.0).ceil() as usize;
+    (snapshot.caught_progress > CAUGHT_WARNING_FROM && snapshot.outcome == Outcome::Driving)
         .then(|| format!("They have you. Move!\n{}{}", "●".repeat(left), "○".repeat(10 - left)))
 }
 
@@ -213,7 +213,7 @@ impl HudContent<'_, '_> {
 
     /// Replaces placeholders such as `{brake}` with the player's keys or buttons.
     fn with_bindings(&self, template: &str) -> String {
-        self.bindings.spell(template, self.input.device)
+        self.bindings.expand_placeholders(template, self.input.device)
     }
 
     fn text_for(&mut self, slot: HudText) -> Option<String> {
@@ -232,7 +232,7 @@ impl HudContent<'_, '_> {
             return Some(camera_position_text(&self.render_state, pose));
         }
         let drive = self.game.drive();
-        if drive.is_some_and(|drive| drive.broken.is_some()) {
+        if drive.is_some_and(|drive| drive.reload_error.is_some()) {
             return None;
         }
         message_text(&self.render_state, drive).map(|line| self.with_bindings(&line))

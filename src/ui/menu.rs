@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::{
-    auto_quality::Automatic,
+    auto_quality::AutoQuality,
     page::{Effect, Page},
     pages::{LARGEST_SEED, MenuContext},
 };
@@ -178,7 +178,7 @@ pub struct MenuController<'w> {
     render_state: Res<'w, RenderState>,
     progress: Res<'w, Persistent<Progress>>,
     user_dirs: Res<'w, UserDirs>,
-    auto_quality: Res<'w, Automatic>,
+    auto_quality: Res<'w, AutoQuality>,
     game_commands: MessageWriter<'w, GameCommand>,
 }
 
@@ -214,7 +214,7 @@ impl MenuController<'_> {
             }
             None => {}
         }
-        self.input.spend();
+        self.input.consume_presses();
     }
 
     /// Applies `navs` in order, starting with the focus on row `focus`, and stores the resulting
@@ -244,7 +244,7 @@ impl MenuController<'_> {
             };
             // A command may change the screen, so the remaining input is not for this page.
             let is_command = matches!(effect, Effect::GameCommand(_));
-            self.input.spend();
+            self.input.consume_presses();
             self.apply_effect(effect);
             if is_command {
                 break;

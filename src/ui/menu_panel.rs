@@ -191,7 +191,11 @@ fn spawn_column(
         let title_color = if page.alert { ALERT } else { ACCENT };
         column.spawn((indented(), text(&page.title, &fonts.heading, title_size, title_color)));
         if !page.description.is_empty() {
-            column.spawn(paragraph(&bindings.spell(&page.description, panel.device), 18.0, TEXT));
+            column.spawn(paragraph(
+                &bindings.expand_placeholders(&page.description, panel.device),
+                18.0,
+                TEXT,
+            ));
         }
         let list = Node {
             flex_direction: FlexDirection::Column,

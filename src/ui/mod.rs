@@ -18,7 +18,7 @@ mod window_title;
 
 use bevy::prelude::*;
 
-pub use auto_quality::Automatic;
+pub use auto_quality::AutoQuality;
 
 use crate::{game::GameSystems, view::ViewSystems};
 

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    game::{GameCommand, Lab, Screen},
+    game::{GameCommand, LabOptions, Screen},
     input::Action,
     profile::Settings,
 };
@@ -18,7 +18,7 @@ pub enum Effect {
     /// Waits for the key or button to bind.
     Rebind(Action),
     Seed(u32),
-    Lab(Lab),
+    Lab(LabOptions),
 }
 
 /// One line of a menu.

@@ -23,8 +23,11 @@ pub fn apply_render_scale(
     upscalers: Query<(Entity, &Upscaler)>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let wanted_size = (settings.scale() < FULL_SCALE)
-        .then(|| (window.physical_size().as_vec2() * settings.scale()).as_uvec2().max(UVec2::ONE));
+    let wanted_size = (settings.clamped_render_scale() < FULL_SCALE).then(|| {
+        (window.physical_size().as_vec2() * settings.clamped_render_scale())
+            .as_uvec2()
+            .max(UVec2::ONE)
+    });
     if wanted_size == upscalers.iter().next().map(|(_, upscaler)| upscaler.texture_size) {
         return;
     }

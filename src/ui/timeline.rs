@@ -244,7 +244,7 @@ fn key_hints(replay_player: &ReplayPlayer, bindings: &Bindings, device: Device) 
         _ if replay_player.playing => "[←→] skip    [↑↓] speed",
         _ => "[←→] step    [↑↓] speed",
     };
-    bindings.spell(
+    bindings.expand_placeholders(
         &format!("{accept} {toggle}    {moving}    {{camera}} camera    {back} back"),
         device,
     )

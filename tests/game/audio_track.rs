@@ -47,7 +47,7 @@ impl AudioTrack {
         change(&mut snapshot);
         let mut stream = speaker.decoder();
         Self::from_interleaved((0..4).flat_map(|_| {
-            speaker.hear(run.level(), &snapshot, &[], volumes);
+            speaker.update(run.level(), &snapshot, &[], volumes);
             stream.by_ref().take(2 * SAMPLE_RATE as usize).collect::<Vec<_>>()
         }))
     }

@@ -1,11 +1,12 @@
 //! The trace columns and exit codes that users' scripts rely on.
 
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 #[test]
 fn a_trace_starts_with_the_documented_columns_and_has_one_row_per_tick() {
-    let trace =
-        CliFixture::new().ok(&["trace", &project("tests/scenarios/straight.scenario.toml")]).out;
+    let trace = CliFixture::new()
+        .ok(&["trace", &project_path("tests/scenarios/straight.scenario.toml")])
+        .stdout;
     let columns =
         "tick,seconds,east,north,height,heading,pitch,roll,speed_kmh,nearest_pursuer_m,outcome,";
     assert!(trace.starts_with(columns), "{}", &trace[..200]);

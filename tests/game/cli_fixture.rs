@@ -18,12 +18,12 @@ pub struct CliFixture(TempDir);
 pub struct CommandOutput {
     /// `None` if a signal killed it.
     pub status: Option<i32>,
-    pub out: String,
-    pub err: String,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 /// The absolute path of a file or folder in this repository.
-pub fn project(path: &str) -> String {
+pub fn project_path(path: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path).display().to_string()
 }
 
@@ -64,7 +64,7 @@ impl CliFixture {
     #[track_caller]
     pub fn ok(&self, args: &[&str]) -> CommandOutput {
         let output = self.run(args);
-        assert_eq!(output.status, Some(0), "{args:?}\n{}{}", output.out, output.err);
+        assert_eq!(output.status, Some(0), "{args:?}\n{}{}", output.stdout, output.stderr);
         output
     }
 
@@ -72,8 +72,8 @@ impl CliFixture {
     #[track_caller]
     pub fn fails(&self, args: &[&str]) -> String {
         let output = self.run(args);
-        assert_eq!(output.status, Some(1), "{args:?}\n{}{}", output.out, output.err);
-        output.out + &output.err
+        assert_eq!(output.status, Some(1), "{args:?}\n{}{}", output.stdout, output.stderr);
+        output.stdout + &output.stderr
     }
 }
 
@@ -82,7 +82,11 @@ impl CommandOutput {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 

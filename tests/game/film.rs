@@ -2,12 +2,12 @@
 
 use std::{fs::File, io::BufReader};
 
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 #[test]
 fn a_film_has_the_requested_frames_and_each_differs_from_the_last() {
     let cli = CliFixture::new();
-    let scenario = project("tests/scenarios/straight.scenario.toml");
+    let scenario = project_path("tests/scenarios/straight.scenario.toml");
     let film = |out: &str| {
         cli.ok(&[
             "film", &scenario, "--out", out, "--from", "5", "--to", "6", "--fps", "4", "--size",

@@ -47,7 +47,7 @@ fn read_intact_round(home: &UserDirs, at_least: u32) -> u32 {
 
 #[test]
 fn a_kill_during_a_save_loses_neither_settings_nor_progress() {
-    if let Some(folder) = subprocess::folder() {
+    if let Some(folder) = subprocess::rerun_folder() {
         save_forever(&UserDirs::at(folder));
     }
     let cli = CliFixture::new();
@@ -55,8 +55,9 @@ fn a_kill_during_a_save_loses_neither_settings_nor_progress() {
     let mut rounds = 0;
     let home = UserDirs::at(cli.path("home"));
     for _ in 0..25 {
-        let mut child =
-            subprocess::Process::of(subprocess::again(&cli.path("home")).stdout(Stdio::null()));
+        let mut child = subprocess::KillOnDrop::of(
+            subprocess::rerun_command(&cli.path("home")).stdout(Stdio::null()),
+        );
         while read_intact_round(&home, rounds) < rounds + 2 {
             assert!(child.is_running());
         }

@@ -25,9 +25,9 @@ fn scatter(kind: &str, count: u32, extra_keys: &str) -> String {
 #[cfg(target_os = "linux")]
 fn a_crowd_of_props_signs_and_models_is_drawn_within_a_gigabyte() {
     // Peak memory is measured for a whole process, so this test must have one to itself.
-    if subprocess::folder().is_none() {
-        let output = CommandOutput::of(&mut subprocess::again(".".as_ref()));
-        assert!(output.status == Some(0) && output.out.contains("1 passed"), "{output:?}");
+    if subprocess::rerun_folder().is_none() {
+        let output = CommandOutput::of(&mut subprocess::rerun_command(".".as_ref()));
+        assert!(output.status == Some(0) && output.stdout.contains("1 passed"), "{output:?}");
         return;
     }
     let cli = CliFixture::new();
@@ -43,7 +43,7 @@ fn a_crowd_of_props_signs_and_models_is_drawn_within_a_gigabyte() {
         renderer.draw(RenderState::new(run.prepared.clone(), run.at(Tick(0)))).unwrap();
     }
     // `VmHWM` is the peak resident set size.
-    let peak = subprocess::megabytes("VmHWM").unwrap();
+    let peak = subprocess::memory_megabytes("VmHWM").unwrap();
     assert!(peak < 1000, "{peak} MB");
 }
 

@@ -116,10 +116,13 @@ fn record_replaces_a_recording_only_after_backing_it_up() {
     cli.write("blocked", "a file, not a folder");
     assert_refused(&cli, &format!("{record} --failures blocked"), "run.replay", "no copy");
 
-    let output = cli.ok(&split_args(record)).err;
+    let output = cli.ok(&split_args(record)).stderr;
     assert!(cli.read(labelled_value(&output, "the old recording")) == old);
     assert!(cli.read("run.replay").len() < old.len());
-    assert!(!cli.ok(&split_args(record)).err.contains("the old recording"), "nothing has changed");
+    assert!(
+        !cli.ok(&split_args(record)).stderr.contains("the old recording"),
+        "nothing has changed"
+    );
 }
 
 #[test]
@@ -132,7 +135,7 @@ fn ctrl_c_leaves_no_temporary_file() {
     for (out, folder) in [("clips/clip.png", "clips"), ("frames", "frames")] {
         let mut command =
             cli.command(&["film", "long.scenario.toml", "--size", "32x18", "--out", out]);
-        let mut film = crate::subprocess::Process::of(command.stderr(Stdio::null()));
+        let mut film = crate::subprocess::KillOnDrop::of(command.stderr(Stdio::null()));
         let file_names = || {
             let entries = fs::read_dir(cli.path(folder)).into_iter().flatten().flatten();
             entries.map(|entry| entry.file_name().into_string().unwrap()).collect::<Vec<_>>()

@@ -12,7 +12,8 @@ use std::{
 
 use rearview::{
     profile::recordings::{
-        MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin, RecordingWriter, Recordings, Shelf,
+        MAX_AUTOMATIC_BYTES, MAX_AUTOMATIC_RUNS, RecordingCategory, RecordingOrigin,
+        RecordingWriter, Recordings,
     },
     replay::Recording,
     sim::{Controls, Difficulty, Outcome, Sim},
@@ -22,17 +23,21 @@ use rearview::{
 use crate::{cli_fixture::CliFixture, test_level};
 
 fn drive(store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
-    drive_with_origin(Origin::NewRun, store, ticks)
+    drive_with_origin(RecordingOrigin::NewRun, store, ticks)
 }
 
 /// Drives the test level at full throttle while recording, and leaves the recording open.
-fn drive_with_origin(origin: Origin, store: &Recordings, ticks: u32) -> (RecordingWriter, Sim) {
+fn drive_with_origin(
+    origin: RecordingOrigin,
+    store: &Recordings,
+    ticks: u32,
+) -> (RecordingWriter, Sim) {
     let mut sim = Sim::new(test_level::run("", 1.0, "").prepared, Difficulty::Hard);
     let mut writer = store.begin(&sim, origin);
     let controls = Controls::default().with_throttle(1.0);
     for _ in 0..ticks {
         sim.step(controls);
-        writer.note(&sim, controls);
+        writer.record_tick(&sim, controls);
     }
     (writer, sim)
 }
@@ -88,12 +93,12 @@ fn each_run_gets_a_file_of_its_own_that_verifies_and_is_listed() {
     let store = Recordings::new(cli.path("replays"));
     let [first, second] = [90, 30].map(|ticks| record_run(&store, ticks).unwrap());
     File::options().write(true).open(&first).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    assert!(cli.ok(&["test", "replays"]).out.contains("2 passed"));
+    assert!(cli.ok(&["test", "replays"]).stdout.contains("2 passed"));
     let list = store.list();
     let listed: Vec<_> = list.iter().map(|it| (&it.path, it.seconds)).collect();
     assert_eq!(listed, [(&second, 0.5), (&first, 1.5)]);
-    let summary = (list[0].level.as_str(), list[0].shelf, list[0].outcome, list[0].difficulty);
-    assert_eq!(summary, ("Yard", Shelf::Automatic, Outcome::Driving, Difficulty::Hard));
+    let summary = (list[0].level.as_str(), list[0].category, list[0].outcome, list[0].difficulty);
+    assert_eq!(summary, ("Yard", RecordingCategory::Automatic, Outcome::Driving, Difficulty::Hard));
 }
 
 #[test]
@@ -112,7 +117,7 @@ fn a_run_that_is_never_finished_is_on_disk_to_within_a_second() {
     let (_still_open, _) = drive(&store, 200);
     let saved = wait_for(|| store.list().pop().filter(|it| it.seconds > 140.0 / 60.0));
     let recording = Recording::open(&saved.path).unwrap();
-    assert!(recording.cut_short && recording.end() > Tick(140) && recording.verify().is_ok());
+    assert!(recording.is_truncated && recording.end() > Tick(140) && recording.verify().is_ok());
 }
 
 #[test]
@@ -131,7 +136,7 @@ fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
     assert!(error.contains("not being recorded") && error.contains("replays"), "{error}");
     for _ in 0..30 {
         sim.step(Controls::default());
-        writer.note(&sim, Controls::default());
+        writer.record_tick(&sim, Controls::default());
     }
     assert_eq!((writer.take_error(), writer.finish(&sim)), (None, None));
 }
@@ -140,7 +145,7 @@ fn a_folder_that_cannot_be_written_is_reported_once_and_play_goes_on() {
 fn pruning_deletes_the_oldest_automatic_recordings_and_none_that_the_user_named() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let old = write_earlier_runs(&cli, MOST_AUTOMATIC + 5, SMALL_BYTES, 100);
+    let old = write_earlier_runs(&cli, MAX_AUTOMATIC_RUNS + 5, SMALL_BYTES, 100);
     let protected = [
         "kept/2026-01-02-030405-yard.replay",
         "best/2026-01-02-030405-yard.replay",
@@ -150,9 +155,11 @@ fn pruning_deletes_the_oldest_automatic_recordings_and_none_that_the_user_named(
         "automatic/2026-01-02-030405-yard copy.replay",
         "automatic/2026-01-02-030405-yard-2-best.replay",
     ]
-    .map(|name| write_old_recording(&cli, name, MOST_AUTOMATIC_BYTES, 99_999));
+    .map(|name| write_old_recording(&cli, name, MAX_AUTOMATIC_BYTES, 99_999));
     assert!(record_run(&store, 20).unwrap().exists());
-    assert!(old.iter().enumerate().all(|(age, path)| path.exists() == (age + 1 < MOST_AUTOMATIC)));
+    assert!(
+        old.iter().enumerate().all(|(age, path)| path.exists() == (age + 1 < MAX_AUTOMATIC_RUNS))
+    );
     assert_eq!(which_exist(&protected), [true; 7]);
 }
 
@@ -161,7 +168,7 @@ fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
     let small = write_earlier_runs(&cli, 50, SMALL_BYTES, 200);
-    let large = write_earlier_runs(&cli, 4, MOST_AUTOMATIC_BYTES * 2 / 5, 100);
+    let large = write_earlier_runs(&cli, 4, MAX_AUTOMATIC_BYTES * 2 / 5, 100);
     record_run(&store, 20).unwrap();
     assert_eq!(which_exist(&large), [true, true, false, false]);
     assert_eq!(which_exist(&small), [true; 50]);
@@ -171,14 +178,14 @@ fn large_runs_push_out_older_large_runs_and_leave_the_small_ones() {
 fn consecutive_reloads_count_as_one_run_and_are_pruned_first_when_space_is_short() {
     let cli = CliFixture::new();
     let store = Recordings::new(cli.path("replays"));
-    let old = write_earlier_runs(&cli, MOST_AUTOMATIC - 1, SMALL_BYTES, 200);
+    let old = write_earlier_runs(&cli, MAX_AUTOMATIC_RUNS - 1, SMALL_BYTES, 200);
     record_run(&store, 20).unwrap();
     let reload = || {
-        let (writer, sim) = drive_with_origin(Origin::Reload, &store, 20);
+        let (writer, sim) = drive_with_origin(RecordingOrigin::Reload, &store, 20);
         writer.finish(&sim).unwrap()
     };
     let reloads: Vec<_> = (0..20).map(|_| reload()).collect();
-    assert_eq!(which_exist(&old), [true; MOST_AUTOMATIC - 1]);
+    assert_eq!(which_exist(&old), [true; MAX_AUTOMATIC_RUNS - 1]);
     assert_eq!(which_exist(&reloads), [true; 20]);
 
     let resize = |path: &PathBuf, bytes: u64| {
@@ -187,12 +194,12 @@ fn consecutive_reloads_count_as_one_run_and_are_pruned_first_when_space_is_short
         file.set_len(bytes).unwrap();
         file.set_modified(modified).unwrap();
     };
-    resize(&old[5], MOST_AUTOMATIC_BYTES / 2);
+    resize(&old[5], MAX_AUTOMATIC_BYTES / 2);
     for path in &reloads {
-        resize(path, MOST_AUTOMATIC_BYTES / 10);
+        resize(path, MAX_AUTOMATIC_BYTES / 10);
     }
     let newest = reload();
-    assert_eq!(which_exist(&old), [true; MOST_AUTOMATIC - 1]);
+    assert_eq!(which_exist(&old), [true; MAX_AUTOMATIC_RUNS - 1]);
     // The newest recording may have reused the name of one that was pruned.
     assert_eq!(reloads.iter().filter(|path| path.exists() && **path != newest).count(), 4);
 }
@@ -211,7 +218,7 @@ fn a_best_run_replaces_only_the_best_for_its_key_and_a_kept_one_replaces_nothing
     assert_ne!(store.keep(&best).unwrap(), kept);
     store.keep(&quick).unwrap();
     let mut listed: Vec<_> =
-        store.list().iter().map(|it| (it.shelf.name(), it.seconds as u32)).collect();
+        store.list().iter().map(|it| (it.category.name(), it.seconds as u32)).collect();
     listed.sort();
     let expected =
         [("automatic", 2), ("best", 1), ("best", 2), ("kept", 1), ("kept", 1), ("kept", 2)];

@@ -16,10 +16,10 @@ use rearview::{
     view::{MirrorMode, Quality},
 };
 
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 fn released_path(name: &str) -> String {
-    project(&format!("tests/released/{name}"))
+    project_path(&format!("tests/released/{name}"))
 }
 
 /// Copies the released settings and progress into the fixture, and uses it as the user's folder.
@@ -78,7 +78,7 @@ fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends(
         let recording = Recording::open(file.as_ref()).unwrap();
         assert_eq!(recording.prepared.level.file.name, expected.level);
         assert_eq!(recording.config.difficulty, expected.difficulty);
-        assert_eq!((recording.end(), recording.cut_short), (expected.end, false));
+        assert_eq!((recording.end(), recording.is_truncated), (expected.end, false));
         assert_eq!(recording.events.len(), expected.events);
 
         let mut playback = Run::open(file.as_ref(), None).unwrap().play();
@@ -160,5 +160,8 @@ fn released_progress_opens_with_each_best_time_under_its_level() {
     let recording = Recording::open(released_path("last-fare.jsonl").as_ref()).unwrap();
     let fingerprint = recording.prepared.level.bundle.fingerprint();
     assert_eq!(best(LevelId::File("last-fare.toml".into()), &fingerprint, Difficulty::Hard), 61.5);
-    assert_eq!(LevelId::tonight(&progress).unwrap().1, LevelId::BuiltIn("night-3".into()));
+    assert_eq!(
+        LevelId::next_unbeaten_night(&progress).unwrap().1,
+        LevelId::BuiltIn("night-3".into())
+    );
 }

@@ -14,7 +14,7 @@ use rearview::{
 use serde_json::{Value, json};
 
 use crate::{
-    cli_fixture::{CliFixture, project},
+    cli_fixture::{CliFixture, project_path},
     test_level::{
         self, PURSUER, SWERVE, sample_recording, with_edited_line, with_one_control_changed,
     },
@@ -36,7 +36,7 @@ fn record_controls(run: &Run, controls: impl IntoIterator<Item = Controls>) -> (
     let (mut recorder, mut text) = Recorder::start(&sim);
     for controls in controls {
         sim.step(controls);
-        text.extend(recorder.note(&sim, controls));
+        text.extend(recorder.record_tick(&sim, controls));
     }
     (text + &recorder.finish(&sim), sim)
 }
@@ -53,7 +53,8 @@ fn the_same_controls_give_the_same_hashes_after_a_restart_and_in_another_process
     assert!(first == cli.read("chase.replay"), "another process differs");
     cli.ok(&["test", "chase.replay"]);
     assert!(
-        cli.ok(&["trace", "chase.replay"]).out == cli.ok(&["trace", "chase.scenario.toml"]).out
+        cli.ok(&["trace", "chase.replay"]).stdout
+            == cli.ok(&["trace", "chase.scenario.toml"]).stdout
     );
 }
 
@@ -107,16 +108,20 @@ fn a_recording_truncated_anywhere_after_its_header_opens_up_to_the_cut() {
     for cut in header_end..text.len() - 1 {
         let whole_lines = text[header_end + 1..=cut.max(header_end)].matches('\n').count() as u32;
         let recording = parse(&text[..cut]);
-        assert_eq!((recording.end(), recording.cut_short), (Tick(15 * whole_lines), true), "{cut}");
+        assert_eq!(
+            (recording.end(), recording.is_truncated),
+            (Tick(15 * whole_lines), true),
+            "{cut}"
+        );
     }
-    assert!(!parse(&text).cut_short);
+    assert!(!parse(&text).is_truncated);
     assert!(parse_error(&text[..header_end / 2]).contains("cut short inside its header"));
 
     let cli = CliFixture::new();
     cli.write("cut.replay", &text[..text.len() - 20]);
-    assert!(cli.ok(&["test", "cut.replay"]).out.contains("cut short at 0.50 s"));
+    assert!(cli.ok(&["test", "cut.replay"]).stdout.contains("cut short at 0.50 s"));
     let trace = cli.ok(&["trace", "cut.replay"]);
-    assert!(trace.err.contains("cut short at 0.50 s") && trace.out.lines().count() == 32);
+    assert!(trace.stderr.contains("cut short at 0.50 s") && trace.stdout.lines().count() == 32);
 }
 
 #[test]
@@ -165,13 +170,14 @@ fn a_newer_format_is_an_error_that_says_so() {
 #[test]
 fn a_recording_with_a_byte_order_mark_and_crlf_still_verifies() {
     let recording = parse(&format!("\u{feff}{}\r\n", sample_recording().replace('\n', "\r\n")));
-    assert_eq!((recording.verify(), recording.cut_short), (Ok(()), false));
+    assert_eq!((recording.verify(), recording.is_truncated), (Ok(()), false));
 }
 
 #[test]
 fn the_released_recording_of_format_1_opens_in_full() {
-    let recording = Recording::open(project("tests/released/straight.jsonl").as_ref()).unwrap();
-    assert_eq!((recording.end(), recording.cut_short), (Tick(480), false));
+    let recording =
+        Recording::open(project_path("tests/released/straight.jsonl").as_ref()).unwrap();
+    assert_eq!((recording.end(), recording.is_truncated), (Tick(480), false));
     assert_eq!(recording.snapshots().filter(|it| it.vehicles.iter().len() == 2).count(), 33);
     assert_eq!(recording.prepared.level.file.name, "Straight");
     assert!(recording.controls.iter().all(|it| it.throttle() == 1.0 && it.lights && !it.horn));
@@ -180,10 +186,10 @@ fn the_released_recording_of_format_1_opens_in_full() {
 #[test]
 fn a_recording_from_other_physics_plays_from_its_keyframes_and_reports_the_divergence() {
     let cli = CliFixture::new();
-    let path = project("tests/released/other-physics.jsonl");
+    let path = project_path("tests/released/other-physics.jsonl");
     let output = cli.fails(&["test", &path]);
     assert!(
-        output.contains("parts from the recording at") && output.contains("version differs"),
+        output.contains("diverges from the recording at") && output.contains("version differs"),
         "{output}"
     );
 
@@ -192,10 +198,10 @@ fn a_recording_from_other_physics_plays_from_its_keyframes_and_reports_the_diver
     // A keyframe stores z, which points south, in centimetres.
     let stored_north = -last_keyframe["frame"]["cars"][0][2].as_f64().unwrap() as f32 / 100.0;
     let trace = cli.ok(&["trace", &path]);
-    let north = trace.out.lines().last().unwrap().split(',').nth(3).unwrap();
+    let north = trace.stdout.lines().last().unwrap().split(',').nth(3).unwrap();
     assert!((north.parse::<f32>().unwrap() - stored_north).abs() < 0.01);
-    assert!(trace.err.contains("playing from the stored snapshots"), "{}", trace.err);
-    let resimulated = Run::of_controls(&parse(&text)).at(Tick(u32::MAX));
+    assert!(trace.stderr.contains("playing from the stored snapshots"), "{}", trace.stderr);
+    let resimulated = Run::from_recorded_controls(&parse(&text)).at(Tick(u32::MAX));
     assert!((resimulated.player().place().y - stored_north).abs() > 1.0);
 }
 

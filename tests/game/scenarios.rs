@@ -26,7 +26,7 @@ fn failures_of(cli: &CliFixture, level_extra: &str, expect: &str) -> Vec<Failure
     let inputs = "input = [{ at = 2, lights = false }, { at = 4, lights = true }]";
     let path = cli.scenario("a", level_extra, 6.0, &format!("{inputs}\n[[expect]]\n{expect}"));
     let scenario = Scenario::open(&path).unwrap();
-    scenario.test(&Run::of_scenario(&scenario, None).unwrap(), &StripeRenderer).0
+    scenario.test(&Run::from_scenario(&scenario, None).unwrap(), &StripeRenderer).0
 }
 
 /// Each case is an expectation, and text that the summary of its one failure must contain. Empty
@@ -122,7 +122,7 @@ fn a_screenshot_may_differ_by_its_tolerance_and_no_more() {
     let failure =
         failures_of(&cli, "", "at = 1\npicture = 'black.png'\ntolerance = 0.09").remove(0);
     assert!(failure.problem.message.contains("but 10.00% did"), "{}", failure.problem);
-    let [_, difference] = failure.pictures.unwrap();
+    let [_, difference] = failure.images.unwrap();
     assert!(difference.enumerate_pixels().all(|(_, y, pixel)| (pixel[0] > 200) == (y == 0)));
     assert_expectations("", &[("picture = 'gone.png'", "cannot read the picture `gone.png`")]);
 }

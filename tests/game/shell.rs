@@ -25,7 +25,7 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
         "completions bash",
     ] {
         let output = run_into_closed_pipe(&cli, &command.split(' ').collect::<Vec<_>>());
-        assert_eq!((output.status, output.err.as_str()), (Some(0), ""), "{command}");
+        assert_eq!((output.status, output.stderr.as_str()), (Some(0), ""), "{command}");
     }
     cli.write("worse.toml", "format = ");
     for args in [&["test", "."][..], &["check", "good.toml", "worse.toml"]] {
@@ -38,13 +38,13 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
 fn file_names_in_suggested_commands_are_quoted_for_the_shell() {
     for name in ["my road", "$(touch oops)", "`touch oops`", "it's \"mine\"!", "a;b*", "-v"] {
         let cli = CliFixture::new();
-        let output = cli.ok(&["new", "--", name]).err;
+        let output = cli.ok(&["new", "--", name]).stderr;
         for (line, extension) in output.lines().zip([".toml", ".scenario.toml"]) {
             let command = line.rsplit_once("it: rearview ").unwrap().1;
             // `printf` prints each word, as the shell splits it, on a line of its own.
             let mut shell = std::process::Command::new("sh");
             shell.args(["-c", &format!("printf '%s\\n' {command}")]).current_dir(cli.path(""));
-            let out = CommandOutput::of(&mut shell).out;
+            let out = CommandOutput::of(&mut shell).stdout;
             let words: Vec<_> = out.lines().collect();
             assert_eq!(words.len(), 2, "{line}");
             assert_eq!(words[1].trim_start_matches("./"), format!("{name}{extension}"));

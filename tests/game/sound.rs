@@ -246,9 +246,9 @@ fn everything_at_once_does_not_clip_and_a_pause_fades_to_silence() {
     snapshot.vehicles[PLAYER].throttle = 1.0;
     let mut samples = Vec::new();
     for _ in 0..2 {
-        speaker.hear(run.level(), &snapshot, &[], Volumes::default());
+        speaker.update(run.level(), &snapshot, &[], Volumes::default());
         samples.extend(play(0.3));
-        speaker.hush();
+        speaker.fade_out();
         samples.extend(play(1.0));
     }
     let paused = AudioTrack::from_interleaved(samples.into_iter());
@@ -266,7 +266,7 @@ fn everything_at_once_does_not_clip_and_a_pause_fades_to_silence() {
     let kinds =
         [EventData::Hit { speed_change: u16::MAX }, EventData::MirrorBroken { mirror: 999 }];
     let events = kinds.map(|data| Event { tick: Tick(0), data }).repeat(500);
-    speaker.hear(run.level(), &snapshot, &events, Volumes { master: 9.0, ..Volumes::default() });
+    speaker.update(run.level(), &snapshot, &events, Volumes { master: 9.0, ..Volumes::default() });
     let loudest = play(4.0);
     assert!(loudest.iter().all(|it| it.abs() < 0.95) && loudest.iter().any(|it| it.abs() > 0.7));
     assert_eq!(
@@ -313,7 +313,7 @@ fn the_plugin_plays_one_stream_whether_or_not_there_is_a_device() {
     let muted = Volumes { master: 0.0, ..Volumes::default() };
     let hit = Event { tick: Tick(1), data: EventData::Hit { speed_change: 9 } };
     for _ in 0..100 {
-        app.world_mut().resource_mut::<Speaker>().hear(run.level(), &snapshot, &[hit], muted);
+        app.world_mut().resource_mut::<Speaker>().update(run.level(), &snapshot, &[hit], muted);
         app.update();
     }
     let mut players = app.world_mut().query::<&AudioPlayer<Speaker>>();

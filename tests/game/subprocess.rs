@@ -15,7 +15,7 @@ const FOLDER_VARIABLE: &str = "REARVIEW_TEST_FOLDER";
 
 /// A command that runs only the calling test, in a child process where [`folder`] returns `folder`.
 /// Call it on the test's own thread, because the thread's name is the test's name.
-pub fn again(folder: &Path) -> Command {
+pub fn rerun_command(folder: &Path) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
     command.env(FOLDER_VARIABLE, folder).stdin(Stdio::null());
@@ -23,14 +23,14 @@ pub fn again(folder: &Path) -> Command {
 }
 
 /// The folder that was passed to [`again`], or `None` in the parent process.
-pub fn folder() -> Option<PathBuf> {
+pub fn rerun_folder() -> Option<PathBuf> {
     env::var_os(FOLDER_VARIABLE).map(PathBuf::from)
 }
 
 /// A child process that is killed on drop, so that a failed test leaves nothing running.
-pub struct Process(pub Child);
+pub struct KillOnDrop(pub Child);
 
-impl Process {
+impl KillOnDrop {
     /// Spawns the command.
     pub fn of(command: &mut Command) -> Self {
         Self(command.spawn().unwrap())
@@ -41,7 +41,7 @@ impl Process {
     }
 }
 
-impl Drop for Process {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();
@@ -50,7 +50,7 @@ impl Drop for Process {
 
 /// A memory field of `/proc/self/status`, such as `VmRSS`, in megabytes. `None` on a system that
 /// does not have that file.
-pub fn megabytes(field: &str) -> Option<u32> {
+pub fn memory_megabytes(field: &str) -> Option<u32> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?;
     Some(line.trim().strip_suffix(" kB")?.parse::<u32>().ok()? / 1000)

@@ -74,7 +74,7 @@ fn a_misnamed_scenario_fails_and_other_files_are_ignored() {
     cli.write("t/Cargo.toml", "[package]\nname = 'mine'");
     cli.write("t/cars/quick.toml", "format = 1\nbase = 'saloon'");
     cli.write("t/empty.toml", "");
-    assert!(cli.ok(&["test", "t"]).out.contains("1 passed, 0 failed"));
+    assert!(cli.ok(&["test", "t"]).stdout.contains("1 passed, 0 failed"));
     let names =
         ["a.senario.toml", "b-scenario.toml", "c.scenario.toml.txt", "d.scenario", "e.toml"];
     for name in names {
@@ -103,7 +103,7 @@ fn controls_that_run_out_fail_unless_the_run_has_an_outcome() {
     cli.scenario("exact", "", 6.0, unharmed);
     cli.ok(&["test", "exact.scenario.toml"]);
     cli.write("long.toml", TEST_LEVEL.replace("at = [0, 400]", "at = [0, -260]"));
-    assert!(cli.ok(&["test", "long.scenario.toml"]).out.contains("escaped"));
+    assert!(cli.ok(&["test", "long.scenario.toml"]).stdout.contains("escaped"));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_recording_with_nothing_to_verify_fails() {
         }
     }
     cli.write("it.replay", format!("{}\0\0\0\0", &complete[..complete.len() - 20]));
-    assert!(cli.ok(&["test", "it.replay"]).out.contains("cut short at 6.00 s"));
+    assert!(cli.ok(&["test", "it.replay"]).stdout.contains("cut short at 6.00 s"));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn each_seed_is_a_case_and_each_case_is_in_exactly_one_shard() {
     cli.scenario("t/many", "", 0.5, &format!("seeds = [8, 13]\n{PASSING_EXPECTATION}"));
     cli.scenario("t/one", "", 0.5, PASSING_EXPECTATION);
     let list = |extra_args: &[&str]| -> Vec<String> {
-        let listed = cli.ok(&[&["test", "t", "--list"], extra_args].concat()).out;
+        let listed = cli.ok(&[&["test", "t", "--list"], extra_args].concat()).stdout;
         listed.lines().map(String::from).collect()
     };
     let mut all = list(&[]);
@@ -156,7 +156,7 @@ fn each_seed_is_a_case_and_each_case_is_in_exactly_one_shard() {
     all.sort();
     assert_eq!(sharded, all);
     assert_eq!(list(&["--filter", "ONE", "--filter", "seed 12"]).len(), 2);
-    assert!(cli.ok(&["test", "t", "--jobs", "3"]).out.contains("7 passed, 0 failed"));
+    assert!(cli.ok(&["test", "t", "--jobs", "3"]).stdout.contains("7 passed, 0 failed"));
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn blessing_warns_of_a_new_outcome_and_refuses_when_it_cannot_keep_the_old_one()
     cli.write("blocked", "a file, not a folder");
     let output = cli.fails(&["test", "a.replay", "--bless", "--failures", "blocked"]);
     assert!(output.contains("not blessed") && cli.read("a.replay") == nearer_goal, "{output}");
-    let output = cli.ok(&["test", "a.replay", "--bless"]).out;
+    let output = cli.ok(&["test", "a.replay", "--bless"]).stdout;
     assert!(
         output.contains("6.00 s (driving), and now") && output.contains("outcome has changed"),
         "{output}"

@@ -4,7 +4,7 @@ use bevy::math::{IRect, Mat4, Vec3, uvec2, vec2};
 use image::RgbImage;
 use rearview::{
     replay::{Run, Scenario},
-    tools::suite::FreshRenderer,
+    tools::suite::HeadlessScreenshots,
     units::Tick,
     view::{HeadlessRenderer, RenderState, ViewOptions},
 };
@@ -25,7 +25,7 @@ fn a_reference_screenshot_passes_until_the_view_changes() {
     let reference = image::open(cli.path("view.png")).unwrap();
     cli.scenario("a", PURSUER, 1.0, &format!("{expect}[[input]]\nat = 0\nlights = false\n"));
     let output = cli.fails(&["test", ".", "--bless"]);
-    assert!(output.contains("of the picture to differ from `view.png`"), "{output}");
+    assert!(output.contains("of the screenshot to differ from `view.png`"), "{output}");
     let open_image = |path: &str| image::open(cli.path(path)).unwrap();
     assert!(open_image("view.png") == reference, "blessing leaves a reference alone");
     assert!(
@@ -86,7 +86,7 @@ fn a_mirror_expectation_passes_exactly_when_the_lamps_are_drawn_in_the_mirror() 
         for mirror in &geometry.mirrors {
             let expect = format!("[[expect]]\nmirror = '{}'\nshows = 1\n", mirror.name);
             let scenario = Scenario::open(&cli.scenario("a", &level, 0.0, &expect)).unwrap();
-            let (failures, _) = scenario.test(&run, &FreshRenderer::default());
+            let (failures, _) = scenario.test(&run, &HeadlessScreenshots::default());
             results.push(MirrorResult {
                 reported_shown: failures.is_empty(),
                 brightest_green: brightest_green(

@@ -4,7 +4,7 @@
 use bevy::math::Rect;
 
 use crate::{
-    files::{Problems, nearest},
+    files::{Problems, did_you_mean},
     level::{
         loaded_file::LoadedFile,
         roads::knots,
@@ -17,7 +17,7 @@ use crate::{
 const SPAWN_MARGIN: f32 = 3.0;
 
 /// Checks a level's file against the map's `bounds`. Returns whether its roads can be laid.
-pub fn written(
+pub fn check_before_build(
     level: &LevelFile,
     bounds: Rect,
     file: &LoadedFile,
@@ -59,7 +59,7 @@ fn check_actions_in_text(level: &LevelFile, file: &LoadedFile, problems: &mut Pr
         let mut words = braced.filter_map(|rest| Some(rest.split_once('}')?.0));
         if let Some(word) = words.find(|word| !ACTIONS.contains(word)) {
             let message = format!("`{word}` is not an action, so no key is shown for it");
-            file.warn(&format!("/trigger/{i}/say"), message, nearest(word, ACTIONS), problems);
+            file.warn(&format!("/trigger/{i}/say"), message, did_you_mean(word, ACTIONS), problems);
         }
     }
 }

@@ -86,7 +86,7 @@ fn check_goal_not_inside_solid(level: &Level, file: &LoadedFile, problems: &mut 
     let rim =
         (0..8_u8).map(|step| goal.at + Heading(f32::from(step) * 45.0).direction() * goal.radius);
     let mut solids =
-        level.query(level.hidden).in_the_way(goal.at, 0.0).filter(|it| it.group.is_none());
+        level.query(level.hidden).blocking_obstacles(goal.at, 0.0).filter(|it| it.group.is_none());
     if solids.any(|solid| rim.clone().all(|at| solid.distance(at) <= 0.0)) {
         let message = "the goal cannot be reached: it is inside something solid";
         file.report(GOAL_PATH, message, "move the goal or the prop", problems);

@@ -10,13 +10,13 @@ mod spawns;
 mod targets;
 mod text;
 
-pub(super) use before_build::written;
+pub(super) use before_build::check_before_build;
 
 use super::{Level, loaded_file::LoadedFile};
 use crate::files::Problems;
 
 /// Runs every check that needs the built level.
-pub(super) fn built(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+pub(super) fn check_built(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     spawns::check(level, file, problems);
     props::check(level, file, problems);
     targets::check(level, file, problems);

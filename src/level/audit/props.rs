@@ -58,7 +58,7 @@ struct Building<'a> {
 /// Props that are hidden at the start are left out, since they often replace others.
 fn check_overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let is_building = |walls: &Obstacle| {
-        let smallest_side = (walls.half.min_element() * 2.0).min(walls.top - walls.bottom);
+        let smallest_side = (walls.half_size.min_element() * 2.0).min(walls.top - walls.bottom);
         !walls.round && smallest_side >= MIN_BUILDING_SIZE
     };
     let standing = level.scenery.iter().filter(|placed| {
@@ -106,8 +106,8 @@ fn check_overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut 
 /// Whether two boxes overlap by more than a shared wall along every separating axis.
 fn overlap(one: &Obstacle, other: &Obstacle) -> bool {
     let half_extent = |walls: &Obstacle, axis: Vec2| {
-        right_of(walls.facing).dot(axis).abs() * walls.half.x
-            + walls.facing.dot(axis).abs() * walls.half.y
+        right_of(walls.facing).dot(axis).abs() * walls.half_size.x
+            + walls.facing.dot(axis).abs() * walls.half_size.y
     };
     let depth = |axis| {
         half_extent(one, axis) + half_extent(other, axis) - (one.at - other.at).dot(axis).abs()

@@ -19,7 +19,8 @@ fn check_room_to_start(level: &Level, file: &LoadedFile, problems: &mut Problems
         _ => format!("/pursuer/{}/at", index - 1),
     };
     for (index, spawn) in spawns.iter().enumerate() {
-        let mut near = level.query(level.hidden).in_the_way(spawn.at, spawn.car.body.length);
+        let mut near =
+            level.query(level.hidden).blocking_obstacles(spawn.at, spawn.car.body.length);
         let mut earlier = (0..index).filter(|other| !file.document.is_faulty(&path(*other)));
         if near.any(|obstacle| overlaps(spawn, obstacle)) {
             let message = "this car starts inside something solid";
@@ -52,7 +53,7 @@ fn footprint(spawn: &SpawnPoint) -> Obstacle {
     Obstacle {
         at: spawn.at,
         facing: spawn.heading.direction(),
-        half,
+        half_size: half,
         round: false,
         bottom: 0.0,
         top: 0.0,

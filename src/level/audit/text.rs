@@ -39,7 +39,7 @@ fn warn_of_missing_glyph(
     file: &LoadedFile,
     problems: &mut Problems,
 ) {
-    if let Some(letter) = font::first_missing(font, text) {
+    if let Some(letter) = font::first_missing_glyph(font, text) {
         let code = u32::from(letter);
         let message =
             format!("the font cannot draw `{letter}` (U+{code:04X}), so it shows as a box");

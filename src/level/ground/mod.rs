@@ -8,13 +8,13 @@ mod shaping;
 use bevy::math::{FloatExt, IVec2, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec4};
 use rayon::prelude::*;
 
-pub(super) use shaping::SHORE;
+pub(super) use shaping::SHORE_WIDTH;
 
 use super::{NodeId, Roads, SurfaceId, spec::Area};
 use crate::units::{Place, place};
 
 /// Metres between grid points.
-pub const CELL: f32 = 4.0;
+pub const GROUND_CELL_SIZE: f32 = 4.0;
 /// Metres from a road's edge at which its cutting or bank meets the hills.
 const BANK_WIDTH: f32 = 24.0;
 /// Cells by which the grid extends past the drivable bounds on each side.
@@ -22,7 +22,7 @@ const BORDER_CELLS: i32 = 4;
 /// A ray hits the ground only if the cosine of its angle from straight into it is above this.
 const MIN_RAY_COSINE: f32 = 0.3;
 /// Metres between the points at which a line of sight is tested, and the most steps in one line.
-const SIGHT_STEP: f32 = 1.5 * CELL;
+const SIGHT_STEP: f32 = 1.5 * GROUND_CELL_SIZE;
 const MAX_SIGHT_STEPS: f32 = 200.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub struct Ground {
     /// The part that can be driven on.
     pub bounds: Rect,
     /// Cells from the origin to the grid's edge, east and north. It extends as far the other way.
-    pub reach: IVec2,
+    pub half_cells: IVec2,
     /// The terrain's surface, wherever there is no road or patch.
     default_surface: SurfaceId,
     /// Row by row, from the south-west corner.
@@ -65,10 +65,12 @@ impl Ground {
         default_surface: SurfaceId,
         height: impl Fn(Place) -> f32 + Sync,
     ) -> Self {
-        let half_size = (size / 2.0 / CELL).ceil().as_ivec2() + BORDER_CELLS;
+        let half_size = (size / 2.0 / GROUND_CELL_SIZE).ceil().as_ivec2() + BORDER_CELLS;
         let count = half_size * 2 + 1;
         let point = |index: i32| GridPoint {
-            height: height((ivec2(index % count.x, index / count.x) - half_size).as_vec2() * CELL),
+            height: height(
+                (ivec2(index % count.x, index / count.x) - half_size).as_vec2() * GROUND_CELL_SIZE,
+            ),
             verge: BANK_WIDTH,
             nearest_node: NodeId(0),
             patch: None,
@@ -76,15 +78,15 @@ impl Ground {
         let points = (0..count.x * count.y).into_par_iter().map(point).collect();
         Self {
             bounds: Rect::from_center_size(Vec2::ZERO, size),
-            reach: half_size,
+            half_cells: half_size,
             default_surface,
             points,
         }
     }
 
     fn index(&self, cell: IVec2) -> usize {
-        let from_corner = cell.clamp(-self.reach, self.reach) + self.reach;
-        (from_corner.y * (self.reach.x * 2 + 1) + from_corner.x) as usize
+        let from_corner = cell.clamp(-self.half_cells, self.half_cells) + self.half_cells;
+        (from_corner.y * (self.half_cells.x * 2 + 1) + from_corner.x) as usize
     }
 
     /// The grid point at `cell * CELL`. Outside the grid, it is the nearest point of the edge.
@@ -94,8 +96,8 @@ impl Ground {
 
     /// The cell that a place is in, and its position within that cell from 0 to 1.
     fn locate(&self, at: Place) -> (IVec2, Vec2) {
-        let limit = (self.reach + 2).as_vec2();
-        let cells = (at / CELL).max(-limit).min(limit);
+        let limit = (self.half_cells + 2).as_vec2();
+        let cells = (at / GROUND_CELL_SIZE).max(-limit).min(limit);
         (cells.floor().as_ivec2(), cells - cells.floor())
     }
 
@@ -108,7 +110,8 @@ impl Ground {
         let rows = [-1, 0, 1, 2].map(row);
         let blend_rows = |weights: Vec4| Vec4::from(rows.map(|row| row.dot(weights)));
         let heights = blend_rows(east);
-        let slope = vec2(blend_rows(east_slope).dot(north), heights.dot(north_slope)) / CELL;
+        let slope =
+            vec2(blend_rows(east_slope).dot(north), heights.dot(north_slope)) / GROUND_CELL_SIZE;
         (heights.dot(north), vec3(-slope.x, 1.0, slope.y).normalize())
     }
 
@@ -162,12 +165,12 @@ impl Ground {
 
     /// The surface of the `[[patch]]` that covers the nearest grid point, if one does.
     pub fn patch_at(&self, at: Place) -> Option<SurfaceId> {
-        let (nearest, _) = self.locate(at + CELL / 2.0);
+        let (nearest, _) = self.locate(at + GROUND_CELL_SIZE / 2.0);
         self.point(nearest).patch
     }
 
     /// The surface here, ignoring roads.
-    pub fn soil(&self, at: Place) -> SurfaceId {
+    pub fn off_road_surface(&self, at: Place) -> SurfaceId {
         self.patch_at(at).unwrap_or(self.default_surface)
     }
 
@@ -182,7 +185,9 @@ impl Ground {
 
 impl Area {
     /// Square metres inside both this area and `within`, counted in whole cells of the ground.
-    pub fn size_within(&self, within: Rect) -> f32 {
-        self.count(CELL, within) as f32 * CELL * CELL
+    pub fn area_within(&self, within: Rect) -> f32 {
+        self.count_lattice_points(GROUND_CELL_SIZE, within) as f32
+            * GROUND_CELL_SIZE
+            * GROUND_CELL_SIZE
     }
 }

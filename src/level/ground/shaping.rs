@@ -5,7 +5,7 @@ use std::{collections::HashMap, iter::successors};
 
 use bevy::math::{FloatExt, IVec2, Rect, Vec2, ivec2, vec2};
 
-use super::{BANK_WIDTH, CELL, Ground};
+use super::{BANK_WIDTH, GROUND_CELL_SIZE, Ground};
 use crate::{
     level::{Node, NodeId, Pool, Roads, SurfaceId, spec::Area},
     units::{Place, smoothstep},
@@ -22,7 +22,7 @@ const JUNCTION_BLEND_END: f32 = 20.0;
 /// A through road may itself be the side road of another. This many are followed.
 const MAX_THROUGH_ROADS: usize = 3;
 /// Metres over which the ground round a pool levels out, and over which its bed sinks.
-pub const SHORE: f32 = 16.0;
+pub const SHORE_WIDTH: f32 = 16.0;
 
 /// The running totals for a weighted mean of road heights.
 #[derive(Clone, Copy, Default)]
@@ -41,8 +41,8 @@ struct NearestSideRoad {
 
 /// The grid points in a rectangle, for a grid that extends `half_size` cells from the origin.
 fn cells_in(rect: Rect, half_size: IVec2) -> impl Iterator<Item = IVec2> {
-    let min = (rect.min / CELL).ceil().as_ivec2().max(-half_size);
-    let max = (rect.max / CELL).floor().as_ivec2().min(half_size);
+    let min = (rect.min / GROUND_CELL_SIZE).ceil().as_ivec2().max(-half_size);
+    let max = (rect.max / GROUND_CELL_SIZE).floor().as_ivec2().min(half_size);
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))
 }
 
@@ -53,7 +53,7 @@ fn cells_near(node: &Node, half_size: IVec2) -> impl Iterator<Item = IVec2> {
 
 /// Metres within which a node shapes the ground.
 fn influence_radius(node: &Node) -> f32 {
-    node.half_width + BANK_WIDTH + CELL
+    node.half_width + BANK_WIDTH + GROUND_CELL_SIZE
 }
 
 /// How much a node's height counts at a place. It is 0 beyond the node's [`influence_radius`].
@@ -95,8 +95,8 @@ impl Ground {
     /// Adds a node's height to the means of the grid points round it, and updates their verges.
     fn add_node(&mut self, roads: &Roads, id: NodeId, means: &mut [WeightedHeight]) {
         let node = &roads[id];
-        for cell in cells_near(node, self.reach) {
-            let at = cell.as_vec2() * CELL;
+        for cell in cells_near(node, self.half_cells) {
+            let at = cell.as_vec2() * GROUND_CELL_SIZE;
             let weight = node_weight(roads, node, at);
             if weight == 0.0 {
                 continue;
@@ -106,7 +106,7 @@ impl Ground {
             means[index].weight += weight;
             let point = &mut self.points[index];
             // A cheap test first: can the road near this node be the nearest so far?
-            if at.distance(node.at) - node.half_width < point.verge + CELL / 2.0 {
+            if at.distance(node.at) - node.half_width < point.verge + GROUND_CELL_SIZE / 2.0 {
                 let verge = roads.verge(id, at);
                 if verge < point.verge {
                     point.verge = verge;
@@ -120,7 +120,7 @@ impl Ground {
     /// road. Round each junction this puts back the through road's own surface.
     fn restore_through_roads(&self, roads: &Roads, means: &mut [WeightedHeight]) {
         for (cell, side_road) in self.nearest_side_roads(roads) {
-            let at = cell.as_vec2() * CELL;
+            let at = cell.as_vec2() * GROUND_CELL_SIZE;
             let mean = &mut means[self.index(cell)];
             let first = roads.walk_to_nearest(side_road.through_node, at);
             let next = |id: &NodeId| Some(roads.walk_to_nearest(roads[*id].through_node?, at));
@@ -140,8 +140,9 @@ impl Ground {
         let mut side_roads = HashMap::new();
         for node in &roads.nodes {
             let Some(through_node) = node.through_node else { continue };
-            for cell in cells_near(node, self.reach) {
-                let distance = (cell.as_vec2() * CELL).distance(node.at) - node.half_width;
+            for cell in cells_near(node, self.half_cells) {
+                let distance =
+                    (cell.as_vec2() * GROUND_CELL_SIZE).distance(node.at) - node.half_width;
                 let candidate = NearestSideRoad { distance, through_node };
                 let nearest = side_roads.entry(cell).or_insert(candidate);
                 if distance < nearest.distance {
@@ -157,28 +158,30 @@ impl Ground {
         let mut measured_at = Place::ZERO;
         // Metres from the pool's outline: negative inside.
         let mut distance = 0.0_f32;
-        for cell in cells_in(pool.area.bounds().inflate(SHORE + CELL), self.reach) {
-            let at = cell.as_vec2() * CELL;
+        for cell in
+            cells_in(pool.area.bounds().inflate(SHORE_WIDTH + GROUND_CELL_SIZE), self.half_cells)
+        {
+            let at = cell.as_vec2() * GROUND_CELL_SIZE;
             // Measuring is slow. Far from the outline only the sign matters, so the last
             // measurement will do.
-            if distance.abs() - measured_at.distance(at) < SHORE + 2.0 * CELL {
+            if distance.abs() - measured_at.distance(at) < SHORE_WIDTH + 2.0 * GROUND_CELL_SIZE {
                 measured_at = at;
                 distance = pool.area.distance(at);
             }
             let index = self.index(cell);
             let point = &mut self.points[index];
             let bed_depth = depth
-                * smoothstep(0.0, -SHORE, distance)
-                * smoothstep(SHOULDER_WIDTH, SHORE, point.verge);
-            let blend = smoothstep(SHORE + CELL, CELL, distance);
+                * smoothstep(0.0, -SHORE_WIDTH, distance)
+                * smoothstep(SHOULDER_WIDTH, SHORE_WIDTH, point.verge);
+            let blend = smoothstep(SHORE_WIDTH + GROUND_CELL_SIZE, GROUND_CELL_SIZE, distance);
             point.height = point.height.lerp(pool.height_at(at) - bed_depth, blend);
         }
     }
 
     /// Gives the grid points in an area another surface.
     pub(in crate::level) fn paint_patch(&mut self, area: &Area, surface: SurfaceId) {
-        area.fill(CELL, self.bounds, |at| {
-            let index = self.index((at / CELL).round().as_ivec2());
+        area.for_each_lattice_point(GROUND_CELL_SIZE, self.bounds, |at| {
+            let index = self.index((at / GROUND_CELL_SIZE).round().as_ivec2());
             self.points[index].patch = Some(surface);
         });
     }

@@ -12,7 +12,7 @@ use super::gltf_data::{FLOAT, SMALL_OR_FLOAT, check_accessor};
 
 /// One glTF mesh primitive: triangles that share a material.
 #[derive(Debug)]
-pub struct Piece {
+pub struct ModelMesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
@@ -30,7 +30,7 @@ pub struct Piece {
     skin: Vec<([u16; 4], [f32; 4])>,
 }
 
-impl Piece {
+impl ModelMesh {
     pub(super) fn read(
         node: &gltf::Node,
         primitive: &gltf::Primitive,

@@ -20,13 +20,13 @@ use animation::AnimationChannel;
 use gltf_data::{ReadRelative, parse, read_buffers, read_uri};
 pub use limits::MemoryBudget;
 use limits::{MAX_MESHES, MAX_NODES, MAX_RADIUS, MAX_TEXTURES, MAX_VERTICES};
-pub use mesh::Piece;
+pub use mesh::ModelMesh;
 pub use texture::Texture;
 
 /// A glTF file's default scene and first animation.
 #[derive(Debug, Default)]
 pub struct Model {
-    pub pieces: Vec<Piece>,
+    pub meshes: Vec<ModelMesh>,
     pub textures: Vec<Texture>,
     /// The minimum and maximum corner of each mesh at the start of the animation.
     pub boxes: Vec<[Vec3; 2]>,
@@ -115,15 +115,15 @@ impl Model {
             stack.extend(node.children().map(|child| (child, Some(node.index()))));
             let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
             for primitive in primitives.filter(|it| it.mode() == Mode::Triangles) {
-                let mesh = Piece::read(&node, &primitive, buffers)?;
+                let mesh = ModelMesh::read(&node, &primitive, buffers)?;
                 budget.charge(mesh.bytes())?;
                 vertices += mesh.positions.len().max(mesh.indices.len() / 3);
-                if vertices > MAX_VERTICES || self.pieces.len() == MAX_MESHES {
+                if vertices > MAX_VERTICES || self.meshes.len() == MAX_MESHES {
                     return Err(format!(
                         "it has over {MAX_VERTICES} vertices or triangles, or over {MAX_MESHES} meshes"
                     ));
                 }
-                self.pieces.push(mesh);
+                self.meshes.push(mesh);
             }
         }
         if vertices == 0 {
@@ -153,7 +153,7 @@ impl Model {
     /// Finds each mesh's bounding box at the start of the animation.
     fn measure_bounds(&mut self) -> Result<(), String> {
         let pose = self.pose(0.0);
-        for mesh in &self.pieces {
+        for mesh in &self.meshes {
             let mut min = Vec3::MAX;
             let mut max = Vec3::MIN;
             for (position, _) in mesh.posed(&pose) {

@@ -107,7 +107,7 @@ impl Roads {
     }
 
     /// Which of its two directions to take along the road at `from`, in order to reach `to`.
-    pub fn way_to(&self, from: Place, to: Place) -> Vec2 {
+    pub fn direction_towards(&self, from: Place, to: Place) -> Vec2 {
         /// The direction is judged from the node this far along the route.
         const LOOKAHEAD_NODES: usize = 3;
         let start = &self[self.nearest(from)];

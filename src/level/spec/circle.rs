@@ -29,7 +29,7 @@ impl Circle {
     }
 
     /// Whether any part of the line segment between two places is inside the circle.
-    pub fn meets(&self, from: Place, to: Place) -> bool {
+    pub fn intersects_segment(&self, from: Place, to: Place) -> bool {
         self.contains(nearest_on_segment(from, to, self.at))
     }
 }

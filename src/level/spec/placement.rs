@@ -48,7 +48,7 @@ pub struct PursuerEntry {
 /// Whether a prop is visible directly, in mirrors, or both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Seen {
+pub enum PropVisibility {
     /// Visible directly and in mirrors.
     #[default]
     Both,
@@ -103,7 +103,7 @@ pub struct PropEntry {
     #[schemars(length(max = 200))]
     pub text: Option<String>,
     #[serde(default)]
-    pub seen: Seen,
+    pub seen: PropVisibility,
     /// Whether the prop is absent until a trigger shows it.
     #[serde(default)]
     pub hidden: bool,

@@ -18,7 +18,7 @@ pub struct PropSpec {
     pub format: Format,
     #[serde(default)]
     #[schemars(length(max = 200))]
-    pub part: Vec<Part>,
+    pub part: Vec<PropPart>,
     /// The path of a glTF file (.gltf or .glb). Its first animation plays in a loop.
     pub model: Option<String>,
     /// Whether cars collide with the model's meshes.
@@ -64,7 +64,7 @@ pub enum Shape {
 /// One simple shape in a prop.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct PropPart {
     pub shape: Shape,
     /// The position of its middle, as [x, y, z] in metres.
     #[serde(default)]
@@ -102,7 +102,7 @@ pub struct Part {
     pub solid: bool,
 }
 
-impl Part {
+impl PropPart {
     pub fn rotation(&self) -> Quat {
         let turn = self.turn.map(f32::to_radians);
         Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z)

@@ -54,7 +54,7 @@ pub enum Beams {
 /// A way of attacking the player.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Move {
+pub enum AttackMove {
     /// Charges straight along the player's line. The player escapes it by dodging.
     Ram,
     /// Pulls out, draws level and turns in. The player escapes it by blocking or braking.
@@ -67,7 +67,7 @@ pub enum Move {
 pub struct AttackSpec {
     /// The moves that it picks from for each attack.
     #[schemars(length(min = 1, max = 8))]
-    pub moves: Vec<Move>,
+    pub moves: Vec<AttackMove>,
     /// How long it signals before it strikes, in seconds.
     #[schemars(range(min = 0.3, max = 5))]
     pub warning: f32,

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// The longest that a side of the terrain may be, in metres.
-pub const LARGEST_TERRAIN: f32 = 10_000.0;
+pub const MAX_TERRAIN_SIZE: f32 = 10_000.0;
 
 /// The size, shape and surface of the ground.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -19,7 +19,7 @@ pub const LARGEST_TERRAIN: f32 = 10_000.0;
 pub struct Terrain {
     /// The map's extent in metres, as [east, north], centred on [0, 0]. By default it fits the
     /// roads.
-    #[schemars(with = "Option<Pair>", inner(range(min = 20, max = LARGEST_TERRAIN)))]
+    #[schemars(with = "Option<Pair>", inner(range(min = 20, max = MAX_TERRAIN_SIZE)))]
     pub size: Option<Vec2>,
     /// The height of the hills, in metres. 0 is flat ground at height 0.
     #[schemars(range(min = 0, max = 1000))]

@@ -23,7 +23,7 @@ pub fn candidate_paths(folder: &Path, stem: &str) -> impl Iterator<Item = PathBu
 /// The recordings in a folder, newest first.
 pub fn list_newest_first(storage: &dyn Storage, folder: &Path) -> Vec<StoredFile> {
     let mut files = storage.list(folder);
-    files.retain(|file| Recording::is_named_by(&file.path));
+    files.retain(|file| Recording::matches_extension(&file.path));
     files.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
     files
 }
@@ -36,11 +36,11 @@ pub fn read_bytes(storage: &dyn Storage, path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Returns `None` if the file is missing, is not a recording or has no ticks.
-pub fn read_summary(_storage: &dyn Storage, path: &Path) -> Option<Summary> {
-    Summary::read(path)
+pub fn read_summary(storage: &dyn Storage, path: &Path) -> Option<Summary> {
+    Summary::read(storage.open(path).ok()?)
 }
 
 /// The name of the level in a recording, from the start of its header.
-pub fn read_level_name(_storage: &dyn Storage, path: &Path) -> Option<String> {
-    Summary::level_name(path)
+pub fn read_level_name(storage: &dyn Storage, path: &Path) -> Option<String> {
+    Summary::level_name(storage.open(path).ok()?)
 }

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    Origin, RecordingWriter,
+    RecordingOrigin, RecordingWriter,
     files::{candidate_paths, list_newest_first, read_bytes, read_summary},
     prune,
 };
@@ -24,7 +24,7 @@ use crate::{
 
 /// Why a recording is stored. Each category has a folder of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum RecordingCategory {
     /// Every run is recorded here, and stays until it is pruned.
     Automatic,
     /// The player chose to keep it.
@@ -33,7 +33,7 @@ pub enum Shelf {
     Best,
 }
 
-impl Shelf {
+impl RecordingCategory {
     /// The name of the category's folder, which the menu also shows.
     pub fn name(self) -> &'static str {
         match self {
@@ -51,7 +51,7 @@ pub struct SavedRecording {
     /// The level's name.
     pub level: String,
     pub difficulty: Difficulty,
-    pub shelf: Shelf,
+    pub category: RecordingCategory,
     pub outcome: Outcome,
     pub seconds: f32,
     pub modified: SystemTime,
@@ -76,7 +76,7 @@ impl Recordings {
         Self { storage, folder }
     }
 
-    fn folder_of(&self, category: Shelf) -> PathBuf {
+    fn folder_of(&self, category: RecordingCategory) -> PathBuf {
         self.folder.join(category.name())
     }
 
@@ -85,8 +85,8 @@ impl Recordings {
     }
 
     /// Starts an automatic recording of a run that has not been stepped yet.
-    pub fn begin(&self, sim: &Sim, origin: Origin) -> RecordingWriter {
-        let folder = self.folder_of(Shelf::Automatic);
+    pub fn begin(&self, sim: &Sim, origin: RecordingOrigin) -> RecordingWriter {
+        let folder = self.folder_of(RecordingCategory::Automatic);
         let stem = prune::automatic_stem(SystemTime::now(), &sim.level().file.name, origin);
         RecordingWriter::start(sim, self.storage.clone(), folder.clone(), move |storage| {
             prune::make_room(storage, &folder, origin);
@@ -104,7 +104,7 @@ impl Recordings {
     pub fn keep(&self, path: impl AsRef<Path>) -> Result<PathBuf> {
         let storage = &*self.storage;
         let bytes = self.read(path.as_ref())?;
-        let folder = self.folder_of(Shelf::Kept);
+        let folder = self.folder_of(RecordingCategory::Kept);
         let stem = path.as_ref().file_stem().unwrap_or_default().to_string_lossy();
         let is_copy = |path: &Path| read_bytes(storage, path).is_ok_and(|stored| stored == bytes);
         let kept = candidate_paths(&folder, &stem)
@@ -120,8 +120,11 @@ impl Recordings {
     /// unless the stored run was at least as quick. Returns the best run's path.
     pub fn mark_best(&self, path: impl AsRef<Path>, key: &str) -> Result<PathBuf> {
         let hash = blake3::hash(key.as_bytes()).to_hex();
-        let best =
-            self.folder_of(Shelf::Best).join(format!("{}-{}.replay", disk::slug(key), &hash[..8]));
+        let best = self.folder_of(RecordingCategory::Best).join(format!(
+            "{}-{}.replay",
+            disk::slug(key),
+            &hash[..8]
+        ));
         let old = read_summary(&*self.storage, &best);
         let new = read_summary(&*self.storage, path.as_ref());
         if old.zip(new).is_none_or(|(old, new)| new.end < old.end) {
@@ -133,13 +136,15 @@ impl Recordings {
     /// Lists every recording, newest first. One that the player has put directly in the top folder
     /// counts as kept, and a run that has been kept is not listed again as automatic.
     pub fn list(&self) -> Vec<SavedRecording> {
-        let categories = [Shelf::Automatic, Shelf::Kept, Shelf::Best];
+        let categories =
+            [RecordingCategory::Automatic, RecordingCategory::Kept, RecordingCategory::Best];
         let subfolders = categories.map(|category| (category, self.folder_of(category)));
         let mut list = Vec::new();
-        for (category, folder) in subfolders.into_iter().chain([(Shelf::Kept, self.folder.clone())])
+        for (category, folder) in
+            subfolders.into_iter().chain([(RecordingCategory::Kept, self.folder.clone())])
         {
             for file in list_newest_first(&*self.storage, &folder) {
-                if category != Shelf::Automatic || !self.has_kept_copy(&file) {
+                if category != RecordingCategory::Automatic || !self.has_kept_copy(&file) {
                     list.extend(self.describe(file, category));
                 }
             }
@@ -150,17 +155,18 @@ impl Recordings {
 
     /// Whether `kept/` has a file of the same name and size.
     fn has_kept_copy(&self, file: &StoredFile) -> bool {
-        let copy = self.folder_of(Shelf::Kept).join(file.path.file_name().unwrap_or_default());
+        let copy =
+            self.folder_of(RecordingCategory::Kept).join(file.path.file_name().unwrap_or_default());
         self.storage.size(&copy) == Some(file.bytes)
     }
 
-    fn describe(&self, file: StoredFile, category: Shelf) -> Option<SavedRecording> {
+    fn describe(&self, file: StoredFile, category: RecordingCategory) -> Option<SavedRecording> {
         let Summary { level, difficulty, outcome, end } = read_summary(&*self.storage, &file.path)?;
         Some(SavedRecording {
             path: file.path,
             level,
             difficulty,
-            shelf: category,
+            category: category,
             outcome,
             seconds: end.seconds(),
             modified: file.modified,

@@ -6,6 +6,6 @@ mod library;
 mod prune;
 mod writer;
 
-pub use library::{Recordings, SavedRecording, Shelf};
-pub use prune::{MOST_AUTOMATIC, MOST_AUTOMATIC_BYTES, Origin};
+pub use library::{RecordingCategory, Recordings, SavedRecording};
+pub use prune::{MAX_AUTOMATIC_BYTES, MAX_AUTOMATIC_RUNS, RecordingOrigin};
 pub use writer::RecordingWriter;

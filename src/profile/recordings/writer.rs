@@ -61,8 +61,8 @@ impl RecordingWriter {
     }
 
     /// Records the tick that `sim` has just been stepped through with `controls`.
-    pub fn note(&mut self, sim: &Sim, controls: Controls) {
-        if let Some(line) = self.recorder.note(sim, controls) {
+    pub fn record_tick(&mut self, sim: &Sim, controls: Controls) {
+        if let Some(line) = self.recorder.record_tick(sim, controls) {
             // This fails only if the thread has stopped, and then it has sent its own error.
             self.lines.send(line).ok();
         }

@@ -70,7 +70,7 @@ impl Drivetrain {
     ) -> DrivetrainOutput {
         self.update_ignition(&car.engine, controls.engine, state);
         self.choose_direction(controls, state);
-        let speed = state.onward_speed();
+        let speed = state.forward_speed();
         let is_running = state.ignition == Ignition::Running;
         // In reverse the pedals swap.
         let (throttle, brake) = match state.gear < 0 {
@@ -118,7 +118,7 @@ impl Drivetrain {
 
     /// Goes into reverse when the brake is held at a standstill, and out of it on the throttle.
     fn choose_direction(&mut self, controls: Controls, state: &mut VehicleState) {
-        let speed = state.onward_speed();
+        let speed = state.forward_speed();
         let is_running = state.ignition == Ignition::Running;
         let wants_reverse = is_running
             && controls.brake() > 0.0

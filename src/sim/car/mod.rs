@@ -98,7 +98,7 @@ impl Car {
         state.handbrake = controls.handbrake;
         state.horn = controls.horn;
         state.skid = 0.0;
-        state.rolled += state.onward_speed() * Tick::SECONDS;
+        state.rolled += state.forward_speed() * Tick::SECONDS;
 
         let up = state.rotation * Vec3::Y;
         let forward = state.forward();
@@ -137,7 +137,7 @@ impl Car {
     fn steer(&mut self, wanted: f32, state: &mut VehicleState) {
         let steering = &self.spec.steering;
         self.steering = approach(self.steering, wanted, Tick::SECONDS / steering.response);
-        let speed = state.onward_speed();
+        let speed = state.forward_speed();
         let drift = state.velocity.dot(state.rotation * Vec3::X) / speed.max(SLOWEST_DRIFT);
         let slide = (drift - drift.clamp(-ORDINARY_DRIFT, ORDINARY_DRIFT))
             * smoothstep(CASTOR_FROM, CASTOR_FULL, speed);

@@ -12,7 +12,7 @@ use super::{
     formation::Slot,
 };
 use crate::{
-    level::spec::{Move, PursuerSpec},
+    level::spec::{AttackMove, PursuerSpec},
     sim::Signal,
     units::{Rng, Tick, approach},
 };
@@ -207,12 +207,12 @@ impl Attack {
         };
         let moves = &kind.attack.moves;
         match moves[rng.random_range(0..moves.len() as u32) as usize] {
-            Move::Swipe if target.leeway > target.spacing.width => {
+            AttackMove::Swipe if target.leeway > target.spacing.width => {
                 self.signal = if side > 0.0 { Signal::Right } else { Signal::Left };
                 self.lane = target.lane + side * target.spacing.passing();
             }
             // Among trees there is no room to draw level.
-            Move::Ram | Move::Swipe => {
+            AttackMove::Ram | AttackMove::Swipe => {
                 self.signal = Signal::Flash;
                 self.lane = target.lane;
             }

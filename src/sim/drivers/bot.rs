@@ -11,7 +11,7 @@ use crate::{
     level::{HiddenGroups, Level, VehicleId, spec::Beams},
     sim::{
         Controls, Signal, Snapshot, VehicleState,
-        rear_view::{BLINDING, Eyes, RearView},
+        rear_view::{BLINDING, Dazzle, RearView},
     },
     units::{Place, Tick, approach},
 };
@@ -79,7 +79,7 @@ pub struct Bot {
     hideout: Option<Place>,
     evasion: Option<Evasion>,
     dipped_until: Tick,
-    eyes: Eyes,
+    eyes: Dazzle,
 }
 
 impl Bot {
@@ -97,7 +97,7 @@ impl Bot {
             hideout: None,
             evasion: None,
             dipped_until: Tick(0),
-            eyes: Eyes::default(),
+            eyes: Dazzle::default(),
         }
     }
 
@@ -169,7 +169,7 @@ impl Bot {
         }
         for pursuer in snapshot.pursuers() {
             let Some(signal) = pursuer.signal else { continue };
-            if self.eyes.are_blinded() || !view.makes_out(pursuer.id) {
+            if self.eyes.are_blinded() || !view.can_read_signal(pursuer.id) {
                 continue;
             }
             let lane = self.evasion_lane(level, pursuer, signal);

@@ -40,7 +40,7 @@ pub fn path(level: &Level, from: Place, to: Place, hidden: HiddenGroups) -> Vec<
             .filter(|step| *step != IVec2::ZERO);
         steps.filter_map(move |step| {
             let next = place_of(cell + step);
-            let obstacles = query.in_the_way(next, COMFORTABLE);
+            let obstacles = query.blocking_obstacles(next, COMFORTABLE);
             let room = obstacles.map(|it| it.distance(next)).fold(COMFORTABLE, f32::min);
             let cost = step.as_vec2().length() * GRID + (COMFORTABLE - room) * COST_OF_CROWDING;
             (room > NEEDED && level.bounds().contains(next))

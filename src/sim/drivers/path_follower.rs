@@ -75,7 +75,7 @@ struct Motion {
 
 impl Aim {
     fn at(point: Place, state: &VehicleState) -> Self {
-        let travel: Vec2 = if state.onward_speed() > SLIDES_FROM {
+        let travel: Vec2 = if state.forward_speed() > SLIDES_FROM {
             place(state.velocity).normalize().midpoint(state.facing())
         } else {
             state.facing()
@@ -124,7 +124,7 @@ impl PathFollower {
         let state = &snapshot.vehicles[id];
         let car = level.car(id);
         let query = level.query(snapshot.hidden);
-        let speed = state.onward_speed();
+        let speed = state.forward_speed();
         self.position = self.course.project(state.place(), &self.position);
 
         let clearance = self.watch_traffic(level, snapshot, id, target);

@@ -377,7 +377,7 @@ impl PursuerAi {
                 && curvature * speed * speed < STRAIGHT_TURN,
             leeway: there.leeway,
             own_lane: own.lane,
-            own_speed: state.onward_speed(),
+            own_speed: state.forward_speed(),
             speed_limit: course.speed_limit_ahead(&own, state.speed() * LIMIT_SECONDS),
             spacing: Spacing::between(level.car(self.id), &level.player.car),
         })

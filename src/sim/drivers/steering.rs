@@ -41,9 +41,10 @@ const LEAST_THROTTLE: f32 = 0.02;
 
 /// The steering, from -1 to 1 when it is within reach, that turns the car at this curvature.
 pub fn steer_for(car: &CarSpec, state: &VehicleState, curvature: f32) -> f32 {
-    let speed = state.onward_speed();
+    let speed = state.forward_speed();
     let understeer = if speed > UNDERSTEERS_FROM {
-        (curvature * speed - state.turning) * YAW_GAIN + curvature * speed * speed * UNDERSTEER_GAIN
+        (curvature * speed - state.yaw_rate) * YAW_GAIN
+            + curvature * speed * speed * UNDERSTEER_GAIN
     } else {
         0.0
     };
@@ -59,7 +60,7 @@ pub fn free_curvature(
 ) -> Option<f32> {
     let body = &car.body;
     let tightest = car.steering.lock.to_radians() / car.wheels.base;
-    let reach = body.length / 2.0 + PROBE_METRES + state.onward_speed().max(0.0) * PROBE_SECONDS;
+    let reach = body.length / 2.0 + PROBE_METRES + state.forward_speed().max(0.0) * PROBE_SECONDS;
     let place_on_arc = |curvature: f32, metres: f32| -> Place {
         let angle = -curvature.clamp(-tightest, tightest) * (metres + car.wheels.base) / 2.0;
         state.place() + Vec2::from_angle(angle).rotate(state.facing()) * metres
@@ -76,7 +77,7 @@ pub fn free_curvature(
 
 /// The pedals that bring the car to the wanted speed.
 pub fn pedals_for(state: &VehicleState, wanted: f32) -> Controls {
-    let speed = state.onward_speed();
+    let speed = state.forward_speed();
     if wanted < STOP && speed.abs() < 1.0 {
         return Controls { handbrake: true, ..Controls::default() };
     }
@@ -98,6 +99,6 @@ fn traction_control(state: &VehicleState) -> f32 {
     const LEAST: f32 = 0.15;
 
     let sideways = state.velocity.dot(state.rotation * Vec3::X).abs();
-    let drift = sideways / state.onward_speed().abs().max(SLOWEST);
+    let drift = sideways / state.forward_speed().abs().max(SLOWEST);
     (AT_NO_DRIFT - drift * PER_DRIFT).clamp(LEAST, 1.0)
 }

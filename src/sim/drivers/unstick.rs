@@ -77,7 +77,7 @@ impl Unstick {
         is_lined_up: bool,
     ) -> Option<Controls> {
         let reverse = self.reverse?;
-        let speed = state.onward_speed();
+        let speed = state.forward_speed();
         let tail = state.place() - state.facing() * car.body.length * TAIL;
         let is_jammed =
             speed.abs() < JAMMED_SPEED && now.seconds_since(reverse.from) > JAMMED_AFTER;

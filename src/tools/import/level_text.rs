@@ -7,7 +7,7 @@ use super::{
     spawns::ChaseLayout,
     ways::{FlatPoint, MAX_NAME_CHARS, Way},
 };
-use crate::{level::spec::LARGEST_TERRAIN, tools::toml_text::quoted, units::Place};
+use crate::{level::spec::MAX_TERRAIN_SIZE, tools::toml_text::quoted, units::Place};
 
 /// Trees per hectare.
 const TREE_DENSITY: f32 = 110.0;
@@ -71,7 +71,7 @@ pub fn complete(title: &str, ways: &[Way<FlatPoint>], layout: &ChaseLayout) -> S
     let points = || ways.iter().flat_map(|way| &way.points);
     let half_size =
         points().fold(Vec2::ZERO, |half_size, point| half_size.max(point.at.abs())) + MARGIN;
-    let half_size = half_size.ceil().min(Vec2::splat(LARGEST_TERRAIN / 2.0));
+    let half_size = half_size.ceil().min(Vec2::splat(MAX_TERRAIN_SIZE / 2.0));
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     let area = corners.map(|corner| format_place(half_size * Vec2::from(corner))).join(", ");
     let density = TREE_DENSITY

@@ -7,12 +7,12 @@ use super::{
     source_file::SourceFile,
     ways::{ECCENTRICITY_SQUARED, EQUATORIAL_RADIUS, FlatPoint, GeoPoint, Way},
 };
-use crate::{files::Problem, level::spec::LARGEST_TERRAIN};
+use crate::{files::Problem, level::spec::MAX_TERRAIN_SIZE};
 
 /// Metres of land that are left around the roads.
 pub const MARGIN: f32 = 150.0;
 /// The most metres that the roads may span on each axis.
-const MAX_SPAN: f32 = LARGEST_TERRAIN - 2.0 * MARGIN;
+const MAX_SPAN: f32 = MAX_TERRAIN_SIZE - 2.0 * MARGIN;
 /// A glitch is more than this many metres from both of its neighbours...
 const GLITCH_DISTANCE: f64 = 50.0;
 /// ...and more than this many times as far from them as they are from each other.

@@ -20,7 +20,7 @@ pub(super) fn bless(
     backup_folder: &Path,
     result: &mut TestResult,
 ) -> Result<()> {
-    let (text, last) = Run::of_controls(old).record();
+    let (text, last) = Run::from_recorded_controls(old).record();
     if let Err(divergence) = Recording::parse("the new recording", text.as_bytes())?.verify() {
         bail!("not blessed, since a fresh recording diverges too: {divergence}");
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    files::{Problem, Problems, portable, printable},
+    files::{Problem, Problems, portable_path, printable},
     replay::Scenario,
     units::Seed,
 };
@@ -30,7 +30,7 @@ pub struct Case {
 
 impl Case {
     pub(super) fn new(path: &Path, kind: CaseKind) -> Self {
-        let mut name = printable(&portable(&path.to_string_lossy()));
+        let mut name = printable(&portable_path(&path.to_string_lossy()));
         if let CaseKind::Scenario(_, Some(seed)) = kind {
             name += &format!(" (seed {})", seed.0);
         }
@@ -39,7 +39,7 @@ impl Case {
 
     /// The cases in one file. There are several if it is a scenario with a range of seeds.
     pub(super) fn all_in_file(path: &Path) -> Vec<Self> {
-        if !Scenario::is_named_by(path) {
+        if !Scenario::matches_extension(path) {
             return vec![Self::new(path, CaseKind::Recording)];
         }
         match Scenario::open(path).map(Arc::new) {

@@ -83,7 +83,7 @@ fn is_misnamed_scenario(path: &Path) -> bool {
     if original.is_some_and(|original| path.with_file_name(original).is_file()) {
         return false;
     }
-    let is_toml = Scenario::is_named_by(path);
+    let is_toml = Scenario::matches_extension(path);
     if !is_toml && !path.metadata().is_ok_and(|metadata| metadata.len() <= MAX_INSPECTED_BYTES) {
         return false;
     }

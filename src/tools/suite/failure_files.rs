@@ -47,7 +47,7 @@ impl FailureFiles<'_> {
                 map_file::write(level, &trails, path, Overwrite::default())
             }));
         }
-        let image_pairs = failures.iter().filter_map(|failure| failure.pictures.as_ref());
+        let image_pairs = failures.iter().filter_map(|failure| failure.images.as_ref());
         for (number, pair) in (1..).zip(image_pairs) {
             for (role, image) in ["actual", "difference"].into_iter().zip(pair) {
                 let label = format!("{role} picture");
@@ -96,7 +96,7 @@ impl FailureFiles<'_> {
         if let Some(seed) = self.case.seed() {
             command += &format!(" --seed {}", seed.0);
         }
-        if let Some([actual, _]) = &failure.pictures {
+        if let Some([actual, _]) = &failure.images {
             command += &format!(" --quality low --size {}x{}", actual.width(), actual.height());
         }
         command

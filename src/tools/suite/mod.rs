@@ -14,7 +14,7 @@ mod selection;
 pub use backup::back_up;
 pub use case::Case;
 pub use failure_files::FAILURES_FOLDER;
-pub use renderer::FreshRenderer;
+pub use renderer::HeadlessScreenshots;
 pub use report::{TestResult, TestStatus, TestSummary, junit};
 pub use runner::Suite;
 pub use selection::{Selection, Shard};

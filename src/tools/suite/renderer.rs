@@ -14,12 +14,12 @@ use crate::{
 /// Starts a new renderer for each screenshot, so that the result is exactly what `rearview shot`
 /// gives. Tests that take no screenshot never start one.
 #[derive(Default)]
-pub struct FreshRenderer {
+pub struct HeadlessScreenshots {
     /// Held while rendering, so that only one renderer exists at a time.
     lock: Mutex<()>,
 }
 
-impl Screenshots for FreshRenderer {
+impl Screenshots for HeadlessScreenshots {
     fn screenshot(
         &self,
         run: &Run,

@@ -92,7 +92,7 @@ impl Suite<'_> {
         failure_files: &FailureFiles,
         result: &mut TestResult,
     ) -> Result<(), Problems> {
-        let run = Run::of_scenario(scenario, seed)?;
+        let run = Run::from_scenario(scenario, seed)?;
         let (failures, last) = scenario.test(&run, self.screenshots);
         let has_failed = !failures.is_empty();
         result.ending = Some((last.tick, last.outcome));
@@ -124,7 +124,7 @@ impl Suite<'_> {
             return bless(&case.path, &recording, &divergence, failure_files.folder, result)
                 .map_err(|error| Problem::new(case.path.display(), format!("{error:#}")).into());
         }
-        let rerun = Run::of_controls(&recording);
+        let rerun = Run::from_recorded_controls(&recording);
         result.notes.push(recording.compare_endings(&rerun.at(rerun.end)));
         let trails = || {
             let now = Trail::from_run("now", &rerun);

@@ -5,7 +5,7 @@ use std::{collections::HashSet, path::PathBuf, str::FromStr};
 use anyhow::{Result, ensure};
 
 use super::{Case, discovery::find_cases};
-use crate::files::portable;
+use crate::files::portable_path;
 
 /// One of several equal shares of the cases, written `2/8`.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +68,7 @@ impl Selection {
         if self.exact {
             case.name == filter
         } else {
-            case.name.to_lowercase().contains(&portable(filter).to_lowercase())
+            case.name.to_lowercase().contains(&portable_path(filter).to_lowercase())
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The game state from which menu pages are built.
 
 use crate::{
-    game::{Game, Lab},
+    game::{Game, LabOptions},
     level::spec::CarSpec,
     profile::{Progress, Settings, UserDirs},
     view::Quality,
@@ -17,7 +17,7 @@ pub struct MenuContext<'a> {
     pub car: &'a CarSpec,
     /// The quality that the "auto" setting selects on this machine.
     pub auto_quality: Quality,
-    pub lab: Lab,
+    pub lab: LabOptions,
     /// The seed that is selected for the endless road.
     pub seed: u32,
 }

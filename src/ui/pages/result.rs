@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Drive, GameCommand, LevelId, NIGHTS},
-    level::spec::{Beams, Move},
+    level::spec::{AttackMove, Beams},
     sim::{EventKind, Outcome},
     ui::{
         page::{Page, Row},
@@ -23,25 +23,25 @@ const UNDODGEABLE_AIM: f32 = 1.5;
 fn attack_advice(drive: &Drive) -> Option<&'static str> {
     let now = drive.live.sim.snapshot().tick;
     let blow =
-        drive.last_blow.filter(|blow| now.seconds_since(blow.tick) < RECENT_ATTACK_SECONDS)?;
+        drive.last_attack.filter(|blow| now.seconds_since(blow.tick) < RECENT_ATTACK_SECONDS)?;
     let kind = &drive.live.sim.level().pursuer(blow.pursuer).kind;
     Some(match (blow.attack, kind.beams) {
-        (Move::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
+        (AttackMove::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
             "Its ram follows your dodge. Hide: get out of sight, then switch off with {lights} and {engine}."
         }
-        (Move::Ram, Beams::Main) => {
+        (AttackMove::Ram, Beams::Main) => {
             "Its lamps blind you to its signal. Dip the mirror with {dip}. When they flash, it is about to ram: move aside."
         }
-        (Move::Ram, Beams::Dipped | Beams::Dark) => {
+        (AttackMove::Ram, Beams::Dipped | Beams::Dark) => {
             "When the lamps behind you flash, it is about to ram. Move a car's width aside."
         }
-        (Move::Swipe, Beams::Main) => {
+        (AttackMove::Swipe, Beams::Main) => {
             "Its lamps blind you to its signal. Dip the mirror with {dip}, then block the side that it indicates."
         }
-        (Move::Swipe, Beams::Dark) => {
+        (AttackMove::Swipe, Beams::Dark) => {
             "It shows only in your tail lights, and never in a dipped mirror. When it pulls out, block it or brake."
         }
-        (Move::Swipe, Beams::Dipped) => {
+        (AttackMove::Swipe, Beams::Dipped) => {
             "When it indicates and pulls out, move over to block it, or brake and let it by."
         }
     })
@@ -97,7 +97,7 @@ pub fn page(drive: &Drive) -> Page {
     } else {
         rows.push(retry);
     }
-    if let Some(path) = &drive.saved {
+    if let Some(path) = &drive.recording_path {
         rows.push(Row::command("Watch", GameCommand::Watch(path.clone())));
     }
     rows.push(Row::command("Leave", GameCommand::ToTitle));

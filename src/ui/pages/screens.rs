@@ -4,8 +4,8 @@ use std::{path::Path, time::SystemTime};
 
 use super::{context::MenuContext, result};
 use crate::{
-    game::{GameCommand, Lab, LevelId, NIGHTS, Screen},
-    profile::recordings::Shelf,
+    game::{GameCommand, LabOptions, LevelId, NIGHTS, Screen},
+    profile::recordings::RecordingCategory,
     sim::Outcome,
     ui::{
         page::{Effect, Page, Row},
@@ -42,14 +42,14 @@ impl MenuContext<'_> {
             Screen::Picture => self.picture(),
             Screen::Mirrors => self.mirrors(),
             Screen::Sound => self.sound(),
-            Screen::Access => self.access(),
+            Screen::Accessibility => self.access(),
             Screen::Controls => self.controls(),
         }
     }
 
     fn title(&self) -> Page {
-        let (night, level_id) =
-            LevelId::tonight(self.progress).unwrap_or((0, LevelId::BuiltIn(NIGHTS[0].into())));
+        let (night, level_id) = LevelId::next_unbeaten_night(self.progress)
+            .unwrap_or((0, LevelId::BuiltIn(NIGHTS[0].into())));
         let rows = [
             Row::command("Drive", GameCommand::Play(level_id))
                 .value(format!("Night {}", night + 1)),
@@ -143,14 +143,14 @@ impl MenuContext<'_> {
 
     fn replays(&self) -> Page {
         let rows = self.game.replays.iter().map(|saved| {
-            let star = if saved.shelf == Shelf::Automatic { "" } else { "★ " };
+            let star = if saved.category == RecordingCategory::Automatic { "" } else { "★ " };
             let outcome =
                 if saved.outcome == Outcome::Driving { "quit at" } else { saved.outcome.name() };
             let note = format!(
                 "{}, {}, {}",
                 time_ago(saved.modified),
                 saved.difficulty.name(),
-                saved.shelf.name()
+                saved.category.name()
             );
             Row::open(&format!("{star}{}", saved.level), Screen::Replay(saved.path.clone()))
                 .value(format!("{outcome} {}", format_time(saved.seconds)))
@@ -172,7 +172,7 @@ impl MenuContext<'_> {
             .game
             .replays
             .iter()
-            .any(|saved| saved.path == *path && saved.shelf == Shelf::Automatic);
+            .any(|saved| saved.path == *path && saved.category == RecordingCategory::Automatic);
         let keep = automatic.then(|| {
             Row::command("Keep", GameCommand::Keep(path.to_owned()))
                 .note("Old recordings are pruned, but never one that you keep.")
@@ -204,14 +204,14 @@ impl MenuContext<'_> {
         };
         let rows = [
             Row::choice("Mirrors", self.lab.mode, &modes, |mode| {
-                Effect::Lab(Lab { mode, ..self.lab })
+                Effect::Lab(LabOptions { mode, ..self.lab })
             })
             .note(note),
             Row::choice(
                 "Seen from",
                 self.lab.inside,
                 &[(false, "outside"), (true, "the seat")],
-                |inside| Effect::Lab(Lab { inside, ..self.lab }),
+                |inside| Effect::Lab(LabOptions { inside, ..self.lab }),
             )
             .note("From the seat, each target has its size in play. From outside, it is enlarged."),
             Row::back(),

@@ -75,7 +75,7 @@ impl MenuContext<'_> {
             Row::open("Picture", Screen::Picture),
             Row::open("Mirrors", Screen::Mirrors),
             Row::open("Sound", Screen::Sound),
-            Row::open("Access", Screen::Access),
+            Row::open("Access", Screen::Accessibility),
             self.difficulty_row(),
             self.toggle_row("Show the way", |it| &mut it.guide)
                 .note("An arrow along the road to the goal."),

@@ -6,7 +6,7 @@ use std::fs;
 
 use walkdir::WalkDir;
 
-use crate::cli_fixture::project;
+use crate::cli_fixture::project_path;
 
 /// General-purpose modules. They use only each other, and any part but `mirror` may use them.
 const SHARED: &[&str] = &["console", "disk", "files", "font", "units"];
@@ -63,7 +63,7 @@ const PARTS: &[Part] = &[
 
 /// Each Rust file of the library: its path under `src/`, and its text.
 fn sources() -> Vec<(String, String)> {
-    let root = project("src");
+    let root = project_path("src");
     let mut files = Vec::new();
     for entry in WalkDir::new(&root) {
         let path = entry.unwrap().into_path();
@@ -100,6 +100,20 @@ fn a_cycle_is_found_through_nested_imports_and_re_exports() {
         ("b.rs", "use crate::{a::{One}}; pub fn run() {}"),
     ]);
     assert_eq!(imports::cycles(&graph), [["a::one", "a::two", "b"]]);
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let graph = crate_graph();
+    let mut report = String::new();
+    for group in imports::cycles(&graph) {
+        for module in &group {
+            let used: Vec<_> = graph[*module].iter().filter(|it| group.contains(it)).collect();
+            report += &format!("{module} uses {used:?}\n");
+        }
+        report += "\n";
+    }
+    assert!(report.is_empty(), "these files form cycles:\n{report}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use rearview::{
-    level::spec::Move,
+    level::spec::AttackMove,
     sim::{
         Bot, BotMode, Controls, Difficulty, EventKind, PreparedLevel, Signal, Sim,
         rear_view::RearView,
@@ -46,7 +46,7 @@ impl Course {
 }
 
 /// A straight road with one pursuer of this kind close behind. If `only_move` is given, it has no other.
-fn chase_level(kind: &str, only_move: Option<Move>, seed: u64) -> Arc<PreparedLevel> {
+fn chase_level(kind: &str, only_move: Option<AttackMove>, seed: u64) -> Arc<PreparedLevel> {
     let mut level = parse_without_warnings(&format!(
         "format = 1\nname = \"Road\"\nseed = {seed}\nterrain = {{ size = [200, 4000] }}\n\
          player = {{ at = [0, -1900] }}\ngoal = {{ at = [0, 1900] }}\n\
@@ -60,8 +60,9 @@ fn chase_level(kind: &str, only_move: Option<Move>, seed: u64) -> Arc<PreparedLe
 }
 
 /// A level for each kind that has this move, on several seeds so that swipes come from both sides.
-fn levels_with(attack: Move) -> impl Iterator<Item = (&'static str, Arc<PreparedLevel>)> {
-    let kinds = if attack == Move::Ram { ["rammer", "dazzler"] } else { ["dazzler", "lurker"] };
+fn levels_with(attack: AttackMove) -> impl Iterator<Item = (&'static str, Arc<PreparedLevel>)> {
+    let kinds =
+        if attack == AttackMove::Ram { ["rammer", "dazzler"] } else { ["dazzler", "lurker"] };
     kinds
         .into_iter()
         .flat_map(move |kind| (0..4).map(move |seed| (kind, chase_level(kind, Some(attack), seed))))
@@ -100,7 +101,7 @@ fn move_towards(signal: Signal, metres: f32) -> Course {
 
 #[test]
 fn an_ignored_attack_lands_after_a_signal_that_showed_in_a_mirror() {
-    for (kind, prepared) in levels_with(Move::Ram).chain(levels_with(Move::Swipe)) {
+    for (kind, prepared) in levels_with(AttackMove::Ram).chain(levels_with(AttackMove::Swipe)) {
         let log = run_with_response(&prepared, |_| CRUISE);
         assert_eq!(first_attack_result(&log), EventKind::Struck, "{kind}");
         let signalled = log.events_of(EventKind::Signal)[0].tick;
@@ -122,7 +123,7 @@ fn an_ignored_attack_lands_after_a_signal_that_showed_in_a_mirror() {
 
 #[test]
 fn dodging_foils_a_ram() {
-    for (kind, level) in levels_with(Move::Ram) {
+    for (kind, level) in levels_with(AttackMove::Ram) {
         let log = run_with_response(&level, |_| Course { lane: 2.6, ..CRUISE });
         assert_eq!(first_attack_result(&log), EventKind::Foiled, "{kind}");
     }
@@ -130,7 +131,7 @@ fn dodging_foils_a_ram() {
 
 #[test]
 fn blocking_foils_a_swipe_and_moving_away_does_not() {
-    for (kind, level) in levels_with(Move::Swipe) {
+    for (kind, level) in levels_with(AttackMove::Swipe) {
         let blocked = run_with_response(&level, |signal| move_towards(signal, 2.0));
         assert_eq!(first_attack_result(&blocked), EventKind::Foiled, "{kind}");
         let moved_away = run_with_response(&level, |signal| move_towards(signal, -2.0));
@@ -140,11 +141,11 @@ fn blocking_foils_a_swipe_and_moving_away_does_not() {
 
 #[test]
 fn braking_foils_a_swipe_but_not_a_ram() {
-    for (kind, level) in levels_with(Move::Swipe) {
+    for (kind, level) in levels_with(AttackMove::Swipe) {
         let log = run_with_response(&level, |_| BRAKE);
         assert_eq!(first_attack_result(&log), EventKind::Foiled, "{kind}");
     }
-    for (kind, level) in levels_with(Move::Ram) {
+    for (kind, level) in levels_with(AttackMove::Ram) {
         let log = run_with_response(&level, |_| BRAKE);
         assert_eq!(first_attack_result(&log), EventKind::Struck, "{kind}");
     }

@@ -152,7 +152,7 @@ fn catch_and_escape_rates_hold_on_a_hundred_networks() {
 #[test]
 fn harder_levels_are_longer_and_foggier_with_more_pursuers_and_can_still_be_won() {
     let easy = generated(5, 0);
-    let hard = generated(5, generate::HARDEST);
+    let hard = generated(5, generate::MAX_HARDNESS);
     assert!(hard.roads.roads[0].length > 1.5 * easy.roads.roads[0].length);
     assert!(hard.file.weather.visibility < easy.file.weather.visibility / 2.0);
     assert!(hard.pursuers.len() >= easy.pursuers.len() + 4);

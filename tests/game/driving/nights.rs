@@ -10,7 +10,7 @@ use rearview::{
 };
 
 use super::{drivers::keyboard_driver, run_log::RunLog};
-use crate::cli_fixture::project;
+use crate::cli_fixture::project_path;
 
 fn open_night(night: u32) -> Level {
     Level::open(Path::new(&format!("night-{night}"))).unwrap()
@@ -18,7 +18,7 @@ fn open_night(night: u32) -> Level {
 
 /// The path of a night's winning scenario or recording.
 fn win_file(night: u32, extension: &str) -> PathBuf {
-    project(&format!("tests/nights/night-{night}-win.{extension}")).into()
+    project_path(&format!("tests/nights/night-{night}-win.{extension}")).into()
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn no_night_goes_half_a_minute_without_a_nearby_pursuer_or_a_line_of_text() {
         let mut checkpoints = 0;
         while playback.advance() {
             let snapshot = playback.snapshot();
-            let new_line = snapshot.line.is_some_and(|(_, shown)| shown == snapshot.tick);
+            let new_line = snapshot.spoken_line.is_some_and(|(_, shown)| shown == snapshot.tick);
             let pursuer_near = snapshot.nearest_pursuer().is_some_and(|metres| metres < 100.0);
             quiet_ticks = if new_line || pursuer_near { 0 } else { quiet_ticks + 1 };
             assert!(quiet_ticks < 30 * 60, "night {night}, at {} s", snapshot.tick.seconds());

@@ -84,7 +84,7 @@ fn a_patrol_goes_back_and_forth() {
 
 /// Starts the player here, while the pursuers believe that the player is at the level's own start.
 fn secretly_moved_to(at: [f32; 2]) -> RunConfig {
-    RunConfig { moved: Some((at.into(), Default::default())), ..RunConfig::default() }
+    RunConfig { start_override: Some((at.into(), Default::default())), ..RunConfig::default() }
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_pursuer_that_starts_facing_a_wall_reverses_out() {
     let blocked = "prop = [{ kind = \"garage\", at = [10, -97], heading = 180 }]\n\
                    pursuer = [{ at = [12, -100], heading = 0 }]";
     let log = RunLog::run(&straight_road("[0, 0]", blocked), 40.0, parked);
-    assert!(log.history(FIRST_PURSUER).any(|car| car.onward_speed() < -2.0));
+    assert!(log.history(FIRST_PURSUER).any(|car| car.forward_speed() < -2.0));
     assert_eq!(log.outcome(), Outcome::Caught);
 }
 
@@ -155,7 +155,8 @@ fn a_pursuer_that_starts_facing_a_wall_reverses_out() {
 fn being_caught_takes_three_seconds_of_warning_and_driving_off_cancels_it() {
     let level = straight_road("[0, 0]", "pursuer = [{ at = [0, -60] }]");
     let log = RunLog::run(&level, 30.0, parked);
-    let warning_ticks = log.snapshots.iter().filter(|snapshot| snapshot.held > 0.0).count();
+    let warning_ticks =
+        log.snapshots.iter().filter(|snapshot| snapshot.caught_progress > 0.0).count();
     let warning_seconds = warning_ticks as f32 / 60.0;
     assert_eq!(log.outcome(), Outcome::Caught);
     assert!((2.9..3.1).contains(&warning_seconds), "{warning_seconds}");
@@ -163,12 +164,12 @@ fn being_caught_takes_three_seconds_of_warning_and_driving_off_cancels_it() {
     // This time the player drives off halfway through the warning.
     let mut fleeing = false;
     let log = RunLog::run(&level, 15.0, |sim| {
-        fleeing |= sim.snapshot().held > 0.5;
+        fleeing |= sim.snapshot().caught_progress > 0.5;
         if fleeing { full_throttle(sim) } else { parked(sim) }
     });
     assert!(fleeing);
     assert_eq!(log.outcome(), Outcome::Driving);
-    assert_eq!(log.last().held, 0.0);
+    assert_eq!(log.last().caught_progress, 0.0);
 }
 
 #[test]

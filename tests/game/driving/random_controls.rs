@@ -55,7 +55,7 @@ proptest! {
         script in prop::collection::vec(held_controls(), 10..50),
     ) {
         let moved = Some(([east, north].into(), Heading(heading)));
-        let config = RunConfig { difficulty: Difficulty::Easy, moved };
+        let config = RunConfig { difficulty: Difficulty::Easy, start_override: moved };
         let mut sim = Sim::new(CROWDED_LEVEL.clone(), config);
         let ground = &CROWDED_LEVEL.level.ground;
         let each_tick =

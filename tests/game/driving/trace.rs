@@ -24,6 +24,6 @@ pub struct TraceRow {
 pub fn trace(cli: &CliFixture, seconds: f32, keys: &str) -> Vec<TraceRow> {
     let scenario = format!("format = 1\nlevel = \"level.toml\"\nseconds = {seconds}\n{keys}");
     cli.write("run.scenario.toml", scenario);
-    let table = cli.ok(&["trace", "run.scenario.toml"]).out;
+    let table = cli.ok(&["trace", "run.scenario.toml"]).stdout;
     csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
 }

@@ -6,7 +6,7 @@ use super::{
     MINIMAL_LEVEL, assert_contains_all, install_example_mod, level_errors, parse_level,
     read_example,
 };
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 #[test]
 fn all_errors_in_a_file_are_reported_together_each_with_its_location_and_help() {
@@ -64,11 +64,11 @@ fn bends_and_slopes_that_cannot_be_driven_cause_warnings() {
 
 #[test]
 fn the_projects_own_files_pass_without_a_warning() {
-    let folders = ["assets", "examples", "tests/levels"].map(project);
+    let folders = ["assets", "examples", "tests/levels"].map(project_path);
     let output = CliFixture::new().ok(&["check", &folders[0], &folders[1], &folders[2], "chase"]);
-    assert_eq!(output.err, "");
+    assert_eq!(output.stderr, "");
     assert_contains_all(
-        &output.out,
+        &output.stdout,
         &["saloon.toml (car)", "waver.gltf (model)", "ok chase (level)"],
     );
 }
@@ -129,7 +129,7 @@ fn check_with_drive_fails_when_the_goal_is_walled_in() {
     let walls = [wall(0, 70, 90), wall(0, 110, 90), wall(-20, 90, 0), wall(20, 90, 0)].concat();
     cli.write("open.toml", format!("{MINIMAL_LEVEL}[[pursuer]]\nat = [0, 0]"));
     cli.write("walled.toml", format!("{MINIMAL_LEVEL}{walls}"));
-    assert_contains_all(&cli.ok(&["check", "--drive", "open.toml"]).out, &["reached the goal"]);
+    assert_contains_all(&cli.ok(&["check", "--drive", "open.toml"]).stdout, &["reached the goal"]);
     cli.ok(&["check", "walled.toml"]);
     assert_contains_all(
         &cli.fails(&["check", "--drive", "walled.toml"]),

@@ -4,14 +4,14 @@ use rearview::map::thumbnail;
 use serde_json::Value;
 
 use super::{MINIMAL_LEVEL, assert_contains_all, import_command, open_level, parse_level};
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 #[test]
 fn a_new_level_passes_check_and_its_scenario_passes() {
     let cli = CliFixture::new();
     cli.ok(&["new", "mine/Åke's väg"]);
     assert_eq!(open_level(&cli.path("mine/Åke's väg.toml")).file.name, "Åke's väg");
-    assert_eq!(cli.ok(&["check", "--drive", "mine"]).err, "");
+    assert_eq!(cli.ok(&["check", "--drive", "mine"]).stderr, "");
     cli.ok(&["test", "mine/Åke's väg.scenario.toml"]);
 }
 
@@ -35,8 +35,8 @@ fn no_command_overwrites_a_level_without_force() {
 #[test]
 fn a_map_labels_what_is_placed_and_draws_a_runs_path() {
     let cli = CliFixture::new();
-    let level = project("examples/mod/last-fare.toml");
-    let run = project("examples/mod/last-fare.scenario.toml");
+    let level = project_path("examples/mod/last-fare.toml");
+    let run = project_path("examples/mod/last-fare.scenario.toml");
     cli.ok(&["map", &level, "--out", "map.SVG", "--run", &run]);
     let labels = [
         "Last fare",
@@ -80,7 +80,7 @@ fn each_schema_is_json_that_lists_its_keys_and_rejects_others() {
     for (kind, key) in kinds.into_iter().zip(["road", "mirror", "attack", "grip", "part", "expect"])
     {
         let schema: Value =
-            serde_json::from_str(&CliFixture::new().ok(&["schema", kind]).out).unwrap();
+            serde_json::from_str(&CliFixture::new().ok(&["schema", kind]).stdout).unwrap();
         assert!(
             schema["properties"][key].is_object() && schema["additionalProperties"] == false,
             "{kind}"
@@ -99,9 +99,9 @@ fn each_schema_is_json_that_lists_its_keys_and_rejects_others() {
 #[test]
 fn each_modding_command_has_shell_completion_and_an_example_in_its_help() {
     let cli = CliFixture::new();
-    let script = cli.ok(&["completions", "bash"]).out;
+    let script = cli.ok(&["completions", "bash"]).stdout;
     for command in ["check", "new", "map", "import", "schema", "completions"] {
         assert_contains_all(&script, &[command]);
-        assert_contains_all(&cli.ok(&[command, "--help"]).out, &["Example:"]);
+        assert_contains_all(&cli.ok(&[command, "--help"]).stdout, &["Example:"]);
     }
 }

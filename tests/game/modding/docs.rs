@@ -10,10 +10,10 @@ use rearview::{
 use serde_json::Value;
 
 use super::open_level;
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 fn read_page(name: &str) -> String {
-    fs::read_to_string(project(&format!("docs/{name}.md"))).unwrap().replace("\r\n", "\n")
+    fs::read_to_string(project_path(&format!("docs/{name}.md"))).unwrap().replace("\r\n", "\n")
 }
 
 /// Writes out a page's TOML examples in order, and runs `check --drive` after each. An example
@@ -25,7 +25,7 @@ fn write_and_check_examples(page_name: &str) -> CliFixture {
     for example in examples {
         let file = example.strip_prefix("# ").unwrap().split([',', '\n']).next().unwrap();
         cli.write(file, fs::read_to_string(cli.path(file)).unwrap_or_default() + example);
-        assert_eq!(cli.ok(&["check", "--drive", "."]).err, "", "{example}");
+        assert_eq!(cli.ok(&["check", "--drive", "."]).stderr, "", "{example}");
     }
     cli
 }

@@ -93,7 +93,7 @@ fn import_and_drive(text: &str) -> Level {
     let cli = CliFixture::new();
     cli.write("roads", text);
     cli.ok(&["import", "roads", "--out", "level.toml"]);
-    assert_eq!(cli.ok(&["check", "--drive", "level.toml"]).err, "");
+    assert_eq!(cli.ok(&["check", "--drive", "level.toml"]).stderr, "");
     open_level(&cli.path("level.toml"))
 }
 
@@ -196,7 +196,7 @@ fn a_file_that_cannot_be_imported_is_refused_with_the_reason() {
     }
     // The last of those files, which is too large, can still be imported by cropping it.
     assert_contains_all(
-        &cli.ok(&["import", "roads", "--out", "level.toml", "--crop"]).err,
+        &cli.ok(&["import", "roads", "--out", "level.toml", "--crop"]).stderr,
         &["9.00 km of road"],
     );
 }

@@ -11,7 +11,7 @@ use super::{
     MINIMAL_LEVEL, assert_contains_all, assert_near, install_example_mod, level_errors, open_level,
     parse_level, square,
 };
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 /// The text of a level that starts at [0, -180]. Each of `roads` is one road's `points`.
 fn level_with_roads(relief: u32, goal: [i32; 2], roads: &[&str]) -> String {
@@ -38,7 +38,7 @@ fn props(level: &Level) -> Vec<&PlacedProp> {
 
 #[test]
 fn the_basic_keys_of_a_level_file_all_take_effect() {
-    let level = open_level(project("tests/scenarios/straight.toml").as_ref());
+    let level = open_level(project_path("tests/scenarios/straight.toml").as_ref());
     assert_eq!(level.ground.bounds.size(), vec2(600.0, 2000.0));
     assert_eq!(level.ground.height(vec2(150.0, 30.0)), 0.0);
     let surface =
@@ -199,28 +199,28 @@ fn a_trigger_acts_on_everything_with_the_given_name_in_any_case() {
     ));
     assert_eq!(level.effects[0].wake, [0, 2].map(rearview::level::VehicleId::of_pursuer));
     let mut hidden = level.hidden;
-    assert_eq!(level.query(hidden).in_the_way(vec2(0.0, 30.0), 0.5).count(), 0);
+    assert_eq!(level.query(hidden).blocking_obstacles(vec2(0.0, 30.0), 0.5).count(), 0);
     hidden.set(level.effects[0].show[0], false);
-    assert_eq!(level.query(hidden).in_the_way(vec2(0.0, 30.0), 0.5).count(), 1);
+    assert_eq!(level.query(hidden).blocking_obstacles(vec2(0.0, 30.0), 0.5).count(), 1);
     assert_contains_all(&level.warnings.to_string(), &["nothing wakes this pursuer"]);
 }
 
 #[test]
 fn the_example_mod_brings_its_own_assets_and_passes_its_scenario() {
-    let level = open_level(project("examples/mod/last-fare.toml").as_ref());
+    let level = open_level(project_path("examples/mod/last-fare.toml").as_ref());
     assert_eq!(level.player.car.mirror[1].size, vec2(0.16, 0.16));
     assert_eq!(level.pursuers[0].spawn.car.lamps.head.len(), 1);
     assert!(level.surfaces.iter().any(|surface| surface.name == "clay"));
     let model =
-        |name| level.kinds.iter().find(|it| it.name == name).unwrap().model.clone().unwrap();
+        |name| level.prop_kinds.iter().find(|it| it.name == name).unwrap().model.clone().unwrap();
     assert_eq!(model("billboard").textures[0].decode(u32::MAX).dimensions(), (256, 128));
     assert!(
-        level.query(level.hidden).in_the_way(vec2(10.0, -370.0), 2.5).count() >= 2,
+        level.query(level.hidden).blocking_obstacles(vec2(10.0, -370.0), 2.5).count() >= 2,
         "its posts are solid"
     );
     let waver = model("hitchhiker");
     let positions_at = |seconds| -> Vec<_> {
-        waver.pieces[0].posed(&waver.pose(seconds)).map(|(position, _normal)| position).collect()
+        waver.meshes[0].posed(&waver.pose(seconds)).map(|(position, _normal)| position).collect()
     };
     // Each vertex's height, and how far it moves between the two poses.
     let moved: Vec<_> = positions_at(0.25)
@@ -236,7 +236,7 @@ fn the_example_mod_brings_its_own_assets_and_passes_its_scenario() {
         moved.iter().all(|(height, distance)| *height > 0.6 || *distance < 1e-5),
         "the legs stand still"
     );
-    CliFixture::new().ok(&["test", &project("examples/mod")]);
+    CliFixture::new().ok(&["test", &project_path("examples/mod")]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use std::{fs, path::Path};
 
 use rearview::level::Level;
 
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 /// The smallest valid level. It ends inside its `[[road]]` table, so appended text can add keys to
 /// that road, and then more tables. Tests expect appended text to start at line 10.
@@ -44,12 +44,12 @@ fn level_errors(text: &str) -> String {
 
 /// The text of a file in `examples/mod`.
 fn read_example(path: &str) -> String {
-    fs::read_to_string(project(&format!("examples/mod/{path}"))).unwrap()
+    fs::read_to_string(project_path(&format!("examples/mod/{path}"))).unwrap()
 }
 
 /// Copies the example mod into `folder` in the fixture.
 fn install_example_mod(cli: &CliFixture, folder: &str) {
-    let root = project("examples/mod");
+    let root = project_path("examples/mod");
     let entries = walkdir::WalkDir::new(&root).into_iter().flatten();
     for entry in entries.filter(|entry| entry.path().is_file()) {
         let relative = entry.path().strip_prefix(&root).unwrap().display();

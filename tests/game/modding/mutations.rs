@@ -21,7 +21,7 @@ use rearview::{
 };
 
 use super::{MINIMAL_LEVEL, import_command, install_example_mod, read_example};
-use crate::cli_fixture::{CliFixture, project};
+use crate::cli_fixture::{CliFixture, project_path};
 
 /// What a number in the file may be replaced with.
 const NUMBERS: &[&str] = &[
@@ -153,13 +153,13 @@ fn load_and_play(mutated_file: &Path) -> Result<(), Problems> {
     assert!(level.roads.nodes.iter().all(|node| node.at.is_finite() && node.height.is_finite()));
     assert!(level.scenery.iter().all(|placed| placed.at.is_finite()));
     thumbnail(&level, 16);
-    for model in level.kinds.iter().filter_map(|kind| kind.model.as_ref()) {
-        for piece in &model.pieces {
+    for model in level.prop_kinds.iter().filter_map(|kind| kind.model.as_ref()) {
+        for piece in &model.meshes {
             assert_eq!(piece.posed(&model.pose(0.3)).count(), piece.positions.len());
             assert!(piece.texture.is_none_or(|texture| texture < model.textures.len()));
         }
     }
-    let last = Run::of_bot(PreparedLevel::new(level), BotMode::Watchful, Tick(60)).at(Tick(60));
+    let last = Run::with_bot(PreparedLevel::new(level), BotMode::Watchful, Tick(60)).at(Tick(60));
     assert!(last.vehicles.iter().all(|car| car.position.is_finite()));
     Ok(())
 }
@@ -175,7 +175,7 @@ fn no_mutated_level_panics_or_hangs() {
     install_example_mod(&cli, ".");
     for text in [
         read_example("last-fare.toml"),
-        fs::read_to_string(project("tests/levels/pinned.toml")).unwrap(),
+        fs::read_to_string(project_path("tests/levels/pinned.toml")).unwrap(),
     ] {
         fuzz(case_count(100), &text, &cli.path("level.toml"), load_and_play);
     }
@@ -185,7 +185,7 @@ fn no_mutated_level_panics_or_hangs() {
 fn no_mutated_car_panics_or_hangs() {
     let cli = CliFixture::new();
     cli.write("level.toml", MINIMAL_LEVEL.replace("[goal]", "car = 'car.toml'\n[goal]"));
-    let car = fs::read_to_string(project("assets/cars/saloon.toml")).unwrap();
+    let car = fs::read_to_string(project_path("assets/cars/saloon.toml")).unwrap();
     fuzz(case_count(400), &car, &cli.path("car.toml"), load_and_play);
 }
 

@@ -6,7 +6,7 @@ use bevy::math::ivec2;
 use rearview::level::Level;
 
 use super::open_level;
-use crate::cli_fixture::project;
+use crate::cli_fixture::project_path;
 
 fn digest(numbers: impl Iterator<Item = f32>) -> String {
     let bytes: Vec<_> = numbers.flat_map(f32::to_le_bytes).collect();
@@ -15,7 +15,7 @@ fn digest(numbers: impl Iterator<Item = f32>) -> String {
 
 /// Three hashes: of the ground, of the roads, and of the trees and props.
 pub fn digests(level: &Level) -> [String; 3] {
-    let reach = level.ground.reach;
+    let reach = level.ground.half_cells;
     let cells = (-reach.y..=reach.y).flat_map(|y| (-reach.x..=reach.x).map(move |x| ivec2(x, y)));
     let nodes = level
         .roads
@@ -38,7 +38,7 @@ fn a_level_file_builds_the_same_ground_roads_and_trees_as_when_released() {
         ("pinned-village", ["ffd95c933d5a", "2aefef86bca1", "0ec697038ce0"]),
     ] {
         assert_eq!(
-            digests(&open_level(project(&format!("tests/levels/{name}.toml")).as_ref())),
+            digests(&open_level(project_path(&format!("tests/levels/{name}.toml")).as_ref())),
             released,
             "{name}.toml now builds other [ground, roads, trees and props]. That moves every \
              player's level, and breaks every recording and record made on it. If a change to \

@@ -119,7 +119,7 @@ fn a_heightmap_that_is_not_grey_fails_the_check_and_still_opens() {
         heightmap.save(cli.path("hills.png")).unwrap();
     };
     save(|height| [height; 3]);
-    assert_eq!(cli.ok(&["check", "level.toml"]).err, "");
+    assert_eq!(cli.ok(&["check", "level.toml"]).stderr, "");
     save(|height| [1, 134, height]);
     assert_contains_all(
         &cli.fails(&["check", "level.toml"]),

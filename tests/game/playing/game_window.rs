@@ -14,7 +14,7 @@ use std::{
 
 use crate::{
     cli_fixture::{CliFixture, CommandOutput},
-    subprocess::Process,
+    subprocess::KillOnDrop,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(240);
@@ -24,9 +24,9 @@ const GAME_LOG: &str = "game.log";
 
 /// Dropping it kills the processes in the order of these fields, so the X server goes last.
 pub struct GameWindow<'a> {
-    game: Process,
-    settings_daemon: Process,
-    _x_server: Process,
+    game: KillOnDrop,
+    settings_daemon: KillOnDrop,
+    _x_server: KillOnDrop,
     /// The value for `DISPLAY`.
     display: String,
     /// The X window id.
@@ -45,7 +45,7 @@ pub fn wait_for(description: &str, mut is_done: impl FnMut() -> bool) {
 }
 
 /// Starts Xvfb on a free display. Returns the process, and the value for `DISPLAY`.
-fn start_x_server() -> (Process, String) {
+fn start_x_server() -> (KillOnDrop, String) {
     let mut command = Command::new("Xvfb");
     // `-displayfd 1` makes it choose a display, and print the number once it is ready.
     command.args([
@@ -59,7 +59,7 @@ fn start_x_server() -> (Process, String) {
         "-noreset",
     ]);
     command.stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut server = Process(command.spawn().expect("Xvfb, which scripts/test installs"));
+    let mut server = KillOnDrop(command.spawn().expect("Xvfb, which scripts/test installs"));
     let stdout = BufReader::new(server.0.stdout.take().unwrap());
     let number = stdout.lines().next().unwrap().unwrap();
     (server, format!(":{number}"))
@@ -71,11 +71,11 @@ fn dpi_setting(scale_factor: u32) -> String {
 }
 
 /// Starts `xsettingsd`, which tells programs the scale factor. They find it only if it starts first.
-fn start_settings_daemon(cli: &CliFixture, display: &str) -> Process {
+fn start_settings_daemon(cli: &CliFixture, display: &str) -> KillOnDrop {
     let mut command = Command::new("xsettingsd");
     command.arg("-c").arg(cli.write("xsettings", dpi_setting(1))).env("DISPLAY", display);
     command.stderr(File::create(cli.path("xsettingsd.log")).unwrap());
-    let daemon = Process::of(&mut command);
+    let daemon = KillOnDrop::of(&mut command);
     wait_for("xsettingsd", || cli.read("xsettingsd.log").contains("Took ownership"));
     daemon
 }
@@ -89,7 +89,7 @@ impl<'a> GameWindow<'a> {
         command.env("DISPLAY", &display).env("XDG_RUNTIME_DIR", cli.path(""));
         command.stderr(File::create(cli.path(GAME_LOG)).unwrap());
         let mut window = Self {
-            game: Process::of(&mut command),
+            game: KillOnDrop::of(&mut command),
             settings_daemon,
             _x_server: x_server,
             display,
@@ -108,7 +108,7 @@ impl<'a> GameWindow<'a> {
 
     /// Runs `xdotool` on this display, and returns what it prints.
     fn xdotool(&self, args: &[&str]) -> String {
-        CommandOutput::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).out
+        CommandOutput::of(Command::new("xdotool").args(args).env("DISPLAY", &self.display)).stdout
     }
 
     /// Runs an `xdotool` command whose first argument is the window.

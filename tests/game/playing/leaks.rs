@@ -46,9 +46,9 @@ struct Usage {
 #[test]
 fn two_hundred_restarts_level_changes_and_reloads_leak_nothing() {
     // Memory is measured for a whole process, so the test runs itself again in one of its own.
-    if subprocess::folder().is_none() {
-        let output = CommandOutput::of(&mut subprocess::again(".".as_ref()));
-        assert!(output.status == Some(0) && output.out.contains("1 passed"), "{output:?}");
+    if subprocess::rerun_folder().is_none() {
+        let output = CommandOutput::of(&mut subprocess::rerun_command(".".as_ref()));
+        assert!(output.status == Some(0) && output.stdout.contains("1 passed"), "{output:?}");
         return;
     }
     // A comment that grows in each round makes the file differ, and so reload.
@@ -76,7 +76,7 @@ fn two_hundred_restarts_level_changes_and_reloads_leak_nothing() {
         }
         if round == 25 || round == 200 {
             let objects = count_objects(&mut game);
-            usage.push(Usage { objects, megabytes: subprocess::megabytes("VmRSS") });
+            usage.push(Usage { objects, megabytes: subprocess::memory_megabytes("VmRSS") });
         }
     }
     assert_eq!(usage[0].objects, usage[1].objects);

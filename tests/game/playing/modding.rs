@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::prelude::KeyCode::*;
-use rearview::{game::GameCommand, profile::recordings::MOST_AUTOMATIC, sim::Outcome};
+use rearview::{game::GameCommand, profile::recordings::MAX_AUTOMATIC_RUNS, sim::Outcome};
 
 use super::{headless_app::HeadlessApp, levels::straight_road};
 
@@ -76,7 +76,7 @@ fn an_edited_run_sets_no_best_time_and_is_recorded_before_and_after_the_edit() {
     assert_eq!(game.snapshot().outcome, Outcome::Escaped);
     game.send_command(GameCommand::ToTitle);
     assert!(!game.cli.path("home/progress.toml").exists());
-    let report = game.cli.ok(&["test", "home/replays"]).out;
+    let report = game.cli.ok(&["test", "home/replays"]).stdout;
     assert!(report.contains("2 passed") && report.contains("escaped"), "{report}");
 
     // The second recording's controls escape only from where the car was at the edit, so a scenario that
@@ -126,12 +126,12 @@ fn the_free_camera_shows_its_position_and_pauses_the_run() {
 fn recordings_made_by_hot_reloads_evict_no_earlier_run() {
     let mut game = HeadlessApp::playing(&straight_road("Lane", 800, ""));
     // With the run in progress, this reaches the limit on automatic recordings.
-    for _ in 1..MOST_AUTOMATIC {
+    for _ in 1..MAX_AUTOMATIC_RUNS {
         game.run_for(0.1);
         game.send_command(GameCommand::Restart);
     }
     let earlier = game.recordings();
-    assert_eq!(earlier.len(), MOST_AUTOMATIC - 1);
+    assert_eq!(earlier.len(), MAX_AUTOMATIC_RUNS - 1);
     for edit in 1..=20 {
         game.cli.write("level.toml", straight_road("Lane", 800, &"#".repeat(edit)));
         game.run_for(0.5);

@@ -10,7 +10,7 @@ use super::{
     game_window::{GameWindow, wait_for},
     levels::{CLOSE_PURSUER, straight_road},
 };
-use crate::cli_fixture::{CliFixture, CommandOutput, project};
+use crate::cli_fixture::{CliFixture, CommandOutput, project_path};
 
 /// The newest recording. That of a run in progress can be read as far as it has been written.
 fn latest_recording(cli: &CliFixture) -> Option<Recording> {
@@ -74,7 +74,7 @@ fn a_full_session_works_and_its_bindings_and_best_time_survive_a_relaunch() {
     lose_and_watch_replay(&mut window);
     window.quit_with("Up Return");
     // Both runs, and the copy of the best one.
-    assert!(cli.ok(&["test", "home/replays"]).out.contains("3 passed"));
+    assert!(cli.ok(&["test", "home/replays"]).stdout.contains("3 passed"));
     let progress = cli.read("home/progress.toml");
     assert!(progress.contains("-normal"), "{progress}");
 
@@ -82,7 +82,7 @@ fn a_full_session_works_and_its_bindings_and_best_time_survive_a_relaunch() {
     let mut window = GameWindow::open(&cli, &["play", "home/levels/b-win.toml"]);
     window.wait_for_screen("Stroll");
     wait_for("a slower start than the first", || {
-        latest_recording(&cli).is_some_and(|it| it.cut_short && it.end() > win.end())
+        latest_recording(&cli).is_some_and(|it| it.is_truncated && it.end() > win.end())
     });
     window.key_down("i");
     window.wait_for_result("Escaped");
@@ -123,7 +123,7 @@ fn the_game_survives_resizing_hiding_and_rescaling_and_its_recording_survives_a_
     drop(window);
     assert!(latest_recording(&cli).unwrap().snapshots().last().unwrap().player().place().y > 2.0);
     let output = cli.ok(&["test", "home/replays"]);
-    assert!((output.out + &output.err).contains("cut short"));
+    assert!((output.stdout + &output.stderr).contains("cut short"));
 }
 
 #[test]
@@ -133,13 +133,13 @@ fn a_missing_display_or_graphics_adapter_gives_a_one_line_error_with_advice() {
     let assert_fails_with = |command: &mut Command, advice: &str| {
         let output = CommandOutput::of(command.env("XDG_RUNTIME_DIR", cli.path("run")));
         assert_eq!(output.status, Some(1), "{output:?}");
-        assert_eq!(output.err.lines().count(), 1, "{output:?}");
-        assert!(output.err.contains(advice), "{output:?}");
+        assert_eq!(output.stderr.lines().count(), 1, "{output:?}");
+        assert!(output.stderr.contains(advice), "{output:?}");
     };
     assert_fails_with(&mut cli.command(&["play", "chase"]), "desktop session");
 
     // Allows only Vulkan, and hides its drivers.
-    let scenario = project("tests/scenarios/straight.scenario.toml");
+    let scenario = project_path("tests/scenarios/straight.scenario.toml");
     let mut shot = cli.command(&["shot", &scenario, "--at", "0", "--out", "a.png"]);
     shot.env("WGPU_BACKEND", "vulkan");
     shot.env("VK_DRIVER_FILES", "/none").env("VK_ICD_FILENAMES", "/none");

@@ -75,7 +75,7 @@ fn the_shot_command_is_repeatable_and_its_geometry_locates_the_lamps() {
     cli.scenario("wet", &format!("weather = {{ rain = 0.5 }}\n{PURSUER}"), 5.0, "");
     let run_shot = |out: &str| {
         let args = ["shot", "wet.scenario.toml", "--at", "3", "--size", "1280x720", "--json"];
-        let json = cli.ok(&[&args[..], &["--out", out]].concat()).out;
+        let json = cli.ok(&[&args[..], &["--out", out]].concat()).stdout;
         (json, image::open(cli.path(out)).unwrap().into_rgb8())
     };
     let first = run_shot("first.png");

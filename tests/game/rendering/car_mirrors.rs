@@ -63,7 +63,7 @@ fn mirrors_do_not_lag_in_a_fast_corner() {
     let mut renderer = new_renderer(FULL_HD);
     let (state, beacons) = with_beacons(&mut renderer, |props| after_driving(props, INPUTS, 6.0));
     let player = state.snapshot.player();
-    assert!(player.speed() > 14.0 && player.turning > 0.2, "{player:?}");
+    assert!(player.speed() > 14.0 && player.yaw_rate > 0.2, "{player:?}");
 
     let earlier = RenderState::new(state.prepared.clone(), after_driving("", INPUTS, 5.8).snapshot);
     let previous_shot = Screenshot::settled(&mut renderer, &earlier);

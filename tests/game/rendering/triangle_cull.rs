@@ -8,13 +8,13 @@ use rearview::{
 };
 
 use super::scene::{HD, new_renderer};
-use crate::cli_fixture::project;
+use crate::cli_fixture::project_path;
 
 #[test]
 fn a_screenshot_is_the_same_with_and_without_triangle_culling() {
     let mut renderer = new_renderer(HD);
     for (night, seconds) in [(1, 60.0), (2, 30.0), (3, 45.0), (4, 90.0), (5, 150.0)] {
-        let path = project(&format!("tests/nights/night-{night}-win.scenario.toml"));
+        let path = project_path(&format!("tests/nights/night-{night}-win.scenario.toml"));
         let run = Run::open(path.as_ref(), None).unwrap();
         let state = RenderState::new(run.prepared.clone(), run.at(Tick::nearest(seconds)));
         let culled = renderer.screenshot(state.clone()).unwrap();

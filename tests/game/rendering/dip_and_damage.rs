@@ -54,7 +54,7 @@ fn the_dipped_mirror_reflects_a_twenty_fifth_of_the_light_and_shows_only_lamps()
 #[test]
 fn main_beams_close_behind_blind_the_driver_until_the_mirror_is_dipped() {
     let state = with_pursuer("dazzler", 0.0, 9.0);
-    assert!(!RearView::new(state.level(), &state.snapshot).makes_out(FIRST_PURSUER));
+    assert!(!RearView::new(state.level(), &state.snapshot).can_read_signal(FIRST_PURSUER));
     let [undipped, dipped] = undipped_and_dipped(&mut new_renderer(HD), state);
     let before = fraction_brighter_than(&undipped, "centre", 0.6);
     let after = fraction_brighter_than(&dipped, "centre", 0.6);
