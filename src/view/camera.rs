@@ -1,4 +1,5 @@
-//! The main camera: the driver's head, or a view from outside.
+//! Spawns the main camera, and places it each frame according to the [`Viewpoint`] resource: at the
+//! driver's head, or outside the car.
 
 use bevy::{
     camera::{CameraUpdateSystems, Hdr, visibility::RenderLayers},
@@ -8,45 +9,59 @@ use bevy::{
 };
 
 use super::{
-    Built, MirrorMode, OUTSIDE_LAYER, Quality, RenderState, ViewOptions, ViewSystems, cars::seated,
-    night::CameraRole,
+    MirrorMode, Quality, RenderState, ViewOptions, ViewSystems, night::CameraRole,
+    render_layers::OUTSIDE_LAYER, scene::BuiltScene, seated,
 };
 use crate::{
     mirror::{DIRECT_LAYER, MirrorCamera, SURFACE_LAYER, Viewer},
     units::{GRAVITY, place},
 };
 
-/// Degrees that the driver looks below level.
+/// The driver's resting pitch in degrees. It is negative because the driver looks slightly down.
 const REST_PITCH: f32 = -3.0;
-/// Metres that a full lean moves the head.
+/// The furthest that the driver can look down, in degrees.
+const MIN_PITCH: f32 = -30.0;
+/// The furthest that the driver can look up, in degrees.
+const MAX_PITCH: f32 = 25.0;
+/// How far a full lean moves the head sideways, in metres.
 const FULL_LEAN: f32 = 0.14;
-const USUAL_ASPECT: f32 = 16.0 / 9.0;
+/// The aspect ratio for which [`ViewOptions::field_of_view`] is given.
+const REFERENCE_ASPECT: f32 = 16.0 / 9.0;
+/// The fraction by which the view narrows at full [`Glance::focus`].
+const FOCUS_ZOOM: f32 = 0.55;
+/// The widest vertical field of view, in radians.
+const MAX_VERTICAL_FOV: f32 = 2.6;
+/// Where the chase camera is relative to the car, in metres.
+const CHASE_OFFSET: Vec3 = vec3(0.0, 3.0, 6.5);
+/// The chase camera's least height above the ground, in metres.
+const CHASE_CLEARANCE: f32 = 1.2;
 
+/// Marks the camera that draws to the window, or to a headless renderer's target.
 #[derive(Component)]
 pub struct MainCamera;
 
 /// How the driver's head is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Glance {
-    /// Degrees right and up.
+    /// The head's rotation, in degrees to the right and up.
     pub turn: Vec2,
-    /// From 0 to 1: how far the view narrows on what is looked at.
+    /// How far the view is zoomed in, from 0 to 1.
     pub focus: f32,
-    /// From -1 (left) to 1.
+    /// How far the head leans sideways, from -1 (left) to 1 (right).
     pub lean: f32,
 }
 
 impl Glance {
-    /// Degrees that the head turns to each side: to the side windows, and no further.
+    /// The limit of the head's turn to each side, in degrees. It reaches the side windows.
     pub const FURTHEST_TURN: f32 = 65.0;
 
-    /// A look from `eye` at a point, both in the car's own space.
+    /// The glance that zooms in on `point` from `eye`. Both are in the car's local space.
     pub fn at(eye: Vec3, point: Vec3) -> Self {
-        let out = point - eye;
+        let offset = point - eye;
         Self {
             turn: vec2(
-                out.x.atan2(-out.z).to_degrees(),
-                out.y.atan2(out.xz().length()).to_degrees() - REST_PITCH,
+                offset.x.atan2(-offset.z).to_degrees(),
+                offset.y.atan2(offset.xz().length()).to_degrees() - REST_PITCH,
             ),
             focus: 1.0,
             lean: 0.0,
@@ -54,6 +69,7 @@ impl Glance {
     }
 }
 
+/// Where the main camera is.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub enum Viewpoint {
     Driver(Glance),
@@ -73,24 +89,32 @@ pub fn plugin(app: &mut App) {
     );
     app.world_mut().spawn(camera);
     app.insert_resource(Viewpoint::Driver(Glance::default()))
-        .add_systems(Update, (equip.in_set(ViewSystems::Build), aim.in_set(ViewSystems::Pose)))
-        .add_systems(PostUpdate, fit_bloom.after(CameraUpdateSystems))
+        .add_systems(
+            Update,
+            (apply_quality.in_set(ViewSystems::Build), update_camera.in_set(ViewSystems::Pose)),
+        )
+        .add_systems(PostUpdate, limit_bloom_size.after(CameraUpdateSystems))
         .add_observer(
             |added: On<Add, MirrorCamera>, options: Res<ViewOptions>, mut commands: Commands| {
                 commands
                     .entity(added.entity)
-                    .insert((CameraRole::Reflection, samples(options.quality)));
+                    .insert((CameraRole::Reflection, msaa_for(options.quality)));
             },
         );
 }
 
-fn samples(quality: Quality) -> Msaa {
+fn msaa_for(quality: Quality) -> Msaa {
     if quality == Quality::Low { Msaa::Off } else { Msaa::Sample4 }
 }
 
-fn equip(mut commands: Commands, camera: Single<Entity, With<MainCamera>>, built: Res<Built>) {
-    let (quality, mut camera) = (built.shape.quality, commands.entity(*camera));
-    camera.insert(samples(quality));
+fn apply_quality(
+    mut commands: Commands,
+    camera: Single<Entity, With<MainCamera>>,
+    built: Res<BuiltScene>,
+) {
+    let quality = built.options.quality;
+    let mut camera = commands.entity(*camera);
+    camera.insert(msaa_for(quality));
     if quality == Quality::Low {
         camera.remove::<(Hdr, Bloom)>();
     } else {
@@ -107,27 +131,26 @@ fn equip(mut commands: Commands, camera: Single<Entity, With<MainCamera>>, built
     }
 }
 
-/// Bevy gives the bloom's texture a fixed height and the picture's shape, so for a very wide
-/// picture it would be wider than a graphics driver allows.
-fn fit_bloom(camera: Single<(&Camera, &mut Bloom), With<MainCamera>>) {
-    /// Pixels: the widest that the texture gets, and the least height with which bloom works.
-    const WIDEST: u32 = 4096;
-    const LOWEST: u32 = 8;
+/// Shrinks the bloom texture for very wide viewports. Bevy gives it a fixed height and the
+/// viewport's aspect ratio, which could make it wider than the graphics driver allows.
+fn limit_bloom_size(camera: Single<(&Camera, &mut Bloom), With<MainCamera>>) {
+    /// The texture's greatest width, in pixels.
+    const MAX_WIDTH: u32 = 4096;
+    /// The least height with which bloom works, in pixels.
+    const MIN_HEIGHT: u32 = 8;
     let (camera, bloom) = camera.into_inner();
     let size = camera.physical_viewport_size().unwrap_or_default().max(UVec2::ONE);
-    let height = (WIDEST * size.y / size.x).clamp(LOWEST, Bloom::NATURAL.max_mip_dimension);
+    let height = (MAX_WIDTH * size.y / size.x).clamp(MIN_HEIGHT, Bloom::NATURAL.max_mip_dimension);
     bloom.map_unchanged(|bloom| &mut bloom.max_mip_dimension).set_if_neq(height);
 }
 
-/// The head in the car's own space. A dumb mirror is right for one point only, so with those the
-/// sway only turns the head about it; with live ones it shifts the head as well.
-fn head(render_state: &RenderState, options: &ViewOptions, glance: Glance) -> Transform {
+/// The head's transform in the car's local space. A dumb mirror is correct for only one eye point,
+/// so with dumb mirrors the sway only rotates the head. With live mirrors it also moves the head.
+fn head_transform(render_state: &RenderState, options: &ViewOptions, glance: Glance) -> Transform {
     let player = render_state.snapshot.player();
-    let (mut at, mut turn, mut roll) = (
-        seated(&render_state.level().player.car, options).body.eye,
-        glance.turn + Vec2::Y * REST_PITCH,
-        0.0,
-    );
+    let mut at = seated(&render_state.level().player.car, options).body.eye;
+    let mut turn = glance.turn + Vec2::Y * REST_PITCH;
+    let mut roll = 0.0_f32;
     at.x += glance.lean * FULL_LEAN;
     if options.sway {
         let cornering = (player.turning * player.onward_speed() / GRAVITY).clamp(-1.0, 1.0);
@@ -141,16 +164,13 @@ fn head(render_state: &RenderState, options: &ViewOptions, glance: Glance) -> Tr
             at.x -= cornering * 0.025;
         }
     }
-    let [yaw, pitch, roll] = [
-        -turn.x.clamp(-Glance::FURTHEST_TURN, Glance::FURTHEST_TURN),
-        turn.y.clamp(-30.0, 25.0),
-        -roll,
-    ]
-    .map(f32::to_radians);
+    let yaw = (-turn.x.clamp(-Glance::FURTHEST_TURN, Glance::FURTHEST_TURN)).to_radians();
+    let pitch = turn.y.clamp(MIN_PITCH, MAX_PITCH).to_radians();
+    let roll = (-roll).to_radians();
     Transform::from_translation(at).with_rotation(Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
 }
 
-pub(super) fn aim(
+fn update_camera(
     render_state: Res<RenderState>,
     options: Res<ViewOptions>,
     viewpoint: Res<Viewpoint>,
@@ -158,31 +178,34 @@ pub(super) fn aim(
 ) {
     let (camera, mut pose, mut projection, mut layers) = camera.into_inner();
     let player = render_state.snapshot.player();
-    let mut across = (options.field_of_view.to_radians() / 2.0).tan();
-    let mut seen = RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER, OUTSIDE_LAYER]);
+    let mut tan_half_fov = (options.field_of_view.to_radians() / 2.0).tan();
+    let mut visible_layers =
+        RenderLayers::from_layers(&[DIRECT_LAYER, SURFACE_LAYER, OUTSIDE_LAYER]);
     *pose = match *viewpoint {
         Viewpoint::Driver(glance) => {
-            across *= 1.0 - 0.55 * glance.focus;
-            seen = seen.without(OUTSIDE_LAYER);
+            tan_half_fov *= 1.0 - FOCUS_ZOOM * glance.focus;
+            visible_layers = visible_layers.without(OUTSIDE_LAYER);
             Transform::from_translation(player.position).with_rotation(player.rotation)
-                * head(&render_state, &options, glance)
+                * head_transform(&render_state, &options, glance)
         }
         Viewpoint::Chase => {
-            let behind = player.position + player.heading().rotation() * vec3(0.0, 3.0, 6.5);
-            let at = behind
-                .with_y(behind.y.max(render_state.level().ground.height(place(behind)) + 1.2));
+            let behind = player.position + player.heading().rotation() * CHASE_OFFSET;
+            let at = behind.with_y(
+                behind.y.max(render_state.level().ground.height(place(behind)) + CHASE_CLEARANCE),
+            );
             Transform::from_translation(at)
                 .looking_at(player.position + player.forward() * 5.0 + Vec3::Y * 0.6, Vec3::Y)
         }
         Viewpoint::Free(pose) => pose,
     };
-    layers.set_if_neq(seen);
+    layers.set_if_neq(visible_layers);
     let size = camera.physical_viewport_size().unwrap_or(uvec2(16, 9)).max(UVec2::ONE).as_vec2();
-    let fov = (2.0 * (across / (size.x / size.y).min(USUAL_ASPECT)).atan()).min(2.6);
+    let fov = (2.0 * (tan_half_fov / (size.x / size.y).min(REFERENCE_ASPECT)).atan())
+        .min(MAX_VERTICAL_FOV);
     *projection = PerspectiveProjection {
         fov,
         near: 0.05,
-        far: super::world::furthest(&render_state, &options),
+        far: render_state.draw_distance(&options),
         aspect_ratio: size.x / size.y,
         ..default()
     }

@@ -1,4 +1,5 @@
-//! Starts Bevy with what the view needs and no more, on a graphics adapter that is known to exist.
+//! Configures Bevy for the game and the headless renderer: which plugins run, on which threads, and
+//! whether there is a graphics adapter to run them on.
 
 use std::sync::Once;
 
@@ -17,7 +18,7 @@ use bevy::{
 
 use super::{
     Quality,
-    night::{CameraRole, OffscreenPass, ScreenPass},
+    night::{self, CameraRole, OffscreenPass, ScreenPass},
 };
 
 /// The graphics adapter that Bevy will pick.
@@ -29,18 +30,18 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// Bevy panics when there is none, so this asks first.
+    /// Finds the adapter. Call this before building an app, because Bevy panics if there is none.
     pub fn find() -> Result<Self> {
         let settings = WgpuSettings::default();
         let descriptor = wgpu::InstanceDescriptor {
             backends: settings.backends.unwrap_or_default(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };
-        let wanted = wgpu::RequestAdapterOptions {
+        let adapter_options = wgpu::RequestAdapterOptions {
             power_preference: settings.power_preference,
             ..default()
         };
-        let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&wanted));
+        let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&adapter_options));
         let info = adapter.map_err(|_| anyhow!("there is no graphics adapter; install a Vulkan driver (on Debian, mesa-vulkan-drivers, which needs no GPU)"))?.get_info();
         let suits = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => Quality::High,
@@ -51,7 +52,7 @@ impl Adapter {
     }
 }
 
-/// Bevy's plugins, less those that the game has no use for.
+/// Bevy's default plugins, without those that the game does not use.
 pub fn plugins() -> PluginGroupBuilder {
     static LOG: Once = Once::new();
     // A process has one logger, however many apps it makes.
@@ -69,21 +70,21 @@ pub fn plugins() -> PluginGroupBuilder {
         .disable::<LogPlugin>()
 }
 
-/// The same with no window, sound card or gamepads, for a caller that steps the app itself.
+/// Removes the window, audio output and gamepads, for a caller that updates the app itself.
 pub fn windowless(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
-    let none = WindowPlugin {
+    let no_window = WindowPlugin {
         primary_window: None,
         exit_condition: bevy::window::ExitCondition::DontExit,
         ..default()
     };
     plugins
-        .set(none)
+        .set(no_window)
         .disable::<bevy::winit::WinitPlugin>()
         .disable::<bevy::audio::AudioPlugin>()
         .disable::<bevy::gilrs::GilrsPlugin>()
 }
 
-/// The view, shaded with the night material.
+/// Adds the view and the night material, and gives each camera the render schedule for its role.
 pub fn night_view(app: &mut App) {
     app.add_observer(
         |added: On<Insert, CameraRole>, roles: Query<&CameraRole>, mut commands: Commands| {
@@ -95,17 +96,19 @@ pub fn night_view(app: &mut App) {
             });
         },
     )
-    .add_plugins((super::night::plugin, super::plugin));
+    .add_plugins((night::plugin, super::plugin));
 }
 
 /// Runs every schedule on one thread. The game's systems are many and tiny, so handing them to
 /// other threads costs more than it saves, and a software renderer needs the other cores.
 pub fn single_threaded(app: &mut App) {
-    let unthread = |world: &mut World| {
+    let use_one_thread = |world: &mut World| {
         for (_, schedule) in world.resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
     };
-    unthread(app.world_mut());
-    app.get_sub_app_mut(RenderApp).map(SubApp::world_mut).map(unthread);
+    use_one_thread(app.world_mut());
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        use_one_thread(render_app.world_mut());
+    }
 }

@@ -1,4 +1,5 @@
-//! The view with no window: draws one moment at a time into a picture.
+//! Runs the view without a window, drawing one frame at a time into an image. Screenshots, films,
+//! benchmarks and tests use it.
 
 use anyhow::{Context, Result, ensure};
 use bevy::{
@@ -21,11 +22,14 @@ use super::{
 use crate::{
     level::spec::Beams,
     mirror::{Mirror, Picture},
+    sim::MirrorCondition,
 };
 
-/// Frames in which a new scene is built, its shaders are compiled and its targets find their size.
-const SETTLING: u32 = 4;
+/// The number of frames needed to build a new scene, compile its shaders and size its render
+/// targets.
+const SETTLING_FRAMES: u32 = 4;
 
+/// A Bevy app with no window, which draws only when it is asked to.
 pub struct HeadlessRenderer {
     apps: SubApps,
     target: Handle<Image>,
@@ -41,24 +45,26 @@ pub struct Geometry {
     pub headlights: Vec<Vec3>,
 }
 
+/// One mirror's part of a [`Geometry`].
 #[derive(Debug, Serialize)]
 pub struct MirrorGeometry {
     pub name: String,
     pub corners: [Vec3; 4],
     pub radius: Option<f32>,
-    /// Zero while the mirror is not drawn.
+    /// The size of its render target in pixels, or zero while the mirror is not drawn.
     pub target: UVec2,
 }
 
 impl HeadlessRenderer {
-    /// Pixels along either side of the largest picture.
+    /// The greatest width or height of the image, in pixels.
     pub const LARGEST: u32 = 8192;
 
     pub fn new(size: UVec2, options: ViewOptions) -> Result<Self> {
         Self::with(size, options, engine::plugins(), engine::night_view)
     }
 
-    /// With other plugins, and a `view` that adds [`super::plugin`] and some other shading.
+    /// Like [`Self::new`], but with custom plugins. `view` must add [`super::plugin()`] and its own
+    /// shading.
     pub fn with(
         size: UVec2,
         options: ViewOptions,
@@ -92,7 +98,7 @@ impl HeadlessRenderer {
     pub fn resize(&mut self, size: UVec2) -> Result<()> {
         ensure!(
             size.min_element() >= 1 && size.max_element() <= Self::LARGEST,
-            "a picture's sides must be from 1 to {} pixels",
+            "an image's width and height must be from 1 to {} pixels",
             Self::LARGEST
         );
         let world = self.apps.main.world_mut();
@@ -121,60 +127,42 @@ impl HeadlessRenderer {
         self.apps.main.world().resource::<RenderFailure>().check()
     }
 
-    /// Draws a moment until nothing is left from before it.
+    /// Draws the same state repeatedly, until nothing from earlier frames affects the image.
     pub fn settle(&mut self, render_state: &RenderState) -> Result<()> {
-        (0..SETTLING).try_for_each(|_| self.draw(render_state.clone()))
+        (0..SETTLING_FRAMES).try_for_each(|_| self.draw(render_state.clone()))
     }
 
-    /// The very next frame, as a game that had just moved on to `stage` would show it.
+    /// Draws one frame without settling and returns it: what the game would show just after moving
+    /// on to `render_state`.
     pub fn next_frame(&mut self, render_state: RenderState) -> Result<RgbImage> {
         self.draw(render_state)?;
         let renderer =
             self.apps.sub_apps.get(&RenderApp.intern()).context("there is no renderer")?;
-        let picture = readback::read(renderer.world(), &self.target);
+        let image = readback::read(renderer.world(), &self.target);
         self.check()?;
-        picture
+        image
     }
 
+    /// Settles on `render_state`, and returns its image.
     pub fn screenshot(&mut self, render_state: RenderState) -> Result<RgbImage> {
         self.settle(&render_state)?;
         self.next_frame(render_state)
     }
 
-    /// Of the frame that was drawn last.
+    /// The geometry of the frame that was drawn last.
     pub fn geometry(&mut self) -> Result<Geometry> {
         let world = self.apps.main.world_mut();
         let render_state =
             world.get_resource::<RenderState>().context("nothing has been drawn")?.clone();
-        let (mut cameras, mut glass) = (
-            world.query_filtered::<(&Camera, &GlobalTransform), With<MainCamera>>(),
-            world.query::<(&CarMirror, &Mirror, &GlobalTransform, Option<&Picture>)>(),
-        );
-        let mut mirrors: Vec<_> = glass
-            .iter(world)
-            .filter(|it| render_state.snapshot.mirrors[it.0.0] != crate::sim::MirrorCondition::Gone)
-            .collect();
-        mirrors.sort_by_key(|it| it.0.0);
-        let describe = |(index, mirror, pose, picture): (
-            &CarMirror,
-            &Mirror,
-            &GlobalTransform,
-            Option<&Picture>,
-        )| MirrorGeometry {
-            name: render_state.level().player.car.mirror[index.0].name.clone(),
-            corners: mirror.glass.corners().map(|corner| pose.transform_point(corner)),
-            radius: mirror.glass.radius,
-            target: picture
-                .filter(|it| world.get::<Camera>(it.camera).is_some_and(|camera| camera.is_active))
-                .map_or(UVec2::ZERO, |it| it.size),
-        };
+        let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<MainCamera>>();
+        let mirrors = mirror_geometry(world, &render_state);
         let lit = render_state.snapshot.pursuers().filter(|state| state.beams != Beams::Dark);
         let (camera, pose) = cameras.single(world)?;
         Ok(Geometry {
             size: camera.physical_target_size().unwrap_or_default(),
             eye: pose.translation(),
             clip_from_world: camera.clip_from_view() * pose.to_matrix().inverse(),
-            mirrors: mirrors.into_iter().map(describe).collect(),
+            mirrors,
             headlights: lit
                 .flat_map(|state| {
                     render_state.level().car(state.id).headlamps().map(|lamp| state.to_world(lamp))
@@ -182,4 +170,25 @@ impl HeadlessRenderer {
                 .collect(),
         })
     }
+}
+
+/// Describes each mirror that the player's car still has, in the order of the car's file.
+fn mirror_geometry(world: &mut World, render_state: &RenderState) -> Vec<MirrorGeometry> {
+    let mut query = world.query::<(&CarMirror, &Mirror, &GlobalTransform, Option<&Picture>)>();
+    let mut mirrors: Vec<_> = query
+        .iter(world)
+        .filter(|(index, ..)| render_state.snapshot.mirrors[index.0] != MirrorCondition::Gone)
+        .collect();
+    mirrors.sort_by_key(|(index, ..)| index.0);
+    mirrors
+        .into_iter()
+        .map(|(index, mirror, pose, picture)| MirrorGeometry {
+            name: render_state.level().player.car.mirror[index.0].name.clone(),
+            corners: mirror.glass.corners().map(|corner| pose.transform_point(corner)),
+            radius: mirror.glass.radius,
+            target: picture
+                .filter(|it| world.get::<Camera>(it.camera).is_some_and(|camera| camera.is_active))
+                .map_or(UVec2::ZERO, |it| it.size),
+        })
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! Text drawn into pictures, for signs and dials.
+//! Rasterises text into textures, for signs and dials.
 
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use image::{Rgba, RgbaImage};
@@ -10,10 +10,10 @@ use crate::{
     lettering::{outline, width},
 };
 
-/// The font's em, as a share of a line's height.
+/// The font's em size, as a fraction of the line height.
 const EM: f32 = 0.86;
 
-/// White lettering on a clear ground.
+/// Builds a texture of white text on a transparent background.
 pub struct Lettering {
     size: UVec2,
     letters: PathBuilder,
@@ -24,7 +24,7 @@ impl Lettering {
         Self { size, letters: PathBuilder::new() }
     }
 
-    /// One line, `height` pixels high, centred on `middle`.
+    /// Adds one line of text, `height` pixels high and centred on `middle`.
     pub fn write(&mut self, line: &str, middle: Vec2, height: f32) {
         let start = middle + vec2(-width(font::sign(), line, height * EM) / 2.0, height * 0.31);
         if let Some(path) = outline(font::sign(), line, start, height * EM) {
@@ -32,9 +32,10 @@ impl Lettering {
         }
     }
 
-    /// Lines of text, as large as fit.
+    /// Adds lines of text, at the largest size that fits the texture.
     pub fn fill(mut self, text: &str) -> Self {
-        let (size, lines) = (self.size.as_vec2(), text.lines().count().max(1) as f32);
+        let size = self.size.as_vec2();
+        let lines = text.lines().count().max(1) as f32;
         let widest = text.lines().map(|line| width(font::sign(), line, EM)).fold(0.1, f32::max);
         let height = (size.y * 0.92 / lines).min(size.x * 0.96 / widest);
         for (row, line) in text.lines().enumerate() {
@@ -45,13 +46,15 @@ impl Lettering {
     }
 
     pub fn image(self) -> Image {
-        let mut picture = RgbaImage::from_pixel(self.size.x, self.size.y, Rgba([255, 255, 255, 0]));
+        let mut pixels = RgbaImage::from_pixel(self.size.x, self.size.y, Rgba([255, 255, 255, 0]));
         if let Some((mut mask, letters)) =
             Mask::new(self.size.x, self.size.y).zip(self.letters.finish())
         {
             mask.fill_path(&letters, FillRule::Winding, true, default());
-            picture.pixels_mut().zip(mask.data()).for_each(|(pixel, cover)| pixel[3] = *cover);
+            for (pixel, coverage) in pixels.pixels_mut().zip(mask.data()) {
+                pixel[3] = *coverage;
+            }
         }
-        mipmapped(picture, TextureFormat::Rgba8UnormSrgb)
+        mipmapped(pixels, TextureFormat::Rgba8UnormSrgb)
     }
 }

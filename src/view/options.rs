@@ -1,4 +1,4 @@
-//! The choices that change the picture.
+//! The graphics options. The game sets them from the player's settings, and tools from their flags.
 
 use std::collections::BTreeMap;
 
@@ -22,31 +22,34 @@ pub enum Quality {
 
 impl Quality {
     /// How many lamps light the scene at once. `light.wgsl` sums five or eight.
-    pub fn lamps(self) -> usize {
+    pub fn lamp_count(self) -> usize {
         [5, 8, 8][self as usize]
     }
 
+    /// How many times the fog is sampled along each ray.
     pub fn fog_steps(self) -> u32 {
         [2, 5, 10][self as usize]
     }
 
-    /// Metres at which the world is lost in the haze, however clear the air.
-    pub fn furthest(self) -> f32 {
+    /// The distance in metres at which the world vanishes into the haze, however clear the air is.
+    pub fn max_draw_distance(self) -> f32 {
         [180.0, 260.0, 360.0][self as usize]
     }
 
-    /// Metres within which scenery has all its detail.
-    pub fn detail(self) -> f32 {
+    /// The distance in metres within which scenery is drawn in full detail.
+    pub fn detail_distance(self) -> f32 {
         [55.0, 110.0, 180.0][self as usize]
     }
 
-    /// Metres within which mirrors get the true ground and every tree. Beyond, they get the ground's
-    /// stand-in, and only the trees that line the roads and so hide the rest.
-    pub fn mirror_detail(self) -> f32 {
-        (self.detail() * 0.6).max(48.0)
+    /// The distance in metres within which mirrors show the full ground mesh and every tree. Beyond
+    /// it they show the low-detail ground, and only the roadside trees, which would hide the others
+    /// anyway.
+    pub fn mirror_detail_distance(self) -> f32 {
+        (self.detail_distance() * 0.6).max(48.0)
     }
 
-    pub fn shadow_map(self) -> Option<UVec2> {
+    /// The size of a headlight's shadow map in pixels, or `None` if this quality has no shadows.
+    pub fn shadow_map_size(self) -> Option<UVec2> {
         [None, Some(uvec2(1024, 512)), Some(uvec2(2048, 1024))][self as usize]
     }
 }
@@ -62,19 +65,22 @@ pub enum MirrorMode {
     Live,
     /// Black glass
     Off,
-    /// Each draws everything at the window's size: the baseline, for the mirror lab and the benchmark.
+    /// Each mirror draws everything at the window's size. This is the baseline for the mirror lab
+    /// and the benchmark.
     #[cfg_attr(feature = "desktop", value(skip))]
     #[serde(skip)]
     WindowSized,
 }
 
+/// The options that change what the view draws.
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct ViewOptions {
     pub quality: Quality,
     pub mirrors: MirrorMode,
-    /// Degrees across a 16:9 screen. A narrower screen keeps this width, a wider one this height.
+    /// The horizontal field of view on a 16:9 screen, in degrees. A narrower screen keeps the same
+    /// horizontal angle, and a wider one the same vertical angle.
     pub field_of_view: f32,
-    /// Multiplies the light.
+    /// The exposure, which multiplies all light.
     pub brightness: f32,
     /// Whether the head sways and the camera shakes.
     pub sway: bool,
@@ -84,7 +90,8 @@ pub struct ViewOptions {
     pub mph: bool,
     /// The player's own aim for each mirror by name, in degrees right and up.
     pub aims: BTreeMap<String, Vec2>,
-    /// Draws each mirror at this many pixels a metre even while it is out of view, to show it elsewhere.
+    /// If set, each mirror is drawn at this many pixels per metre even while it is out of view, so
+    /// that the UI can show it in an inset.
     pub shown_elsewhere: Option<u32>,
 }
 

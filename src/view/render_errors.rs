@@ -1,4 +1,5 @@
-//! Notices when drawing has failed, so that a black or partial picture is never taken for a result.
+//! Detects device and shader errors, so that a black or partial image is never mistaken for a
+//! result.
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,7 +22,7 @@ impl RenderFailure {
         self.0.get_or_init(|| cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
     }
 
-    /// An error that names the cause, if drawing has failed.
+    /// Returns an error that names the cause, if drawing has failed.
     pub fn check(&self) -> anyhow::Result<()> {
         let Some(cause) = self.0.get() else { return Ok(()) };
         anyhow::bail!("the graphics driver could not draw ({cause}); try a lower quality or size")
@@ -39,7 +40,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Render, watch_shaders.in_set(RenderSystems::Cleanup));
 }
 
-/// This replaces Bevy's own callbacks, which tell of an error only in the frame after it.
+/// Replaces Bevy's device callbacks, which report an error only in the following frame.
 fn watch_device(device: Res<RenderDevice>, failure: Res<RenderFailure>) {
     let on_error = failure.clone();
     device.wgpu_device().on_uncaptured_error(Arc::new(move |error| on_error.record(error)));
@@ -49,7 +50,8 @@ fn watch_device(device: Res<RenderDevice>, failure: Res<RenderFailure>) {
     });
 }
 
-/// Bevy only logs a shader that does not compile, and leaves out all that it would have drawn.
+/// Records shaders that fail to compile. Bevy only logs them, and skips whatever they would have
+/// drawn.
 fn watch_shaders(cache: Res<PipelineCache>, failure: Res<RenderFailure>) {
     for pipeline in cache.pipelines() {
         if let CachedPipelineState::Err(

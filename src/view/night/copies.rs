@@ -14,7 +14,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// The box round this copy of a mesh that has these bounds.
+    /// The bounding box of this copy, given that of the mesh.
     pub fn bounds(&self, mesh: &Aabb) -> Aabb {
         let pose: Affine3A = self.pose.compute_affine();
         Aabb {
@@ -29,7 +29,7 @@ impl Placement {
 pub struct Copies(pub Arc<[Placement]>);
 
 impl Copies {
-    /// The box round all copies of a mesh that has these bounds.
+    /// The bounding box of all the copies, given that of the mesh.
     pub fn bounds(&self, mesh: &Aabb) -> Aabb {
         let each = self.0.iter().map(|placement| placement.bounds(mesh));
         Aabb::enclosing(each.flat_map(|bounds| [bounds.min(), bounds.max()]).map(Vec3::from))

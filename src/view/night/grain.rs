@@ -1,78 +1,59 @@
-//! One tiling texture of noise, from which roads, ground and clouds get their detail.
+//! Generates the grain: one tiling noise texture, from which roads, ground and clouds get their
+//! detail.
 
-use bevy::{
-    asset::RenderAssetUsages,
-    image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
-    prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-};
-use image::{
-    Rgba, RgbaImage,
-    imageops::{FilterType, resize},
-};
+use bevy::{prelude::*, render::render_resource::TextureFormat};
+use image::{Rgba, RgbaImage};
 use rand::RngExt;
 
+use super::mipmapped;
 use crate::units::{Seed, smoothstep};
 
+/// The texture's width and height, in pixels.
 const SIDE: u32 = 256;
+
+/// The octaves of noise in each channel, as the number of cells across the texture and a weight.
+const OCTAVES: [&[(u32, f32)]; 4] = [
+    // Red is grit.
+    &[(256, 0.7), (128, 0.4)],
+    // Green is blotches.
+    &[(16, 0.55), (32, 0.4), (64, 0.25)],
+    // Blue is broad patches.
+    &[(4, 0.6), (8, 0.45)],
+    // Alpha is cloud.
+    &[(4, 0.6), (8, 0.36), (16, 0.2), (32, 0.11), (64, 0.06)],
+];
 
 #[derive(Resource)]
 pub struct Grain(pub Handle<Image>);
 
-/// Red is grit, green blotches, blue broad patches and alpha cloud.
 pub fn image() -> Image {
     let mut rng = Seed(0).rng("grain", 0);
     let lattice: Vec<f32> = (0..SIDE * SIDE).map(|_| rng.random()).collect();
-    let noise = |at: UVec2, cells: u32| {
-        let point = at.as_vec2() * cells as f32 / SIDE as f32;
-        let (cell, share) = (point.as_uvec2(), point.fract().map(|it| smoothstep(0.0, 1.0, it)));
-        let corner = |x: u32, y: u32| {
-            lattice[(((cell.y + y) % cells * SIDE + (cell.x + x) % cells + cells * 977)
-                % (SIDE * SIDE)) as usize]
-        };
-        corner(0, 0)
-            .lerp(corner(1, 0), share.x)
-            .lerp(corner(0, 1).lerp(corner(1, 1), share.x), share.y)
-            - 0.5
-    };
-    let layers: [&[(u32, f32)]; 4] = [
-        &[(256, 0.7), (128, 0.4)],
-        &[(16, 0.55), (32, 0.4), (64, 0.25)],
-        &[(4, 0.6), (8, 0.45)],
-        &[(4, 0.6), (8, 0.36), (16, 0.2), (32, 0.11), (64, 0.06)],
-    ];
     let texel = |x, y| {
-        Rgba(layers.map(|octaves| {
-            ((0.5
-                + octaves
-                    .iter()
-                    .map(|(cells, weight)| noise(uvec2(x, y), *cells) * weight)
-                    .sum::<f32>())
-                * 255.0) as u8
+        Rgba(OCTAVES.map(|octaves| {
+            let noise: f32 = octaves
+                .iter()
+                .map(|(cells, weight)| value_noise(&lattice, uvec2(x, y), *cells) * weight)
+                .sum();
+            ((0.5 + noise) * 255.0) as u8
         }))
     };
     mipmapped(RgbaImage::from_fn(SIDE, SIDE, texel), TextureFormat::Rgba8Unorm)
 }
 
-/// A repeating texture with all its smaller levels, so that it does not shimmer in the distance.
-pub fn mipmapped(picture: RgbaImage, format: TextureFormat) -> Image {
-    let size =
-        Extent3d { width: picture.width(), height: picture.height(), depth_or_array_layers: 1 };
-    let halve = |level: &RgbaImage| {
-        (level.width().min(level.height()) > 1)
-            .then(|| resize(level, level.width() / 2, level.height() / 2, FilterType::Triangle))
+/// Noise from -0.5 to 0.5, which interpolates between random values on a grid `cells` wide, and
+/// tiles.
+fn value_noise(lattice: &[f32], pixel: UVec2, cells: u32) -> f32 {
+    let point = pixel.as_vec2() * cells as f32 / SIDE as f32;
+    let cell = point.as_uvec2();
+    let blend = point.fract().map(|it| smoothstep(0.0, 1.0, it));
+    // Each octave starts at a different place in the lattice.
+    let start = cells * 977;
+    let corner = |x: u32, y: u32| {
+        let index = (cell.y + y) % cells * SIDE + (cell.x + x) % cells + start;
+        lattice[(index % (SIDE * SIDE)) as usize]
     };
-    let levels: Vec<_> =
-        std::iter::successors(Some(picture), halve).map(RgbaImage::into_raw).collect();
-    let mut image =
-        Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
-    image.texture_descriptor.mip_level_count = levels.len() as u32;
-    image.data = Some(levels.concat());
-    let mut sampler = ImageSamplerDescriptor {
-        mipmap_filter: ImageFilterMode::Nearest,
-        ..ImageSamplerDescriptor::linear()
-    };
-    sampler.set_address_mode(ImageAddressMode::Repeat);
-    image.sampler = ImageSampler::Descriptor(sampler);
-    image
+    let top = corner(0, 0).lerp(corner(1, 0), blend.x);
+    let bottom = corner(0, 1).lerp(corner(1, 1), blend.x);
+    top.lerp(bottom, blend.y) - 0.5
 }

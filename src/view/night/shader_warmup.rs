@@ -1,10 +1,16 @@
-//! A shader is compiled when it is first drawn with, which on a software renderer is a stall of
-//! several frames. So each that a level may come to need is drawn, with no size, as the level
-//! begins: one in each frame, so that the first picture does not wait for them all.
+//! Compiles shaders before they are needed.
+//!
+//! A shader is compiled when it is first drawn with, which stalls a software renderer for several
+//! frames. So as a level begins, each variant that it may need is drawn once, with zero size. One
+//! is drawn in each frame, so that the first frame does not wait for them all.
 
 use bevy::prelude::*;
 
-use super::{CameraRole, Night, ShaderKind, Variant};
+use super::{
+    CameraRole, Night, RoadVertex, ShaderKind,
+    variant::{ShaderVariant, WarmupDraw},
+    vertex::ATTRIBUTE_GLOW,
+};
 use crate::{
     level::Level,
     view::{
@@ -13,20 +19,16 @@ use crate::{
     },
 };
 
-/// Frames that go first, in which the mirrors' cameras appear and all that is in sight is compiled.
-const WAIT: usize = 2;
+/// The frames to wait first, in which the mirrors' cameras appear and all that is in sight is
+/// compiled.
+const DELAY_FRAMES: usize = 2;
 
-#[derive(Clone, Debug)]
-pub struct WarmupDraw {
-    pub(super) variant: Variant,
-    pub mesh: Handle<Mesh>,
-}
-
-/// What is still to be drawn, last first.
+/// A stack with an entry for each coming frame. `None` draws nothing.
 #[derive(Resource, Default)]
 pub struct ShaderWarmup(Vec<Option<WarmupDraw>>);
 
-fn is_needed(Variant { kind, role, plain, twin }: Variant, level: &Level) -> bool {
+fn is_needed(variant: ShaderVariant, level: &Level) -> bool {
+    let ShaderVariant { kind, role, plain, twin } = variant;
     let file = &level.file;
     let in_level = match kind {
         ShaderKind::Rain | ShaderKind::Windscreen => {
@@ -49,33 +51,35 @@ fn is_needed(Variant { kind, role, plain, twin }: Variant, level: &Level) -> boo
     in_level && in_role && (can_be_plain || !plain) && (can_be_twin || !twin)
 }
 
-pub fn plan(
+pub fn queue_warmup_draws(
     render_state: Res<RenderState>,
-    mut rehearsal: ResMut<ShaderWarmup>,
+    mut warmup: ResMut<ShaderWarmup>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let mut speck = MeshBuilder::default();
-    speck.panel(Transform::IDENTITY, Vec2::ZERO, SurfaceStyle::default());
-    let whole = meshes.add(speck.mesh());
-    // The mirror plugin's meshes have no colours or marks.
-    let bare = meshes.add(
-        speck
-            .mesh()
-            .with_removed_attribute(Mesh::ATTRIBUTE_UV_1)
+    // A pipeline depends on the vertex layout, so each draw must have that of the real meshes.
+    let mut quad = MeshBuilder::default();
+    quad.panel(Transform::IDENTITY, Vec2::ZERO, SurfaceStyle::default());
+    let usual_mesh = meshes.add(quad.mesh());
+    let mirror_mesh = meshes.add(
+        quad.mesh()
+            .with_removed_attribute(ATTRIBUTE_GLOW)
             .with_removed_attribute(Mesh::ATTRIBUTE_COLOR),
     );
-    let part = |variant: Variant| {
-        let mesh = if matches!(variant.kind, ShaderKind::Glass | ShaderKind::Pool) {
-            &bare
-        } else {
-            &whole
+    quad.road_vertices = vec![RoadVertex::default(); quad.vertices.len()];
+    let road_mesh = meshes.add(quad.mesh());
+
+    let draw = |variant: ShaderVariant| {
+        let mesh = match variant.kind {
+            ShaderKind::Glass | ShaderKind::Pool => &mirror_mesh,
+            ShaderKind::Road => &road_mesh,
+            _ => &usual_mesh,
         };
         Some(WarmupDraw { variant, mesh: mesh.clone() })
     };
-    let needed = Variant::all().filter(|variant| is_needed(*variant, render_state.level()));
-    rehearsal.0 = needed.map(part).chain(vec![None; WAIT]).collect();
+    let needed = ShaderVariant::all().filter(|variant| is_needed(*variant, render_state.level()));
+    warmup.0 = needed.map(draw).chain(vec![None; DELAY_FRAMES]).collect();
 }
 
-pub fn next_draw(mut rehearsal: ResMut<ShaderWarmup>, mut night: ResMut<Night>) {
-    night.warmup_draw = rehearsal.0.pop().flatten();
+pub fn take_next_warmup_draw(mut warmup: ResMut<ShaderWarmup>, mut night: ResMut<Night>) {
+    night.warmup_draw = warmup.0.pop().flatten();
 }

@@ -1,4 +1,4 @@
-//! What building a chunk needs, and the two ways to put a mesh in one: whole, or as instances.
+//! Spawns a chunk's meshes as children of its root entity, with rules for which cameras see each.
 
 use std::ops::Range;
 
@@ -18,21 +18,21 @@ use crate::{
     },
 };
 
-/// Shown only while this group is.
+/// Marks scenery that is hidden whenever this group is.
 #[derive(Component)]
-pub struct Switched(pub GroupId);
+pub struct InGroup(pub GroupId);
 
-/// Which cameras see a mesh.
+/// Says which cameras see a mesh, from how far away, and when.
 #[derive(Clone)]
-pub struct Showing {
+pub struct DrawRule {
     layers: RenderLayers,
-    /// Metres from the camera to the chunk's middle. Without it, any distance.
+    /// The distance in metres from the camera to the chunk's centre. `None` allows any distance.
     range: Option<Range<f32>>,
     has_twin: bool,
     group: Option<GroupId>,
 }
 
-impl Showing {
+impl DrawRule {
     pub fn on(layers: RenderLayers) -> Self {
         Self { layers, range: None, has_twin: false, group: None }
     }
@@ -46,8 +46,8 @@ impl Showing {
         Self { range: Some(metres..ANY_DISTANCE), ..self }
     }
 
-    /// Whether it has a twin in duplicate rooms.
-    pub fn twinned(self, has_twin: bool) -> Self {
+    /// Sets whether the mesh has a twin in duplicate rooms.
+    pub fn with_twin(self, has_twin: bool) -> Self {
         Self { has_twin, ..self }
     }
 
@@ -63,42 +63,43 @@ pub struct ChunkBuilder<'a, 'w, 's> {
     pub commands: &'a mut Commands<'w, 's>,
     pub meshes: &'a mut Assets<Mesh>,
     pub images: &'a mut Assets<Image>,
-    /// The chunk's entity, and the point that its meshes are measured from.
+    /// The parent of all the chunk's entities.
     pub root: Entity,
+    /// The root's position. The chunk's meshes are relative to it.
     pub origin: Vec3,
     pub in_use: InUse,
 }
 
 impl ChunkBuilder<'_, '_, '_> {
-    pub fn spawn(&mut self, bundle: impl Bundle, showing: &Showing) -> EntityCommands<'_> {
-        let mut entity = self.commands.spawn((bundle, showing.layers.clone(), ChildOf(self.root)));
-        if let Some(range) = &showing.range {
+    pub fn spawn(&mut self, bundle: impl Bundle, rule: &DrawRule) -> EntityCommands<'_> {
+        let mut entity = self.commands.spawn((bundle, rule.layers.clone(), ChildOf(self.root)));
+        if let Some(range) = &rule.range {
             entity.insert(VisibilityRange::abrupt(range.start, range.end));
         }
-        if let Some(group) = showing.group {
-            entity.insert(Switched(group));
+        if let Some(group) = rule.group {
+            entity.insert(InGroup(group));
         }
-        entity.insert_if(NoTwin, || !showing.has_twin);
+        entity.insert_if(NoTwin, || !rule.has_twin);
         entity
     }
 
-    /// Draws a mesh that is this chunk's own.
-    pub fn show(&mut self, sculpt: &MeshBuilder, kind: ShaderKind, showings: &[Showing]) {
-        if sculpt.is_empty() || showings.is_empty() {
+    /// Spawns a mesh that belongs to this chunk alone, once for each rule.
+    pub fn spawn_mesh(&mut self, mesh: &MeshBuilder, kind: ShaderKind, rules: &[DrawRule]) {
+        if mesh.is_empty() || rules.is_empty() {
             return;
         }
-        let drawn = sculpt.drawn(self.meshes, kind);
-        for showing in showings {
-            self.spawn(drawn.clone(), showing);
+        let bundle = mesh.drawn(self.meshes, kind);
+        for rule in rules {
+            self.spawn(bundle.clone(), rule);
         }
     }
 
-    /// Draws copies of a mesh that chunks share.
-    pub fn show_copies(&mut self, drawn: &MeshBundle, copies: &Copies, showings: &[Showing]) {
-        let mut all = drawn.clone();
-        all.bounds = copies.bounds(&drawn.bounds);
-        for showing in showings {
-            self.spawn((all.clone(), copies.clone()), showing);
+    /// Spawns instances of a mesh that chunks share, once for each rule.
+    pub fn spawn_copies(&mut self, shared: &MeshBundle, copies: &Copies, rules: &[DrawRule]) {
+        let mut bundle = shared.clone();
+        bundle.bounds = copies.bounds(&shared.bounds);
+        for rule in rules {
+            self.spawn((bundle.clone(), copies.clone()), rule);
         }
     }
 }

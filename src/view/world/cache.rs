@@ -1,4 +1,4 @@
-//! Meshes that chunks share, each kept only for as long as some chunk uses it.
+//! A cache for the meshes that chunks share. It keeps each only while some chunk uses it.
 
 use std::{
     any::Any,
@@ -8,7 +8,7 @@ use std::{
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-/// Keeps alive what one chunk has taken from any [`Cache`].
+/// Keeps alive the values that one chunk has taken from any [`Cache`]. They are keyed by address.
 #[derive(Component, Default)]
 pub struct InUse(HashMap<usize, Arc<dyn Any + Send + Sync>>);
 
@@ -26,7 +26,8 @@ impl<K: Eq + Hash, V: Any + Send + Sync> Cache<K, V> {
         self.0.get(key)?.upgrade()
     }
 
-    /// The value for `key`, which lasts at least as long as `user`.
+    /// The value for `key`, made if necessary. It stays cached for at least as long as `user`
+    /// lives.
     pub fn get_or_make(&mut self, key: K, user: &mut InUse, make: impl FnOnce() -> V) -> Arc<V> {
         let slot = self.0.entry(key).or_default();
         let value = slot.upgrade().unwrap_or_else(|| Arc::new(make()));

@@ -1,51 +1,52 @@
-//! One chunk's ground, roads and boundary fence, and the order in which a chunk is built.
+//! Builds one chunk: its ground, roads, boundary fence, scenery and fixtures, in that order.
 
 use super::{
-    ChunkId,
-    builder::{ChunkBuilder, Showing},
+    builder::{ChunkBuilder, DrawRule},
+    chunk_id::ChunkId,
+    fence,
     fixtures::Fixtures,
-    props::Props,
+    props::PropMeshes,
     roads, scenery, terrain,
 };
 use crate::{
     level::spec::Seen,
-    view::{lamps::GlowQuad, layers, night::ShaderKind},
+    view::{glow::GlowQuad, night::ShaderKind, render_layers::layers},
 };
 
-/// The ground has all its detail this many times as far off as scenery does.
-const GROUND_DETAIL: f32 = 1.7;
+/// The ground keeps its full detail this many times as far away as scenery does.
+const GROUND_DETAIL_FACTOR: f32 = 1.7;
 
 /// The meshes that chunks share.
 #[derive(Default)]
 pub struct SharedMeshes {
-    props: Props,
+    props: PropMeshes,
     pub fixtures: Fixtures,
 }
 
-/// `scenery` are the indices of the level's trees and props that stand in the chunk.
-pub fn build(
+/// `scenery` holds the indices of the level's trees and props that stand in the chunk.
+pub fn build_chunk(
     mut chunk: ChunkBuilder,
     id: ChunkId,
     scenery: &[u32],
     shared: &mut SharedMeshes,
     glows: &GlowQuad,
 ) {
-    let (level, origin) = (chunk.level, chunk.origin);
-    let direct = Showing::on(layers(Seen::Direct));
-    let mirrored = Showing::on(layers(Seen::Mirror));
-    let direct_detail = chunk.quality.detail() * GROUND_DETAIL;
-    let mirror_detail = chunk.quality.mirror_detail();
+    let ChunkBuilder { level, origin, quality, .. } = chunk;
+    let direct = DrawRule::on(layers(Seen::Direct));
+    let mirrored = DrawRule::on(layers(Seen::Mirror));
+    let direct_detail = quality.detail_distance() * GROUND_DETAIL_FACTOR;
+    let mirror_detail = quality.mirror_detail_distance();
     let near = [
-        direct.clone().within(direct_detail).twinned(true),
+        direct.clone().within(direct_detail).with_twin(true),
         mirrored.clone().within(mirror_detail),
     ];
     let far = [direct.beyond(direct_detail), mirrored.beyond(mirror_detail)];
-    let everywhere = [Showing::on(layers(Seen::Both)).twinned(true)];
-    chunk.show(&terrain::surface(level, id, origin), ShaderKind::Ground, &near);
-    chunk.show(&terrain::stand_in(level, id, origin), ShaderKind::Ground, &far);
-    chunk.show(&roads::ribbons(level, id, origin), ShaderKind::Road, &everywhere);
-    chunk.show(&terrain::boundary(level, id, origin), ShaderKind::Solid, &everywhere);
-    scenery::build(&mut chunk, id, scenery, &mut shared.props);
-    shared.fixtures.build(&mut chunk, scenery, glows);
+    let everywhere = [DrawRule::on(layers(Seen::Both)).with_twin(true)];
+    chunk.spawn_mesh(&terrain::full_detail(level, id, origin), ShaderKind::Ground, &near);
+    chunk.spawn_mesh(&terrain::low_detail(level, id, origin), ShaderKind::Ground, &far);
+    chunk.spawn_mesh(&roads::ribbons(level, id, origin), ShaderKind::Road, &everywhere);
+    chunk.spawn_mesh(&fence::boundary_fence(level, id, origin), ShaderKind::Solid, &everywhere);
+    scenery::spawn_scenery(&mut chunk, id, scenery, &mut shared.props);
+    shared.fixtures.spawn(&mut chunk, scenery, glows);
     chunk.commands.entity(chunk.root).insert(chunk.in_use);
 }

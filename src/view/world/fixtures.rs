@@ -1,11 +1,12 @@
-//! The parts of props that cannot be merged into a chunk's mesh: lettering, lamps and glTF models.
+//! Spawns fixtures, which are the parts of props that cannot be merged into a chunk's mesh: the
+//! lettering of signs, lamps, and glTF models.
 
 use std::collections::BTreeMap;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
-    builder::{ChunkBuilder, Showing},
+    builder::{ChunkBuilder, DrawRule},
     cache::Cache,
     model, props,
 };
@@ -15,16 +16,29 @@ use crate::{
         spec::{Seen, Sign},
     },
     view::{
-        SHADOW_LAYER,
-        lamps::{GlowQuad, StreetLamp},
-        layers,
+        glow::GlowQuad,
+        lamps::StreetLamp,
         lettering::Lettering,
         mesh_builder::{GlowChannel, MeshBuilder, MeshBundle, SurfaceStyle},
-        night::{Copies, NightMaterial, Placement, ShaderKind},
+        night::{Copies, GlowParams, NightMaterial, Placement, ShaderKind},
+        render_layers::{SHADOW_LAYER, layers},
     },
 };
 
-/// Props of one kind that the same cameras see at the same times, and that say the same.
+/// The brightness of a lamp's glow, relative to its light.
+const LAMP_GLOW_POWER: f32 = 9.0;
+/// A lamp's glow shows in all directions, and counts as too high for the ground to cut off its
+/// halo.
+const LAMP_GLOW: GlowParams = GlowParams {
+    lamp_radius: 0.2,
+    narrowness: 0.0,
+    height: 50.0,
+    halo_radius: 2.6,
+    halo_strength: GlowParams::LAMP_HALO_STRENGTH,
+};
+
+/// Identifies props that can be drawn as instances in one call: they are of one kind, have the same
+/// text, and are seen by the same cameras at the same times.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Batch<'a> {
     kind: PropKindId,
@@ -33,17 +47,19 @@ struct Batch<'a> {
     text: Option<&'a str>,
 }
 
+/// The fixtures' meshes and textures, which chunks share.
 #[derive(Default)]
 pub struct Fixtures {
     signs: Cache<(PropKindId, String), MeshBundle>,
-    /// All copies of a kind share its meshes, and so its pose.
+    /// All copies of a kind share its meshes, so they all animate in step.
     models: Cache<PropKindId, Vec<MeshBundle>>,
     /// These are slow to make, so they are kept for as long as the level.
     textures: HashMap<PropKindId, Vec<Handle<Image>>>,
 }
 
 impl Fixtures {
-    pub fn build(&mut self, chunk: &mut ChunkBuilder, scenery: &[u32], glows: &GlowQuad) {
+    /// `scenery` holds the indices of the level's trees and props that stand in the chunk.
+    pub fn spawn(&mut self, chunk: &mut ChunkBuilder, scenery: &[u32], glows: &GlowQuad) {
         let level = chunk.level;
         let mut batches = BTreeMap::<_, Vec<_>>::new();
         for placed in scenery.iter().map(|index| &level.scenery[*index as usize]) {
@@ -54,7 +70,7 @@ impl Fixtures {
                 group: level.group(placed),
                 text: entry.and_then(|entry| entry.text.as_deref()),
             };
-            lamp(chunk, placed, &batch, glows);
+            spawn_lamp(chunk, placed, &batch, glows);
             if batch.text.is_some() || level.kind(placed.kind).model.is_some() {
                 let untinted =
                     Placement { tint: Vec3::ONE, ..props::placement(placed, chunk.origin) };
@@ -63,57 +79,59 @@ impl Fixtures {
         }
         for (batch, placements) in batches {
             let copies = Copies(placements.into());
-            self.sign(chunk, &batch, &copies);
-            self.model(chunk, &batch, &copies);
+            self.spawn_signs(chunk, &batch, &copies);
+            self.spawn_models(chunk, &batch, &copies);
         }
     }
 
-    fn sign(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
+    fn spawn_signs(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
         let sign = chunk.level.kind(batch.kind).spec.sign.as_ref();
         let Some((sign, text)) = sign.zip(batch.text) else { return };
-        let drawn = self.signs.get_or_make((batch.kind, text.into()), &mut chunk.in_use, || {
-            lettering(sign, text, chunk.meshes, chunk.images)
+        let bundle = self.signs.get_or_make((batch.kind, text.into()), &mut chunk.in_use, || {
+            sign_lettering(sign, text, chunk.meshes, chunk.images)
         });
-        chunk.show_copies(&drawn, copies, &[batch.showing(false)]);
+        chunk.spawn_copies(&bundle, copies, &[batch.draw_rule(false)]);
     }
 
-    fn model(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
+    fn spawn_models(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
         let Some(model) = &chunk.level.kind(batch.kind).model else { return };
         let textures = self
             .textures
             .entry(batch.kind)
             .or_insert_with(|| model::textures(chunk.level, model, chunk.images));
-        let meshes = self.models.get_or_make(batch.kind, &mut chunk.in_use, || {
-            model::drawn(model, textures, chunk.meshes)
+        let bundles = self.models.get_or_make(batch.kind, &mut chunk.in_use, || {
+            model::bundles(model, textures, chunk.meshes)
         });
-        for drawn in meshes.iter() {
-            chunk.show_copies(drawn, copies, &[batch.showing(true)]);
+        for bundle in bundles.iter() {
+            chunk.spawn_copies(bundle, copies, &[batch.draw_rule(true)]);
         }
     }
 
-    /// Poses each animated kind that is near, from the run's time, so that a replay shows the same.
+    /// Poses each animated model that a chunk is using. The pose depends only on the run's time, so
+    /// a replay shows the same.
     pub fn animate(&self, level: &Level, seconds: f32, meshes: &mut Assets<Mesh>) {
         for kind in self.textures.keys() {
             let animated = level.kind(*kind).model.as_ref().filter(|model| model.is_animated());
-            let Some((model, drawn)) = animated.zip(self.models.get(kind)) else { continue };
-            for (sculpt, drawn) in model::sculpts(model, seconds).values().zip(drawn.iter()) {
-                meshes.insert(&drawn.mesh.0, sculpt.mesh()).ok();
+            let Some((model, bundles)) = animated.zip(self.models.get(kind)) else { continue };
+            for (posed, bundle) in model::posed_meshes(model, seconds).values().zip(bundles.iter())
+            {
+                meshes.insert(&bundle.mesh.0, posed.mesh()).ok();
             }
         }
     }
 }
 
 impl Batch<'_> {
-    fn showing(&self, casts_shadow: bool) -> Showing {
+    fn draw_rule(&self, casts_shadow: bool) -> DrawRule {
         let mut layers = layers(self.seen);
         if casts_shadow && self.seen != Seen::Mirror {
             layers = layers.with(SHADOW_LAYER);
         }
-        Showing::on(layers).twinned(self.seen != Seen::Direct).in_group(self.group)
+        DrawRule::on(layers).with_twin(self.seen != Seen::Direct).in_group(self.group)
     }
 }
 
-fn lettering(
+fn sign_lettering(
     sign: &Sign,
     text: &str,
     meshes: &mut Assets<Mesh>,
@@ -130,13 +148,13 @@ fn lettering(
     panel.drawn(meshes, NightMaterial { picture: Some(picture), ..ShaderKind::Lettering.into() })
 }
 
-fn lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glows: &GlowQuad) {
+fn spawn_lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glows: &GlowQuad) {
     let Some(lamp) = &chunk.level.kind(placed.kind).spec.lamp else { return };
     let light = lamp.color.0 * lamp.power;
-    let glow = glows.glow(light * 9.0, 0.2, 0.0, 50.0, 2.6);
+    let glow = glows.lamp(light * LAMP_GLOW_POWER, LAMP_GLOW);
     let pose = Transform::from_translation(props::placement(placed, chunk.origin).pose * lamp.at);
-    let shining = StreetLamp { at: placed.transform() * lamp.at, light };
+    let street_lamp = StreetLamp { at: placed.transform() * lamp.at, light };
     chunk
-        .spawn((glow, pose), &batch.showing(false))
-        .insert_if(shining, || batch.seen != Seen::Mirror);
+        .spawn((glow, pose), &batch.draw_rule(false))
+        .insert_if(street_lamp, || batch.seen != Seen::Mirror);
 }

@@ -1,4 +1,4 @@
-//! A glTF model's meshes and textures, as the night material draws them.
+//! Converts a prop's glTF model into meshes and textures for the night material.
 
 use std::collections::BTreeMap;
 
@@ -7,69 +7,78 @@ use bevy::{camera::primitives::Aabb, prelude::*, render::render_resource::Textur
 use crate::{
     level::{Level, Model, Piece, Texture},
     view::{
-        mesh_builder::{MeshBuilder, MeshBundle, Vertex},
-        night::{NightMaterial, ShaderKind, mipmapped},
+        mesh_builder::{GlowChannel, MeshBuilder, MeshBundle},
+        night::{NightMaterial, ShaderKind, Vertex, mipmapped},
     },
 };
 
-fn posed(piece: &Piece, pose: &[Mat4], into: &mut MeshBuilder) {
-    let first = into.vertices.len() as u32;
+/// The number of poses that are sampled to find an animated model's bounds.
+const BOUNDS_SAMPLES: u32 = 32;
+/// The time between those poses, in seconds.
+const BOUNDS_SAMPLE_INTERVAL: f32 = 0.37;
+/// The factor by which those bounds are enlarged, to hold the poses between the samples.
+const BOUNDS_MARGIN: f32 = 1.2;
+
+fn add_piece(mesh: &mut MeshBuilder, piece: &Piece, pose: &[Mat4]) {
+    let first = mesh.vertices.len() as u32;
     for (index, (at, normal)) in piece.posed(pose).enumerate() {
-        into.vertices.push(Vertex {
+        mesh.vertices.push(Vertex {
             at,
             normal,
             uv: piece.uvs[index],
-            marks: vec2(piece.glow, 0.0),
+            glow: piece.glow,
+            channel: GlowChannel::Always,
             color: piece.colors[index].extend(0.0),
         });
     }
-    into.indices.extend(piece.indices.iter().map(|index| index + first));
+    mesh.indices.extend(piece.indices.iter().map(|index| index + first));
 }
 
 /// The model this many seconds into its animation: one mesh for each texture that it uses.
-pub fn sculpts(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, MeshBuilder> {
+pub fn posed_meshes(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, MeshBuilder> {
     let pose = model.pose(seconds);
-    let mut sculpts = BTreeMap::new();
+    let mut by_texture = BTreeMap::new();
     for piece in model.pieces.iter().filter(|piece| !piece.indices.is_empty()) {
-        posed(piece, &pose, sculpts.entry(piece.texture).or_default());
+        add_piece(by_texture.entry(piece.texture).or_default(), piece, &pose);
     }
-    sculpts
+    by_texture
 }
 
-/// The components that draw each of [`sculpts`], in the same order.
-pub fn drawn(
+/// The components that draw each of [`posed_meshes`], in the same order.
+pub fn bundles(
     model: &Model,
     textures: &[Handle<Image>],
     meshes: &mut Assets<Mesh>,
 ) -> Vec<MeshBundle> {
-    let reach = model.is_animated().then(|| animated_bounds(model)).flatten();
-    let draw = |(texture, sculpt): (Option<usize>, MeshBuilder)| {
+    let bounds = model.is_animated().then(|| animated_bounds(model)).flatten();
+    let to_bundle = |(texture, mesh): (Option<usize>, MeshBuilder)| {
         let picture = texture.map(|index| textures[index].clone());
-        let mut drawn =
-            sculpt.drawn(meshes, NightMaterial { picture, ..ShaderKind::Textured.into() });
-        drawn.bounds = reach.unwrap_or(drawn.bounds);
-        drawn
+        let mut bundle =
+            mesh.drawn(meshes, NightMaterial { picture, ..ShaderKind::Textured.into() });
+        bundle.bounds = bounds.unwrap_or(bundle.bounds);
+        bundle
     };
-    sculpts(model, 0.0).into_iter().map(draw).collect()
+    posed_meshes(model, 0.0).into_iter().map(to_bundle).collect()
 }
 
-/// A box that holds the model throughout its animation, from samples of that and a margin.
+/// A box that holds the model throughout its animation, estimated from samples.
 fn animated_bounds(model: &Model) -> Option<Aabb> {
-    let poses = (0..32).map(|step| model.pose(step as f32 * 0.37));
+    let poses = (0..BOUNDS_SAMPLES).map(|step| model.pose(step as f32 * BOUNDS_SAMPLE_INTERVAL));
     let boxes = poses.filter_map(|pose| {
         Aabb::enclosing(model.pieces.iter().flat_map(|piece| piece.posed(&pose)).map(|(at, _)| at))
     });
     let all = Aabb::enclosing(boxes.flat_map(|it| [it.min(), it.max()]).map(Vec3::from))?;
-    Some(Aabb { half_extents: all.half_extents * 1.2, ..all })
+    Some(Aabb { half_extents: all.half_extents * BOUNDS_MARGIN, ..all })
 }
 
 pub fn textures(level: &Level, model: &Model, images: &mut Assets<Image>) -> Vec<Handle<Image>> {
     let longest = longest_side(level);
-    let pictures = model.textures.iter().map(|texture| texture.decode(longest));
-    pictures.map(|it| images.add(mipmapped(it, TextureFormat::Rgba8UnormSrgb))).collect()
+    let decoded = model.textures.iter().map(|texture| texture.decode(longest));
+    decoded.map(|it| images.add(mipmapped(it, TextureFormat::Rgba8UnormSrgb))).collect()
 }
 
-/// The most pixels along a texture's side with which all of the level's fit [`Texture::MOST_TEXELS`].
+/// The greatest side, in pixels, to which textures can be limited so that all of the level's
+/// together fit in [`Texture::MOST_TEXELS`]. It is a power of two.
 fn longest_side(level: &Level) -> u32 {
     let models = level.kinds.iter().filter_map(|kind| kind.model.as_ref());
     let sizes = models.flat_map(|model| &model.textures).map(|texture| texture.size);

@@ -1,4 +1,4 @@
-//! The mesh of each kind of prop, made from its parts.
+//! Builds the mesh of each kind of prop from its parts, and caches it for the chunks that use it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,7 +6,7 @@ use bevy::{camera::primitives::Aabb, prelude::*};
 
 use super::{
     cache::{Cache, InUse},
-    shapes::{Detail, shape},
+    shapes::{Detail, add_part},
 };
 use crate::{
     level::{Appearance, Level, PlacedProp},
@@ -18,24 +18,28 @@ use crate::{
     },
 };
 
+/// The number of straight pieces in a wire between two poles.
+const WIRE_SEGMENTS: u8 = 5;
+
 pub struct PropMesh {
-    pub sculpt: MeshBuilder,
+    pub geometry: MeshBuilder,
     pub bounds: Aabb,
-    /// Made only if it is drawn as instances.
-    drawn: OnceLock<MeshBundle>,
+    /// Made only if the prop is drawn as instances.
+    bundle: OnceLock<MeshBundle>,
 }
 
 impl PropMesh {
-    pub fn drawn(&self, meshes: &mut Assets<Mesh>) -> &MeshBundle {
-        self.drawn.get_or_init(|| self.sculpt.drawn(meshes, ShaderKind::Solid))
+    /// The components that draw it. The first call adds the mesh to `meshes`.
+    pub fn bundle(&self, meshes: &mut Assets<Mesh>) -> &MeshBundle {
+        self.bundle.get_or_init(|| self.geometry.drawn(meshes, ShaderKind::Solid))
     }
 }
 
 #[derive(Default)]
-pub struct Props(Cache<(Appearance, Detail), PropMesh>);
+pub struct PropMeshes(Cache<(Appearance, Detail), PropMesh>);
 
-impl Props {
-    pub fn mesh(
+impl PropMeshes {
+    pub fn get_or_build(
         &mut self,
         level: &Level,
         appearance: Appearance,
@@ -45,17 +49,18 @@ impl Props {
         self.0.get_or_make((appearance, detail), user, || {
             let kind = level.kind(appearance.kind);
             let paint = appearance.paint();
-            let mut sculpt = kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
+            let mut geometry =
+                kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
             for (index, part) in kind.spec.part.iter().enumerate() {
                 let mut rng = Seed(appearance.variant.into()).rng(&kind.name, index);
-                shape(part, paint, detail, &mut rng, &mut sculpt);
+                add_part(&mut geometry, part, paint, detail, &mut rng);
             }
-            PropMesh { bounds: sculpt.bounds(), sculpt, drawn: OnceLock::new() }
+            PropMesh { bounds: geometry.bounds(), geometry, bundle: OnceLock::new() }
         })
     }
 }
 
-/// Where a prop stands, measured from `origin`, and the tint of its parts.
+/// A prop's transform relative to `origin`, and the tint of its parts.
 pub fn placement(placed: &PlacedProp, origin: Vec3) -> Placement {
     let pose = placed.transform();
     Placement {
@@ -64,27 +69,24 @@ pub fn placement(placed: &PlacedProp, origin: Vec3) -> Placement {
     }
 }
 
-/// Wires that sag from one pole to the next.
-pub fn wires(
+/// Adds the wires that sag from one pole to the next, relative to `origin`.
+pub fn add_wires(
+    mesh: &mut MeshBuilder,
     level: &Level,
     from: &PlacedProp,
     to: &PlacedProp,
     origin: Vec3,
-    into: &mut MeshBuilder,
 ) {
+    let style = SurfaceStyle::matt(Vec3::splat(0.015));
     for hook in &level.kind(to.kind).spec.wires {
-        let [a, b] = [from, to].map(|pole| pole.transform() * *hook - origin);
-        let at = |step: u8| {
-            let share = f32::from(step) / 5.0;
-            a.lerp(b, share) - Vec3::Y * share * (1.0 - share) * a.distance(b).min(60.0) * 0.08
+        let [start, end] = [from, to].map(|pole| pole.transform() * *hook - origin);
+        let point = |step: u8| {
+            let fraction = f32::from(step) / f32::from(WIRE_SEGMENTS);
+            let sag = Vec3::Y * fraction * (1.0 - fraction) * start.distance(end).min(60.0) * 0.08;
+            start.lerp(end, fraction) - sag
         };
-        (0..5).for_each(|step| {
-            into.rod(
-                [at(step), at(step + 1)],
-                [0.045; 2],
-                3,
-                SurfaceStyle::matt(Vec3::splat(0.015)),
-            )
-        });
+        for step in 0..WIRE_SEGMENTS {
+            mesh.rod([point(step), point(step + 1)], [0.045; 2], 3, style);
+        }
     }
 }

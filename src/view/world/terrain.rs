@@ -1,183 +1,142 @@
-//! The ground's mesh, its low-poly stand-in, and the fence at the edge of the world.
+//! Builds a chunk's ground: a mesh in full detail, and a coarser one to draw from a distance.
 
 use bevy::prelude::*;
 
-use super::{CELLS, ChunkId};
+use super::chunk_id::{CHUNK_CELLS, ChunkId};
 use crate::{
     level::{CELL, Level},
-    units::{Place, smoothstep, world},
-    view::mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle},
+    units::{smoothstep, world},
+    view::{
+        mesh_builder::{MeshBuilder, SurfaceStyle},
+        night::Vertex,
+    },
 };
 
-/// Metres by which the drawn ground lies below the true one at roads and pools, which keeps its
-/// flat triangles from showing through their smooth surfaces.
-pub const SUNK: f32 = 0.07;
-/// The most metres by which the stand-in lies below the drawn ground. It is never above it.
-const STAND_IN_ERROR: f32 = 0.35;
-/// Metres that a stand-in's rim hangs down, to close the gaps to its neighbours.
-const SKIRT: f32 = 1.0;
+/// How far the drawn ground lies below the true ground at roads and pools, in metres. This keeps
+/// its flat triangles from showing through their smooth surfaces.
+pub const GROUND_DROP: f32 = 0.07;
+/// How far the low-detail mesh may lie below the full one, in metres. It is never above it.
+const MAX_LOW_DETAIL_ERROR: f32 = 0.35;
+/// How far the low-detail mesh's rim hangs down, in metres, to close the gaps to its neighbours.
+const SKIRT_DEPTH: f32 = 1.0;
 
-fn height(level: &Level, cell: IVec2) -> f32 {
-    let (point, at) = (level.ground.point(cell), cell.as_vec2() * CELL);
-    let by_pool = level.pools.iter().any(|pool| pool.bounds.inflate(CELL * 1.5).contains(at));
-    point.height - SUNK * if by_pool { 1.0 } else { smoothstep(10.0, 6.0, point.verge) }
+/// The height at which a point of the ground's grid is drawn.
+fn drawn_height(level: &Level, cell: IVec2) -> f32 {
+    let point = level.ground.point(cell);
+    let at = cell.as_vec2() * CELL;
+    let is_by_pool = level.pools.iter().any(|pool| pool.bounds.inflate(CELL * 1.5).contains(at));
+    point.height - GROUND_DROP * if is_by_pool { 1.0 } else { smoothstep(10.0, 6.0, point.verge) }
 }
 
-/// A grid over the chunk with a vertex at every `step`th point, lowered by `drop`.
+/// A grid over the chunk with a vertex at every `step`th point, lowered by `drop` metres.
 fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> MeshBuilder {
-    let (mut sculpt, across) = (MeshBuilder::default(), CELLS / step + 1);
-    for index in 0..across * across {
-        let cell = id.0 * CELLS + ivec2(index % across, index / across) * step;
+    let columns = CHUNK_CELLS / step + 1;
+    let mut mesh = MeshBuilder::default();
+    for index in 0..columns * columns {
+        let cell = id.0 * CHUNK_CELLS + ivec2(index % columns, index / columns) * step;
         let at = cell.as_vec2() * CELL;
         let soil = &level.surface(level.ground.soil(at)).spec;
-        sculpt.vertex(
-            world(at, height(level, cell) - drop) - origin,
-            level.ground.sample(at).1,
+        let (_, normal) = level.ground.sample(at);
+        mesh.vertex(
+            world(at, drawn_height(level, cell) - drop) - origin,
+            normal,
             SurfaceStyle::glossy(soil.color.0, soil.loose),
         );
     }
-    let corners = (0..across * (across - 1)).filter(|index| index % across < across - 1);
-    sculpt.indices = corners
-        .flat_map(|i| [i, i + 1, i + across + 1, i, i + across + 1, i + across])
+    let quad_corners = (0..columns * (columns - 1)).filter(|index| index % columns < columns - 1);
+    mesh.indices = quad_corners
+        .flat_map(|i| [i, i + 1, i + columns + 1, i, i + columns + 1, i + columns])
         .map(|index| index as u32)
         .collect();
-    sculpt
+    mesh
 }
 
-pub fn surface(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
+pub fn full_detail(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
     grid(level, id, origin, 1, 0.0)
 }
 
-/// The least and the most by which a grid of this step lies above the full one.
-fn error(level: &Level, id: ChunkId, step: i32) -> (f32, f32) {
-    let each = (0..(CELLS + 1) * (CELLS + 1)).map(|index| {
-        let cell = ivec2(index % (CELLS + 1), index / (CELLS + 1));
-        let corner = (cell / step * step).min(IVec2::splat(CELLS - step));
-        let (at, share) = (
-            |offset: IVec2| height(level, id.0 * CELLS + corner + offset * step),
-            (cell - corner).as_vec2() / step as f32,
-        );
-        let bend = at(if share.x > share.y { IVec2::X } else { IVec2::Y });
-        let coarse = at(IVec2::ZERO)
-            + (bend - at(IVec2::ZERO)) * share.max_element()
-            + (at(IVec2::ONE) - bend) * share.min_element();
-        coarse - height(level, id.0 * CELLS + cell)
+/// The least and the greatest height by which a grid with this step lies above the full one.
+fn error_range(level: &Level, id: ChunkId, step: i32) -> (f32, f32) {
+    const COLUMNS: i32 = CHUNK_CELLS + 1;
+    let errors = (0..COLUMNS * COLUMNS).map(|index| {
+        let cell = ivec2(index % COLUMNS, index / COLUMNS);
+        // Interpolate over the coarse triangle that holds this point.
+        let quad = (cell / step * step).min(IVec2::splat(CHUNK_CELLS - step));
+        let corner = |offset: IVec2| drawn_height(level, id.0 * CHUNK_CELLS + quad + offset * step);
+        let fraction = (cell - quad).as_vec2() / step as f32;
+        let off_diagonal = corner(if fraction.x > fraction.y { IVec2::X } else { IVec2::Y });
+        let coarse = corner(IVec2::ZERO)
+            + (off_diagonal - corner(IVec2::ZERO)) * fraction.max_element()
+            + (corner(IVec2::ONE) - off_diagonal) * fraction.min_element();
+        coarse - drawn_height(level, id.0 * CHUNK_CELLS + cell)
     });
-    each.fold((0.0, 0.0), |(least, most), error| (error.min(least), error.max(most)))
+    errors.fold((0.0, 0.0), |(least, greatest), error| (error.min(least), error.max(greatest)))
 }
 
-/// The coarsest grid that keeps within [`STAND_IN_ERROR`], lowered until it is nowhere too high:
-/// so it can never hide a road, or leave a car hanging visibly in the air.
-pub fn stand_in(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
-    let fits = |step: i32| {
-        Some((step, error(level, id, step)))
-            .filter(|(_, (least, most))| most - least <= STAND_IN_ERROR)
+/// The coarsest grid that keeps within [`MAX_LOW_DETAIL_ERROR`], lowered until it is nowhere too
+/// high. So it can never hide a road, or leave a car visibly hanging in the air.
+pub fn low_detail(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
+    let try_step = |step: i32| {
+        let (least, greatest) = error_range(level, id, step);
+        (greatest - least <= MAX_LOW_DETAIL_ERROR).then_some((step, greatest))
     };
-    let (step, (_, drop)) =
-        [CELLS, CELLS / 2, 2].into_iter().find_map(fits).unwrap_or((1, (0.0, 0.0)));
-    let mut sculpt = grid(level, id, origin, step, drop);
-    let last = (CELLS / step) as u32;
-    let rim = (0..last).flat_map(|i| {
+    let steps = [CHUNK_CELLS, CHUNK_CELLS / 2, 2];
+    let (step, drop) = steps.into_iter().find_map(try_step).unwrap_or((1, 0.0));
+    let mut mesh = grid(level, id, origin, step, drop);
+    add_skirt(&mut mesh, (CHUNK_CELLS / step) as u32);
+    mesh
+}
+
+/// Hangs a vertical strip from the rim of a grid that has this many quads along each side.
+fn add_skirt(mesh: &mut MeshBuilder, quads: u32) {
+    let index = |column: u32, row: u32| row * (quads + 1) + column;
+    let rim_edges = (0..quads).flat_map(|i| {
         [
-            [i, i + 1],
-            [last + i * (last + 1), last + (i + 1) * (last + 1)],
-            [last * (last + 1) + i + 1, last * (last + 1) + i],
-            [(i + 1) * (last + 1), i * (last + 1)],
+            [index(i, 0), index(i + 1, 0)],
+            [index(quads, i), index(quads, i + 1)],
+            [index(i + 1, quads), index(i, quads)],
+            [index(0, i + 1), index(0, i)],
         ]
     });
-    for [from, to] in rim {
-        let below = sculpt.vertices.len() as u32;
-        let hung = [from, to]
-            .map(|index| sculpt.vertices[index as usize])
-            .map(|top| crate::view::mesh_builder::Vertex { at: top.at - Vec3::Y * SKIRT, ..top });
-        sculpt.vertices.extend(hung);
-        sculpt.indices.extend([below, below + 1, to, below, to, from]);
+    for [from, to] in rim_edges {
+        let below = mesh.vertices.len() as u32;
+        let lowered = [from, to]
+            .map(|index| mesh.vertices[index as usize])
+            .map(|top| Vertex { at: top.at - Vec3::Y * SKIRT_DEPTH, ..top });
+        mesh.vertices.extend(lowered);
+        mesh.indices.extend([below, below + 1, to, below, to, from]);
     }
-    sculpt
-}
-
-/// A tall fence with striped boards, wherever the edge of the terrain crosses this chunk.
-pub fn boundary(level: &Level, id: ChunkId, origin: Vec3) -> MeshBuilder {
-    let (bounds, mut sculpt) = (level.ground.bounds, MeshBuilder::default());
-    let corners = [
-        bounds.min,
-        vec2(bounds.max.x, bounds.min.y),
-        bounds.max,
-        vec2(bounds.min.x, bounds.max.y),
-    ];
-    let on_ground = |at: Place, up: f32| world(at, level.ground.height(at) + up) - origin;
-    for (from, to) in (0..4).map(|side| (corners[side], corners[(side + 1) % 4])) {
-        if Rect::from_corners(from, to).inflate(0.1).intersect(id.bounds()).is_empty() {
-            continue;
-        }
-        let bays = (from.distance(to) / 2.5).ceil() as u32;
-        for bay in 0..bays {
-            let [a, b] = [bay, bay + 1].map(|post| from.lerp(to, post as f32 / bays as f32));
-            if ChunkId::of(a) != id {
-                continue;
-            }
-            sculpt.rod(
-                [on_ground(a, -0.3), on_ground(a, 2.3)],
-                [0.16; 2],
-                4,
-                SurfaceStyle::matt(Vec3::splat(0.15)),
-            );
-            for (row, low) in [0.5, 1.1, 1.7].into_iter().enumerate() {
-                let color = if (bay as usize + row).is_multiple_of(2) {
-                    vec3(0.6, 0.04, 0.02)
-                } else {
-                    Vec3::splat(0.45)
-                };
-                let board = [
-                    on_ground(b, low),
-                    on_ground(a, low),
-                    on_ground(a, low + 0.3),
-                    on_ground(b, low + 0.3),
-                ];
-                sculpt.face(
-                    &board,
-                    SurfaceStyle::lamp(
-                        color,
-                        0.0,
-                        if row == 1 { GlowChannel::Reflector } else { GlowChannel::Always },
-                    ),
-                );
-            }
-        }
-    }
-    sculpt
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::units::place;
+    use crate::units::{Place, place};
 
     /// The height at which a vertical line meets a mesh, found from its triangles.
-    fn height_on(sculpt: &MeshBuilder, at: Place) -> f32 {
+    fn height_on(mesh: &MeshBuilder, at: Place) -> f32 {
         let hit = |triangle: &[u32]| {
-            let [a, b, c] = [0, 1, 2].map(|corner| sculpt.vertices[triangle[corner] as usize].at);
-            let shares = Mat2::from_cols(place(b - a), place(c - a)).inverse() * (at - place(a));
-            (shares.min_element() >= -1e-4 && shares.element_sum() <= 1.0001)
-                .then_some(a.y + (b.y - a.y) * shares.x + (c.y - a.y) * shares.y)
+            let [a, b, c] = [0, 1, 2].map(|corner| mesh.vertices[triangle[corner] as usize].at);
+            let weights = Mat2::from_cols(place(b - a), place(c - a)).inverse() * (at - place(a));
+            (weights.min_element() >= -1e-4 && weights.element_sum() <= 1.0001)
+                .then_some(a.y + (b.y - a.y) * weights.x + (c.y - a.y) * weights.y)
         };
-        sculpt.indices.chunks(3).find_map(hit).unwrap()
+        mesh.indices.chunks(3).find_map(hit).unwrap()
     }
 
     #[test]
-    fn the_stand_in_never_hides_the_road_or_lets_a_car_float() {
+    fn low_detail_ground_never_hides_the_road_or_lets_a_car_float() {
         let level = Level::open("chase".as_ref()).unwrap();
-        let (mut fine, mut coarse) = (0, 0);
-        for at in
+        let samples =
             level.roads.nodes.iter().flat_map(|node| {
                 [-1.0, 0.0, 1.0, 4.0].map(|side| node.beside(side * node.half_width))
-            })
-        {
-            let (full, standing) = (
-                surface(&level, ChunkId::of(at), Vec3::ZERO),
-                stand_in(&level, ChunkId::of(at), Vec3::ZERO),
-            );
-            let below = level.ground.height(at) - height_on(&standing, at);
+            });
+        let mut full_indices = 0;
+        let mut coarse_indices = 0;
+        for at in samples {
+            let full = full_detail(&level, ChunkId::containing(at), Vec3::ZERO);
+            let coarse = low_detail(&level, ChunkId::containing(at), Vec3::ZERO);
+            let below = level.ground.height(at) - height_on(&coarse, at);
             assert!(below < 0.6, "a car would float {below} m at {at}");
             if level.ground.verge(&level.roads, at) < 0.1 {
                 assert!(
@@ -185,8 +144,9 @@ mod tests {
                     "the road is hidden at {at}"
                 );
             }
-            (fine, coarse) = (fine + full.indices.len(), coarse + standing.indices.len());
+            full_indices += full.indices.len();
+            coarse_indices += coarse.indices.len();
         }
-        assert!(coarse < fine * 3 / 4, "{coarse} of {fine}");
+        assert!(coarse_indices < full_indices * 3 / 4, "{coarse_indices} of {full_indices}");
     }
 }
