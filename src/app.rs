@@ -42,7 +42,7 @@ pub fn run(mode: GameMode, user_dirs: UserDirs) -> Result<()> {
     catch_missing_display(|| {
         app.add_plugins((plugins, render_errors::plugin));
     })?;
-    assemble(&mut app, mode, user_dirs, adapter.suits);
+    assemble(&mut app, mode, user_dirs, adapter.best_quality);
     engine::single_threaded(&mut app);
     let failure = app.world().resource::<RenderFailure>().clone();
     let exit = app.run();

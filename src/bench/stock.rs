@@ -14,7 +14,7 @@ use crate::{
     mirror::{DIRECT_LAYER, REFLECTED_LAYER},
     view::{
         self, HeadlessRenderer, ViewOptions, ViewSystems, engine,
-        night::{CameraRole, Copies, MOST_LAMPS, Night, NightMaterial, ShaderKind},
+        night::{CameraRole, Copies, MAX_LAMPS, NightLighting, NightMaterial, ShaderKind},
     },
 };
 
@@ -28,7 +28,7 @@ const MAX_LIGHT_RANGE: f32 = 120.0;
 const INNER_CONE_ANGLE: f32 = 0.1;
 const OUTER_CONE_ANGLE: f32 = 0.7;
 
-/// The index of the lamp in [`Night`] that a spot light stands in for.
+/// The index of the lamp in [`NightLighting`] that a spot light stands in for.
 #[derive(Component)]
 struct LampIndex(usize);
 
@@ -55,7 +55,7 @@ fn spawn_lights(world: &mut World) {
         Transform::default().looking_to(vec3(0.4, -0.3, 0.9), Vec3::Y),
         layers.clone(),
     ));
-    for index in 0..MOST_LAMPS {
+    for index in 0..MAX_LAMPS {
         let light = SpotLight {
             range: MAX_LIGHT_RANGE,
             outer_angle: OUTER_CONE_ANGLE,
@@ -78,7 +78,7 @@ fn add_standard_materials(
             continue;
         }
         let is_glass = night_material.kind == ShaderKind::Glass;
-        let handle = match &night_material.picture {
+        let handle = match &night_material.texture {
             Some(texture) => materials.add(StandardMaterial {
                 base_color_texture: Some(texture.clone()),
                 unlit: is_glass,
@@ -106,7 +106,7 @@ fn add_standard_materials(
 
 /// Matches each spot light to its lamp.
 fn update_spot_lights(
-    night: Res<Night>,
+    night: Res<NightLighting>,
     mut lights: Query<(&LampIndex, &mut SpotLight, &mut Transform, &mut Visibility)>,
 ) {
     for (index, mut light, mut pose, mut visibility) in &mut lights {
@@ -117,14 +117,14 @@ fn update_spot_lights(
         light.color = LinearRgba::from_vec3(lamp.color.truncate() / power.max(1.0)).into();
         light.range = (power.sqrt() * 2.0).clamp(MIN_LIGHT_RANGE, MAX_LIGHT_RANGE);
         *pose = Transform::from_translation(lamp.at.truncate())
-            .looking_to(lamp.way.truncate(), lamp.up.truncate());
+            .looking_to(lamp.direction.truncate(), lamp.up.truncate());
     }
 }
 
 /// Switches off the shadow cameras, and gives each camera fog that ends where the game's does.
 fn update_cameras(
     mut commands: Commands,
-    night: Res<Night>,
+    night: Res<NightLighting>,
     mut cameras: Query<(Entity, &CameraRole, &mut Camera)>,
 ) {
     let fog_end = night.scene.air.y;

@@ -35,14 +35,14 @@ impl RunArgs {
 /// Parses a size in pixels, such as `1280x720`.
 pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let parse_side = |side: &str| {
-        side.trim().parse().ok().filter(|side| (1..=HeadlessRenderer::LARGEST).contains(side))
+        side.trim().parse().ok().filter(|side| (1..=HeadlessRenderer::MAX_SIDE).contains(side))
     };
     let size = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(UVec2::new(parse_side(width)?, parse_side(height)?)));
     size.ok_or(format!(
         "write a size such as 1280x720, with each side from 1 to {}",
-        HeadlessRenderer::LARGEST
+        HeadlessRenderer::MAX_SIDE
     ))
 }
 

@@ -8,7 +8,7 @@ use crate::{
     input::{Action, PlayerInput},
     level::spec::CarSpec,
     units::place,
-    view::{Glance, MirrorMode, RenderState, ViewOptions, Viewpoint, seated},
+    view::{Glance, MirrorMode, RenderState, ViewOptions, Viewpoint, with_driving_side},
 };
 
 /// The rate of the exponential easing that turns the driver's head, per second.
@@ -135,7 +135,7 @@ pub(super) fn update_viewpoint(
         pose.translation.y = pose.translation.y.max(ground + FREE_MIN_HEIGHT);
     }
 
-    let car = seated(&render_state.level().player.car, &options);
+    let car = with_driving_side(&render_state.level().player.car, &options);
     let mut target = target_glance(&input, controller.aiming, &game, &car);
     if in_lab {
         target.lean = (time.elapsed_secs() * LAB_LEAN_RATE).sin();

@@ -164,8 +164,8 @@ impl Game {
             self.suspended_drive = Some(drive);
         }
         self.screens_before_replay = mem::take(&mut self.screens);
-        for remark in run.notes {
-            self.report(remark);
+        for note in run.notes {
+            self.report(note);
         }
         Ok(())
     }

@@ -169,11 +169,10 @@ impl Drive {
             self.seconds_since_end += seconds;
         }
         let elapsed = if self.get_ready_seconds > 0.0 { Duration::ZERO } else { elapsed };
-        let Self { live, smoother, writer, controls: log, events, last_attack: last_blow, .. } =
-            self;
+        let Self { live, smoother, writer, controls: log, events, last_attack, .. } = self;
         live.advance(elapsed, |sim| {
             let controls = smoother.tick(input, &sim.level().player.car.steering);
-            step(sim, controls, writer, log, events, last_blow);
+            step(sim, controls, writer, log, events, last_attack);
         });
         &self.events[earlier_events..]
     }
@@ -190,12 +189,12 @@ impl Drive {
         let inside = level.bounds().inflate(-RELOAD_EDGE_MARGIN);
         let here = player.place().clamp(inside.min, inside.max);
         // A run that is over, or that would be at the goal at once, begins again from the start.
-        let moved = Some(here)
+        let start_override = Some(here)
             .filter(|here| has_room(level, start.snapshot(), *here))
             .or_else(|| nearest_free_road(level, start.snapshot(), here))
             .filter(|at| !is_over && !level.file.goal.contains(*at))
             .map(|at| (at, player.heading()));
-        self.live = LiveSim::new(prepared, RunConfig { difficulty, start_override: moved });
+        self.live = LiveSim::new(prepared, RunConfig { difficulty, start_override });
         self.has_recording |= self.recording_path.is_some();
         let origin =
             if self.has_recording { RecordingOrigin::Reload } else { RecordingOrigin::NewRun };
@@ -229,7 +228,7 @@ fn step(
     writer: &mut Option<RecordingWriter>,
     log: &mut Vec<Controls>,
     events: &mut Vec<Event>,
-    last_blow: &mut Option<LandedAttack>,
+    last_attack: &mut Option<LandedAttack>,
 ) {
     sim.step(controls);
     if let Some(writer) = writer {
@@ -237,7 +236,7 @@ fn step(
     }
     log.push(controls);
     events.extend(sim.events());
-    *last_blow = LandedAttack::latest(sim).or(*last_blow);
+    *last_attack = LandedAttack::latest(sim).or(*last_attack);
 }
 
 /// Finishes the recording, however the player leaves the run.

@@ -43,15 +43,15 @@ const HARDNESS_PER_AMBUSH: u32 = 3;
 
 /// Metres of visibility at hardness 0.
 const CLEAR_VISIBILITY: f32 = 450.0;
-/// Metres of visibility that are lost by [`HARDEST`].
+/// Metres of visibility that are lost by [`MAX_HARDNESS`].
 const VISIBILITY_LOSS: f32 = 310.0;
-/// The chance of rain, as a multiple of the hardness's fraction of [`HARDEST`].
+/// The chance of rain, as a multiple of the hardness's fraction of [`MAX_HARDNESS`].
 const RAIN_CHANCE_FACTOR: f32 = 1.3;
 /// The least relief of the terrain, in metres.
 const MIN_RELIEF: f32 = 18.0;
 /// The greatest relief at hardness 0, in metres.
 const MAX_EASY_RELIEF: f32 = 32.0;
-/// Metres that the greatest relief gains by [`HARDEST`].
+/// Metres that the greatest relief gains by [`MAX_HARDNESS`].
 const RELIEF_GAIN: f32 = 16.0;
 
 const TOWNS: [&str; 8] =

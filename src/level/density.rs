@@ -74,8 +74,8 @@ impl PropKind {
 
     /// A mesh with more vertices than triangles is counted by its vertices.
     fn model_triangles(&self) -> usize {
-        let pieces = self.model.iter().flat_map(|model| &model.meshes);
-        pieces.map(|piece| (piece.indices.len() / 3).max(piece.positions.len())).sum()
+        let meshes = self.model.iter().flat_map(|model| &model.meshes);
+        meshes.map(|mesh| (mesh.indices.len() / 3).max(mesh.positions.len())).sum()
     }
 }
 
@@ -190,14 +190,14 @@ fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
 /// The memory that is in use wherever the camera is: ground, scenery, colliders and models.
 fn resident_megabytes(level: &Level) -> f32 {
     let models = || level.prop_kinds.iter().filter_map(|kind| kind.model.as_ref());
-    let pieces: usize = models().flat_map(|model| &model.meshes).map(ModelMesh::bytes).sum();
+    let meshes: usize = models().flat_map(|model| &model.meshes).map(ModelMesh::bytes).sum();
     let textures = models().flat_map(|model| &model.textures);
     let texels: u64 = textures.map(|texture| u64::from(texture.size.element_product())).sum();
     let grid_points = (level.ground.half_cells * 2 + 1).element_product();
     let bytes = grid_points as f32 * BYTES_PER_GRID_POINT
         + size_of_val(level.scenery.as_slice()) as f32
         + level.obstacles.all.len() as f32 * BYTES_PER_SOLID
-        + pieces as f32
+        + meshes as f32
         + texels.min(Texture::MAX_TEXELS) as f32 * BYTES_PER_TEXEL;
     bytes / 1e6
 }

@@ -79,8 +79,8 @@ impl NameResolver<'_, '_> {
         seed: Seed,
         size: Vec2,
     ) -> Option<ResolvedNames<'f>> {
-        let soil = self.resolve_surface(&file.terrain.surface, "/terrain/surface");
-        let paving = (file.road.iter().enumerate())
+        let terrain_surface = self.resolve_surface(&file.terrain.surface, "/terrain/surface");
+        let road_surfaces = (file.road.iter().enumerate())
             .map(|(i, it)| self.resolve_surface(&it.surface, &format!("/road/{i}/surface")))
             .collect();
         let patches = (file.patch.iter().enumerate())
@@ -100,9 +100,9 @@ impl NameResolver<'_, '_> {
             .collect();
         let hills = self.load_hills(file, seed, size).unwrap_or(Hills::Flat);
         Some(ResolvedNames {
-            terrain_surface: soil,
+            terrain_surface,
             hills,
-            road_surfaces: paving,
+            road_surfaces,
             patches,
             trees,
             car: car?,

@@ -55,7 +55,7 @@ impl Area {
         polygon::signed_distance(&self.0, place)
     }
 
-    /// The points that [`Self::fill`] visits, found by scanning each row for the outline's edges.
+    /// The points that [`Self::for_each_lattice_point`] visits, found by scanning each row for the outline's edges.
     fn lattice_runs(&self, spacing: f32, within: Rect) -> impl Iterator<Item = LatticeRun> {
         let rect = self.bounds().intersect(within);
         let indices =
@@ -82,7 +82,7 @@ impl Area {
         }
     }
 
-    /// How many points [`Self::fill`] would visit.
+    /// How many points [`Self::for_each_lattice_point`] would visit.
     pub fn count_lattice_points(&self, spacing: f32, within: Rect) -> usize {
         self.lattice_runs(spacing, within).map(|run| run.columns.len()).sum()
     }

@@ -93,12 +93,12 @@ impl Settings {
             less_glare: self.less_glare,
             right_hand_drive: self.right_hand_drive,
             mph: self.mph,
-            aims: self
+            mirror_aims: self
                 .aims
                 .iter()
                 .map(|(name, aim)| (name.clone(), aim.map(|degrees| clamp_to(degrees, Self::AIM))))
                 .collect(),
-            shown_elsewhere: None,
+            preview_pixels_per_metre: None,
         }
     }
 

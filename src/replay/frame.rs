@@ -147,7 +147,7 @@ impl Frame {
     pub fn from_snapshot(snapshot: &Snapshot, level: &Level) -> Self {
         let Snapshot {
             damage,
-            caught_progress: held,
+            caught_progress,
             weather,
             outcome,
             dip,
@@ -163,8 +163,13 @@ impl Frame {
                 .map(|it| it.id)
                 .filter(|id| !snapshot.vehicles.contains(*id))
                 .collect(),
-            state: [damage * 100.0, held * 100.0, weather.rain * 100.0, weather.visibility]
-                .map(|it| it.round() as u32),
+            state: [
+                damage * 100.0,
+                caught_progress * 100.0,
+                weather.rain * 100.0,
+                weather.visibility,
+            ]
+            .map(|it| it.round() as u32),
             mirrors: if snapshot.mirrors.iter().all(is_default) {
                 Vec::new()
             } else {
@@ -188,7 +193,7 @@ impl Frame {
             && self.line.is_none_or(|(trigger, _)| usize::from(trigger) < level.file.trigger.len())
             && self.state[..3].iter().all(|percent| *percent <= 100)
             && self.state[3] > 0;
-        let [damage, held, rain, visibility] = self.state.map(|it| it as f32);
+        let [damage, caught_progress, rain, visibility] = self.state.map(|it| it as f32);
         is_valid.then_some(Snapshot {
             tick,
             outcome: self.outcome,
@@ -199,7 +204,7 @@ impl Frame {
                 .map(|(car, spawn)| unpack(car, spawn))
                 .collect::<Option<_>>()?,
             damage: damage / 100.0,
-            caught_progress: held / 100.0,
+            caught_progress: caught_progress / 100.0,
             dip: self.dip,
             mirrors: if self.mirrors.is_empty() {
                 vec![MirrorCondition::Sound; mirror_count]

@@ -116,12 +116,12 @@ impl Recording {
             events.extend(keyframe.events.iter().map(Event::from));
             keyframes.push((number, keyframe));
         }
-        let cut_short = !keyframes.last().is_some_and(|(_, last)| last.end);
+        let is_truncated = !keyframes.last().is_some_and(|(_, last)| last.end);
         Ok(Self {
             prepared: PreparedLevel::new(level),
             config,
             simulation: header.simulation,
-            is_truncated: cut_short,
+            is_truncated,
             controls,
             events,
             keyframes,

@@ -63,7 +63,7 @@ pub struct Scenario {
     /// The controls from the recording that the `controls` key names.
     pub(super) recorded_controls: Option<Arc<[Controls]>>,
     /// Where that recording starts the car, if not at the level's start.
-    moved: Option<(Place, Heading)>,
+    start_override: Option<(Place, Heading)>,
 }
 
 impl Scenario {
@@ -89,7 +89,7 @@ impl Scenario {
                 file,
                 document,
                 recorded_controls: None,
-                moved: None,
+                start_override: None,
             })
         });
         // Parsing drops invalid keys, so validating after an error would report false mistakes.
@@ -118,7 +118,7 @@ impl Scenario {
         if self.document.value.get("difficulty").is_none() {
             self.file.difficulty = recording.config.difficulty;
         }
-        self.moved = recording.config.start_override;
+        self.start_override = recording.config.start_override;
         self.recorded_controls = Some(recording.controls.into());
         Ok(())
     }
@@ -188,7 +188,7 @@ impl Scenario {
     }
 
     pub(super) fn config(&self) -> RunConfig {
-        RunConfig { difficulty: self.file.difficulty, start_override: self.moved }
+        RunConfig { difficulty: self.file.difficulty, start_override: self.start_override }
     }
 
     /// Resolves a path written in the scenario, which is relative to the scenario's folder.

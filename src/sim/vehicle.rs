@@ -117,12 +117,12 @@ impl VehicleState {
 
     /// The box that it fills.
     pub fn bounding_box(&self, car: &CarSpec) -> Obstacle {
-        let half = Vec2::new(car.body.width, car.body.length) / 2.0;
+        let half_size = Vec2::new(car.body.width, car.body.length) / 2.0;
 
         Obstacle {
             at: self.place(),
             facing: self.facing(),
-            half_size: half,
+            half_size,
             round: false,
             bottom: self.position.y,
             top: self.position.y + car.body.height,

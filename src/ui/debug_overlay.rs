@@ -14,7 +14,7 @@ use crate::{
         CarMirror, RenderState, ViewOptions,
         mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle, circle},
         night::ShaderKind,
-        seated,
+        with_driving_side,
     },
 };
 
@@ -161,7 +161,7 @@ pub fn redraw_debug_overlay(
     let mut pose = Transform::IDENTITY;
     if game.screen() == Some(&Screen::Lab) {
         // The lab's lines are in the car's local space.
-        let eye = seated(&render_state.level().player.car, &options).body.eye;
+        let eye = with_driving_side(&render_state.level().player.car, &options).body.eye;
         let player = render_state.snapshot.player();
         if !camera_controller.lab.inside {
             lines.ball(
@@ -180,6 +180,11 @@ pub fn redraw_debug_overlay(
         add_level_logic(&mut lines, drive, camera.translation);
     }
     if !lines.is_empty() {
-        commands.spawn((DebugOverlay, lines.drawn(&mut meshes, ShaderKind::Solid), pose, NoTwin));
+        commands.spawn((
+            DebugOverlay,
+            lines.to_bundle(&mut meshes, ShaderKind::Solid),
+            pose,
+            NoTwin,
+        ));
     }
 }

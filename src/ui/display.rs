@@ -44,10 +44,10 @@ pub fn apply_settings(
     let physical_scale = scale * first_window.map_or(1.0, Window::scale_factor);
     if game.screen() == Some(&Screen::Lab) {
         view.mirrors = camera_controller.lab.mode;
-        view.shown_elsewhere = (!camera_controller.lab.inside)
+        view.preview_pixels_per_metre = (!camera_controller.lab.inside)
             .then_some((mirror_previews::LAB_PIXELS_PER_METRE * physical_scale) as u32);
     } else if mirror_previews::shows_large_mirrors(&settings, &game, &camera_controller) {
-        view.shown_elsewhere = Some(
+        view.preview_pixels_per_metre = Some(
             (mirror_previews::LARGE_PIXELS_PER_METRE
                 * physical_scale
                 * settings.clamped_render_scale()) as u32,

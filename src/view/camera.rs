@@ -10,7 +10,7 @@ use bevy::{
 
 use super::{
     MirrorMode, Quality, RenderState, ViewOptions, ViewSystems, night::CameraRole,
-    render_layers::OUTSIDE_LAYER, scene::BuiltScene, seated,
+    render_layers::OUTSIDE_LAYER, scene::BuiltScene, with_driving_side,
 };
 use crate::{
     mirror::{DIRECT_LAYER, MirrorCamera, SURFACE_LAYER, Viewer},
@@ -148,12 +148,12 @@ fn limit_bloom_size(camera: Single<(&Camera, &mut Bloom), With<MainCamera>>) {
 /// so with dumb mirrors the sway only rotates the head. With live mirrors it also moves the head.
 fn head_transform(render_state: &RenderState, options: &ViewOptions, glance: Glance) -> Transform {
     let player = render_state.snapshot.player();
-    let mut at = seated(&render_state.level().player.car, options).body.eye;
+    let mut at = with_driving_side(&render_state.level().player.car, options).body.eye;
     let mut turn = glance.turn + Vec2::Y * REST_PITCH;
     let mut roll = 0.0_f32;
     at.x += glance.lean * FULL_LEAN;
     if options.sway {
-        let cornering = (player.turning * player.onward_speed() / GRAVITY).clamp(-1.0, 1.0);
+        let cornering = (player.yaw_rate * player.forward_speed() / GRAVITY).clamp(-1.0, 1.0);
         let loose = render_state.level().surface(player.surface).spec.loose;
         let shake = ((player.rolled * 1.9).sin() + (player.rolled * 0.83).sin())
             * (0.025 + 0.09 * loose)

@@ -26,7 +26,7 @@ use super::{
 pub struct Adapter {
     pub name: String,
     /// The best quality that it can be expected to keep up with.
-    pub suits: Quality,
+    pub best_quality: Quality,
 }
 
 impl Adapter {
@@ -43,12 +43,12 @@ impl Adapter {
         };
         let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&adapter_options));
         let info = adapter.map_err(|_| anyhow!("there is no graphics adapter; install a Vulkan driver (on Debian, mesa-vulkan-drivers, which needs no GPU)"))?.get_info();
-        let suits = match info.device_type {
+        let best_quality = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => Quality::High,
             wgpu::DeviceType::IntegratedGpu => Quality::Medium,
             _ => Quality::Low,
         };
-        Ok(Self { name: info.name, suits })
+        Ok(Self { name: info.name, best_quality })
     }
 }
 

@@ -18,7 +18,7 @@ impl FromWorld for GlowQuad {
     fn from_world(world: &mut World) -> Self {
         let mut quad = MeshBuilder::default();
         quad.panel(Transform::IDENTITY, Vec2::splat(2.0), SurfaceStyle::default());
-        Self(quad.drawn(&mut world.resource_mut(), ShaderKind::Glow))
+        Self(quad.to_bundle(&mut world.resource_mut(), ShaderKind::Glow))
     }
 }
 

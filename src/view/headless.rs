@@ -57,7 +57,7 @@ pub struct MirrorGeometry {
 
 impl HeadlessRenderer {
     /// The greatest width or height of the image, in pixels.
-    pub const LARGEST: u32 = 8192;
+    pub const MAX_SIDE: u32 = 8192;
 
     pub fn new(size: UVec2, options: ViewOptions) -> Result<Self> {
         Self::with(size, options, engine::plugins(), engine::night_view)
@@ -97,9 +97,9 @@ impl HeadlessRenderer {
 
     pub fn resize(&mut self, size: UVec2) -> Result<()> {
         ensure!(
-            size.min_element() >= 1 && size.max_element() <= Self::LARGEST,
+            size.min_element() >= 1 && size.max_element() <= Self::MAX_SIDE,
             "an image's width and height must be from 1 to {} pixels",
-            Self::LARGEST
+            Self::MAX_SIDE
         );
         let world = self.apps.main.world_mut();
         let mut target =

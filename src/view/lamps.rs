@@ -10,10 +10,10 @@ use bevy::{
 use super::{
     MainCamera, RenderState, ViewOptions, ViewSystems,
     glow::GlowQuad,
-    night::{CameraRole, Lamp, Night, SceneUniforms},
+    night::{CameraRole, Lamp, NightLighting, SceneUniforms},
     render_layers::SHADOW_LAYER,
     scene::{BuiltScene, DespawnWithScene},
-    seated,
+    with_driving_side,
 };
 use crate::{
     level::spec::{Beams, CarSpec},
@@ -58,7 +58,7 @@ pub fn plugin(app: &mut App) {
 fn spawn_shadow_cameras(
     mut commands: Commands,
     built: Res<BuiltScene>,
-    mut night: ResMut<Night>,
+    mut night: ResMut<NightLighting>,
     mut images: ResMut<Assets<Image>>,
 ) {
     night.quality = built.options.quality;
@@ -131,7 +131,7 @@ fn headlamps(car: &CarSpec, state: &VehicleState, beams: Beams) -> Lamp {
         at: state
             .to_world(vec3(0.0, car.body.belt - 0.2, -car.body.length / 2.0 - 0.05))
             .extend(narrowness.x),
-        way: (aim * Vec3::NEG_Z).extend(narrowness.y),
+        direction: (aim * Vec3::NEG_Z).extend(narrowness.y),
         up: (aim * Vec3::Y).extend(over_cut_off),
         // The eye adapts, so a stronger lamp does not whiten the fog in proportion.
         color: (car.lamps.color.0 * power * DIPPED_POWER).extend(power.max(1.0).powf(-0.75)),
@@ -144,7 +144,7 @@ fn tail_lamps(car: &CarSpec, state: &VehicleState) -> Lamp {
     let white = 3.0 * f32::from(state.is_reversing());
     Lamp {
         at: state.to_world(car.tail_lamps()[0].with_x(0.0) + Vec3::Z * 0.05).extend(1.0),
-        way: (-state.forward()).extend(1.5),
+        direction: (-state.forward()).extend(1.5),
         up: (state.rotation * Vec3::Y).extend(1.0),
         color: ((TAIL_RED * red + white) * TAIL_POWER).extend(1.0),
     }
@@ -252,7 +252,7 @@ fn scene_uniforms(
     overhead_light: Vec3,
 ) -> SceneUniforms {
     let snapshot = &render_state.snapshot;
-    let car = seated(&render_state.level().player.car, options);
+    let car = with_driving_side(&render_state.level().player.car, options);
     let player = snapshot.player();
     let draw_distance = render_state.draw_distance(options);
     let (rear_light_position, rear_light_color) = rear_light(render_state, options, &car);
@@ -291,7 +291,7 @@ fn scene_uniforms(
 fn update_lighting(
     render_state: Res<RenderState>,
     options: Res<ViewOptions>,
-    mut night: ResMut<Night>,
+    mut night: ResMut<NightLighting>,
     camera: Single<&Transform, (With<MainCamera>, Without<ShadowCamera>)>,
     street_lamps: Query<(&StreetLamp, &Visibility)>,
     mut shadow_cameras: Query<(&ShadowCamera, &mut Transform, &mut Camera)>,
@@ -306,7 +306,7 @@ fn update_lighting(
     let mut scene = scene_uniforms(&render_state, &options, overhead_light);
     let street = lit_street_lamps().map(|lamp| Lamp {
         at: lamp.at.extend(0.7),
-        way: Vec3::NEG_Y.extend(0.7),
+        direction: Vec3::NEG_Y.extend(0.7),
         up: Vec3::X.extend(1.0),
         color: (lamp.light * STREET_POWER).extend(1.0),
     });
@@ -316,7 +316,7 @@ fn update_lighting(
         let lamp = scene.lamps[slot.0];
         camera.is_active = lamp.color.truncate() != Vec3::ZERO;
         *pose = Transform::from_translation(lamp.at.truncate())
-            .looking_to(lamp.way.truncate(), lamp.up.truncate());
+            .looking_to(lamp.direction.truncate(), lamp.up.truncate());
     }
     night.scene = scene;
 }

@@ -292,7 +292,7 @@ impl MeshBuilder {
     }
 
     /// Adds the mesh to `meshes`, and returns the components that draw it.
-    pub fn drawn(
+    pub fn to_bundle(
         &self,
         meshes: &mut Assets<Mesh>,
         material: impl Into<NightMaterial>,

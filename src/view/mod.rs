@@ -31,5 +31,5 @@ pub use options::{MirrorMode, Quality, ViewOptions};
 pub use plugin::plugin;
 pub use render_errors::RenderFailure;
 pub use render_state::RenderState;
-pub use seat::seated;
+pub use seat::with_driving_side;
 pub use system_sets::ViewSystems;

@@ -89,10 +89,10 @@ pub struct ViewOptions {
     pub right_hand_drive: bool,
     pub mph: bool,
     /// The player's own aim for each mirror by name, in degrees right and up.
-    pub aims: BTreeMap<String, Vec2>,
+    pub mirror_aims: BTreeMap<String, Vec2>,
     /// If set, each mirror is drawn at this many pixels per metre even while it is out of view, so
     /// that the UI can show it in an inset.
-    pub shown_elsewhere: Option<u32>,
+    pub preview_pixels_per_metre: Option<u32>,
 }
 
 impl Default for ViewOptions {
@@ -106,8 +106,8 @@ impl Default for ViewOptions {
             less_glare: false,
             right_hand_drive: false,
             mph: false,
-            aims: BTreeMap::new(),
-            shown_elsewhere: None,
+            mirror_aims: BTreeMap::new(),
+            preview_pixels_per_metre: None,
         }
     }
 }

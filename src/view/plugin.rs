@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     RenderState, ViewOptions, ViewSystems, camera, cars, lamps,
-    night::Night,
+    night::NightLighting,
     scene::{BuiltScene, despawn_if_stale},
     world,
 };
@@ -14,7 +14,7 @@ use crate::mirror::MirrorPlugin;
 pub fn plugin(app: &mut App) {
     use ViewSystems::*;
     app.init_resource::<ViewOptions>()
-        .init_resource::<Night>()
+        .init_resource::<NightLighting>()
         .configure_sets(
             Update,
             (Despawn, Build.run_if(resource_exists_and_changed::<BuiltScene>), Pose, Stream, Light)

@@ -2,7 +2,7 @@
 
 use bevy::camera::visibility::{Layer, RenderLayers};
 
-use crate::{level::spec::Seen, mirror::Reflect};
+use crate::{level::spec::PropVisibility, mirror::Reflect};
 
 /// Holds what only a camera outside the player's car sees, such as its driver.
 pub const OUTSIDE_LAYER: Layer = 3;
@@ -10,10 +10,10 @@ pub const OUTSIDE_LAYER: Layer = 3;
 pub const SHADOW_LAYER: Layer = 4;
 
 /// The layers for something that is seen directly, in mirrors, or both.
-pub fn layers(seen: Seen) -> RenderLayers {
+pub fn layers(seen: PropVisibility) -> RenderLayers {
     match seen {
-        Seen::Both => Reflect::Also.layers(),
-        Seen::Direct => RenderLayers::default(),
-        Seen::Mirror => Reflect::Only.layers(),
+        PropVisibility::Both => Reflect::Also.layers(),
+        PropVisibility::Direct => RenderLayers::default(),
+        PropVisibility::Mirror => Reflect::Only.layers(),
     }
 }

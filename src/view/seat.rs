@@ -6,7 +6,7 @@ use crate::level::spec::CarSpec;
 
 /// A copy of the player's car with the driver's eye and the interior mirrors on the side that the
 /// options choose. It is only for drawing: the simulation always uses the original.
-pub fn seated(car: &CarSpec, options: &ViewOptions) -> CarSpec {
+pub fn with_driving_side(car: &CarSpec, options: &ViewOptions) -> CarSpec {
     let mut seated = car.clone();
     if options.right_hand_drive {
         seated.body.eye.x *= -1.0;

@@ -145,7 +145,8 @@ fn each_sound_effect_is_heard_in_its_frequency_band() {
         ("rain", [2000, 2400], |snapshot| snapshot.weather.rain = 1.0),
     ];
     for (name, range, change) in sounds {
-        let (with, without) = (band(range, change), band(range, |_| ()));
+        let with = band(range, change);
+        let without = band(range, |_| ());
         assert!(with > 4.0 * without, "{name}: {with} against {without}");
     }
 }

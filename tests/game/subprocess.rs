@@ -1,7 +1,7 @@
 //! Test helpers for child processes.
 //!
 //! A test that must be killed, or must measure its own memory, runs itself again in a child
-//! process. It starts the child with [`again`], and uses [`folder`] to tell which process it is in.
+//! process. It starts the child with [`rerun_command`], and uses [`rerun_folder`] to tell which process it is in.
 
 use std::{
     env,
@@ -13,7 +13,7 @@ use std::{
 /// The environment variable that marks the child process, and passes it a folder.
 const FOLDER_VARIABLE: &str = "REARVIEW_TEST_FOLDER";
 
-/// A command that runs only the calling test, in a child process where [`folder`] returns `folder`.
+/// A command that runs only the calling test, in a child process where [`rerun_folder`] returns `folder`.
 /// Call it on the test's own thread, because the thread's name is the test's name.
 pub fn rerun_command(folder: &Path) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
@@ -22,7 +22,7 @@ pub fn rerun_command(folder: &Path) -> Command {
     command
 }
 
-/// The folder that was passed to [`again`], or `None` in the parent process.
+/// The folder that was passed to [`rerun_command`], or `None` in the parent process.
 pub fn rerun_folder() -> Option<PathBuf> {
     env::var_os(FOLDER_VARIABLE).map(PathBuf::from)
 }

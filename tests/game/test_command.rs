@@ -216,7 +216,7 @@ fn blessing_re_records_backs_up_the_old_recording_and_touches_nothing_else() {
     cli.write("damaged.replay", &damaged);
     cli.write("cut.replay", &intact[..intact.len() - 9]);
     let scenario = fs::read(cli.scenario("slow", "", 1.0, FAILING_EXPECTATION)).unwrap();
-    assert!(cli.fails(&["test", "stale.replay"]).contains("stale.replay:10:1: the run parts"));
+    assert!(cli.fails(&["test", "stale.replay"]).contains("stale.replay:10:1: the run diverges"));
 
     let output = cli.fails(&["test", ".", "--bless"]);
     assert!(

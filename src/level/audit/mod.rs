@@ -1,6 +1,6 @@
 //! Checks that a level which fits the schema can also be played, and warns of likely mistakes.
 //!
-//! `Level::load` calls [`written`] on the file before building anything, and [`built`] on the
+//! `Level::load` calls [`check_before_build`] on the file before building anything, and [`check_built`] on the
 //! finished level. Neither changes the level.
 
 mod before_build;

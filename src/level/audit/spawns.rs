@@ -49,11 +49,11 @@ fn check_start_modes(level: &Level, file: &LoadedFile, problems: &mut Problems) 
 
 /// The rectangle that a car covers where it starts.
 fn footprint(spawn: &SpawnPoint) -> Obstacle {
-    let half = vec2(spawn.car.body.width, spawn.car.body.length) / 2.0;
+    let half_size = vec2(spawn.car.body.width, spawn.car.body.length) / 2.0;
     Obstacle {
         at: spawn.at,
         facing: spawn.heading.direction(),
-        half_size: half,
+        half_size,
         round: false,
         bottom: 0.0,
         top: 0.0,

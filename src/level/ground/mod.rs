@@ -89,7 +89,7 @@ impl Ground {
         (from_corner.y * (self.half_cells.x * 2 + 1) + from_corner.x) as usize
     }
 
-    /// The grid point at `cell * CELL`. Outside the grid, it is the nearest point of the edge.
+    /// The grid point at `cell * GROUND_CELL_SIZE`. Outside the grid, it is the nearest point of the edge.
     pub fn point(&self, cell: IVec2) -> &GridPoint {
         &self.points[self.index(cell)]
     }

@@ -126,7 +126,7 @@ impl ModelMesh {
     }
 }
 
-/// Checks every accessor that [`Piece::read`] reads from the primitive.
+/// Checks every accessor that [`ModelMesh::read`] reads from the primitive.
 fn check_accessors(primitive: &gltf::Primitive, buffers: &[Arc<[u8]>]) -> Result<(), String> {
     use Dimensions as D;
     check_accessor(primitive.get(&Semantic::Positions), &[D::Vec3], FLOAT, buffers)?;

@@ -166,7 +166,7 @@ impl Recordings {
             path: file.path,
             level,
             difficulty,
-            category: category,
+            category,
             outcome,
             seconds: end.seconds(),
             modified: file.modified,

@@ -42,7 +42,7 @@ impl MenuContext<'_> {
             Screen::Picture => self.picture(),
             Screen::Mirrors => self.mirrors(),
             Screen::Sound => self.sound(),
-            Screen::Accessibility => self.access(),
+            Screen::Accessibility => self.accessibility(),
             Screen::Controls => self.controls(),
         }
     }

@@ -173,7 +173,7 @@ impl MenuContext<'_> {
         )
     }
 
-    pub(super) fn access(&self) -> Page {
+    pub(super) fn accessibility(&self) -> Page {
         let rows = [
             self.toggle_row("Less motion", |it| &mut it.less_motion)
                 .note("The head neither sways nor shakes."),

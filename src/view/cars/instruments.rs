@@ -66,10 +66,10 @@ pub fn spawn_instruments(
     let panel =
         Transform::from_translation(car.body.eye + vec3(0.0, -0.342, 0.048 - FASCIA_DISTANCE));
     spawn_dials(parts, Dial::all(car, options.mph), panel, meshes, images);
-    let lamps = warning_lamps().drawn(meshes, ShaderKind::Cabin);
+    let lamps = warning_lamps().to_bundle(meshes, ShaderKind::Cabin);
     parts.spawn((lamps, panel, Instrument::WarningLamps, NoTwin));
 
-    let wheel = steering_wheel().drawn(meshes, ShaderKind::Cabin);
+    let wheel = steering_wheel().to_bundle(meshes, ShaderKind::Cabin);
     let wheel_pose = steering_wheel_pose(car);
     parts.spawn((
         wheel,
@@ -79,9 +79,9 @@ pub fn spawn_instruments(
     ));
 
     let windscreen = Windscreen::new(car);
-    let glass = windscreen.glass().drawn(meshes, windscreen.material());
+    let glass = windscreen.glass().to_bundle(meshes, windscreen.material());
     parts.spawn((glass, windscreen.pose, RainOnly, NoTwin));
-    let wiper = windscreen.wiper().drawn(meshes, ShaderKind::Cabin);
+    let wiper = windscreen.wiper().to_bundle(meshes, ShaderKind::Cabin);
     for pivot in windscreen.wiper_pivots() {
         parts.spawn((
             wiper.clone(),
@@ -104,20 +104,20 @@ fn spawn_dials(
     let mut lettering = Lettering::new((PANEL_SIZE * PIXELS_PER_METRE).as_uvec2());
     for dial in dials {
         dial.add_face(&mut faces, &mut lettering);
-        let needle = dial.needle().drawn(meshes, ShaderKind::Cabin);
+        let needle = dial.needle().to_bundle(meshes, ShaderKind::Cabin);
         let pivot = panel * Transform::from_translation(dial.centre.extend(0.006));
         parts.spawn((needle, pivot, Instrument::Needle(dial), NoTwin));
     }
-    parts.spawn((faces.drawn(meshes, ShaderKind::Cabin), panel, Instrument::Backlit, NoTwin));
+    parts.spawn((faces.to_bundle(meshes, ShaderKind::Cabin), panel, Instrument::Backlit, NoTwin));
 
     let mut quad = MeshBuilder::default();
     let style = SurfaceStyle::lamp(BACKLIGHT_COLOR * 0.6, 1.0, BACKLIGHT);
     quad.panel(Transform::from_xyz(0.0, 0.0, 0.003), PANEL_SIZE, style);
     let material = NightMaterial {
-        picture: Some(images.add(lettering.image())),
+        texture: Some(images.add(lettering.image())),
         ..ShaderKind::Lettering.into()
     };
-    parts.spawn((quad.drawn(meshes, material), panel, Instrument::Backlit, NoTwin));
+    parts.spawn((quad.to_bundle(meshes, material), panel, Instrument::Backlit, NoTwin));
 }
 
 /// Four lamps in a square, between the two large dials.
@@ -171,7 +171,7 @@ fn reading(gauge: Gauge, snapshot: &Snapshot, options: &ViewOptions) -> f32 {
     let player = snapshot.player();
     match gauge {
         Gauge::Speed => {
-            player.onward_speed().abs() * if options.mph { MPH_PER_MPS } else { KMH_PER_MPS }
+            player.forward_speed().abs() * if options.mph { MPH_PER_MPS } else { KMH_PER_MPS }
         }
         Gauge::Revs => player.rpm / 1000.0,
         Gauge::Damage => snapshot.damage,
@@ -182,7 +182,7 @@ fn warning_levels(render_state: &RenderState, options: &ViewOptions) -> GlowLeve
     let snapshot = &render_state.snapshot;
     let player = snapshot.player();
     let is_blink_on = options.less_glare || (render_state.seconds * BLINK_HZ).fract() < BLINK_DUTY;
-    let is_in_danger = snapshot.held > 0.0 || snapshot.damage > DANGEROUS_DAMAGE;
+    let is_in_danger = snapshot.caught_progress > 0.0 || snapshot.damage > DANGEROUS_DAMAGE;
     GlowLevels::OFF
         .with(MAIN_BEAM_LAMP, f32::from(player.beams == Beams::Main))
         .with(DIP_LAMP, f32::from(snapshot.dip))

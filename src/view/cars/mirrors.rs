@@ -9,7 +9,7 @@ use super::{
     styles::{CHROME, RUBBER, VINYL},
 };
 use crate::{
-    level::spec::{CarSpec, MirrorSpec, Seen},
+    level::spec::{CarSpec, MirrorSpec, PropVisibility},
     mirror::{Eye, Mirror, NoTwin, Picture, Target},
     sim::{
         MirrorCondition, Snapshot,
@@ -22,7 +22,7 @@ use crate::{
         night::{GlassParams, GlowParams, NightMaterial, ShaderKind, ShaderParams},
         render_layers::layers,
         scene::visible_if,
-        seated,
+        with_driving_side,
     },
 };
 
@@ -101,11 +101,11 @@ pub fn spawn_mirrors(
     for (index, mirror) in car.mirror.iter().enumerate() {
         let mounted = MountedMirror::new(car, mirror, MirrorCondition::Sound, Vec2::ZERO);
         let shell = if car.is_exposed(mirror) {
-            housing(&mounted, CHROME.shaded(0.15)).drawn(meshes, ShaderKind::Solid)
+            housing(&mounted, CHROME.shaded(0.15)).to_bundle(meshes, ShaderKind::Solid)
         } else {
-            housing(&mounted, VINYL.shaded(0.6)).drawn(meshes, ShaderKind::Cabin)
+            housing(&mounted, VINYL.shaded(0.6)).to_bundle(meshes, ShaderKind::Cabin)
         };
-        parts.spawn((Housing(index), shell, layers(Seen::Direct)));
+        parts.spawn((Housing(index), shell, layers(PropVisibility::Direct)));
         parts.spawn((
             CarMirror(index),
             Mirror::new(mounted.glass, Eye::Fixed(car.body.eye)),
@@ -143,11 +143,11 @@ pub fn update_mirrors(
     mut glares: Query<(&Glare, MirrorPart), (Without<Housing>, Without<CarMirror>)>,
 ) {
     let snapshot = &render_state.snapshot;
-    let car = seated(&render_state.level().player.car, &options);
+    let car = with_driving_side(&render_state.level().player.car, &options);
     let is_driver_view = matches!(*viewpoint, Viewpoint::Driver(_));
     let are_mirrors_on = options.mirrors != MirrorMode::Off;
     let view = RearView::aimed(render_state.level(), snapshot, &car, |mirror| {
-        options.aims.get(&mirror.name).copied().unwrap_or_default()
+        options.mirror_aims.get(&mirror.name).copied().unwrap_or_default()
     });
     for (&Housing(index), mut part) in &mut housings {
         part.follow(view.mirror(index), true);
@@ -197,7 +197,7 @@ fn set_dip_and_cracks(
 }
 
 fn render_target(spec: &MirrorSpec, options: &ViewOptions) -> Target {
-    match options.shown_elsewhere {
+    match options.preview_pixels_per_metre {
         _ if options.mirrors == MirrorMode::WindowSized => Target::WindowSized,
         Some(pixels_per_metre) => Target::Always((spec.size * pixels_per_metre as f32).as_uvec2()),
         None => Target::Cropped,
@@ -242,6 +242,6 @@ pub fn update_glass_material(
     mut glasses: Query<(&Picture, &mut NightMaterial), (With<CarMirror>, Added<Picture>)>,
 ) {
     for (reflection, mut material) in &mut glasses {
-        material.picture = Some(reflection.image.clone());
+        material.texture = Some(reflection.image.clone());
     }
 }

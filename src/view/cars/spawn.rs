@@ -15,7 +15,7 @@ use super::{
 use crate::{
     level::{
         Role,
-        spec::{CarSpec, Seen},
+        spec::{CarSpec, PropVisibility},
     },
     view::{
         RenderState, ViewOptions,
@@ -23,7 +23,7 @@ use crate::{
         night::{GlowParams, ShaderKind},
         render_layers::{OUTSIDE_LAYER, SHADOW_LAYER, layers},
         scene::DespawnWithScene,
-        seated,
+        with_driving_side,
     },
 };
 
@@ -41,7 +41,8 @@ pub fn spawn_cars(
     for spawn in render_state.level().spawns() {
         let is_player = spawn.role == Role::Player;
         let owner = OfCar(spawn.id);
-        let car = &if is_player { seated(&spawn.car, &options) } else { (*spawn.car).clone() };
+        let car =
+            &if is_player { with_driving_side(&spawn.car, &options) } else { (*spawn.car).clone() };
         commands.spawn((DespawnWithScene, owner, CarPart::Root)).with_children(|parts| {
             spawn_exterior(parts, owner, car, is_player, &mut meshes);
             spawn_glows(parts, owner, car, is_player, &glows);
@@ -66,11 +67,11 @@ fn spawn_exterior(
     for mirror in car.mirror.iter().filter(|mirror| car.is_exposed(mirror)) {
         mirrors::add_stalk(&mut shell, car, mirror);
     }
-    let shell_layers = layers(Seen::Both).with(SHADOW_LAYER);
+    let shell_layers = layers(PropVisibility::Both).with(SHADOW_LAYER);
     parts.spawn((
         owner,
         CarPart::Shell,
-        shell.drawn(meshes, ShaderKind::Solid),
+        shell.to_bundle(meshes, ShaderKind::Solid),
         shell_layers.clone(),
     ));
 
@@ -80,11 +81,11 @@ fn spawn_exterior(
         shell_layers
     };
     let detail = (detail_layers, VisibilityRange::abrupt(0.0, DETAIL_DISTANCE));
-    let wheel = body::wheel(car).drawn(meshes, ShaderKind::Solid);
+    let wheel = body::wheel(car).to_bundle(meshes, ShaderKind::Solid);
     for index in 0..4 {
         parts.spawn((owner, CarPart::Wheel(index), wheel.clone(), detail.clone()));
     }
-    parts.spawn((body::driver(car).drawn(meshes, ShaderKind::Solid), detail));
+    parts.spawn((body::driver(car).to_bundle(meshes, ShaderKind::Solid), detail));
 }
 
 /// Spawns a glow for each headlamp, tail lamp and indicator.
@@ -97,7 +98,7 @@ fn spawn_glows(
 ) {
     // The player's own glows face away from every camera in the car.
     let glow_layers =
-        if is_player { RenderLayers::layer(OUTSIDE_LAYER) } else { layers(Seen::Both) };
+        if is_player { RenderLayers::layer(OUTSIDE_LAYER) } else { layers(PropVisibility::Both) };
     let mut spawn_glow = |part: CarPart, light: Vec3, params: GlowParams, pose: Transform| {
         parts.spawn((owner, part, glows.lamp(light, params), pose, glow_layers.clone()));
     };
@@ -144,6 +145,6 @@ fn spawn_cabin(
     for mirror in car.mirror.iter().filter(|mirror| !car.is_exposed(mirror)) {
         mirrors::add_stalk(&mut front, car, mirror);
     }
-    parts.spawn((owner, CarPart::Cabin, front.drawn(meshes, ShaderKind::Cabin)));
-    parts.spawn((rear.drawn(meshes, ShaderKind::Cabin), layers(Seen::Both)));
+    parts.spawn((owner, CarPart::Cabin, front.to_bundle(meshes, ShaderKind::Cabin)));
+    parts.spawn((rear.to_bundle(meshes, ShaderKind::Cabin), layers(PropVisibility::Both)));
 }

@@ -13,14 +13,14 @@ use bevy::{
 use bytemuck::Zeroable;
 
 use super::{
-    CameraRole, Copies, Night, NightMaterial, Placement, PoolParams, SceneUniforms, ShaderParams,
-    Triangles,
+    CameraRole, Copies, NightLighting, NightMaterial, Placement, PoolParams, SceneUniforms,
+    ShaderParams, Triangles,
     params::PackedParams,
     triangle_cull::TriangleCuller,
     uniforms::{Instance, ViewUniforms},
     variant::{ShaderVariant, WarmupDraw},
 };
-use crate::mirror::{Opening, RoomMirror, Twin};
+use crate::mirror::{RoomAperture, RoomMirror, Twin};
 
 /// One mesh for one camera to draw.
 pub struct DrawItem {
@@ -49,7 +49,7 @@ pub struct DrawList {
 /// Everything that the night material draws in this frame.
 #[derive(Resource, Default)]
 pub struct ExtractedFrame {
-    pub night: Night,
+    pub night: NightLighting,
     pub views: Vec<DrawList>,
     pub culler: TriangleCuller,
     /// The instances of all visible [`Copies`]. Cameras that see the same copies share them.
@@ -92,7 +92,7 @@ struct ViewContext {
 struct VisibleRoom {
     entity: Entity,
     reflector: [Vec4; 3],
-    opening: Opening,
+    opening: RoomAperture,
 }
 
 /// The range of [`ExtractedFrame::copies`] that holds each list of placements, for each room.
@@ -100,7 +100,7 @@ type CopyRanges = HashMap<(*const [Placement], Option<Entity>), Range<u32>>;
 
 pub fn extract_frame(
     mut frame: ResMut<ExtractedFrame>,
-    night: Extract<Res<Night>>,
+    night: Extract<Res<NightLighting>>,
     cameras: Extract<Query<CameraData>>,
     meshes: Extract<Query<MeshData>>,
     twins: Extract<Query<(&Twin, &GlobalTransform)>>,
@@ -270,7 +270,7 @@ fn params_and_texture(
         ShaderParams::Pool(pool) if role != CameraRole::Screen => {
             (ShaderParams::Pool(PoolParams { presence: 0.0, ..pool }).pack(material.tint), None)
         }
-        params => (params.pack(material.tint), material.picture.as_ref().map(Handle::id)),
+        params => (params.pack(material.tint), material.texture.as_ref().map(Handle::id)),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::view::Quality;
 
 /// The inputs that all of a frame's draws share. It is cloned into the render world every frame.
 #[derive(Resource, Clone, Default)]
-pub struct Night {
+pub struct NightLighting {
     pub scene: SceneUniforms,
     pub quality: Quality,
     /// The shadow maps of the first two lamps, if the quality has shadows.

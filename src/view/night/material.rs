@@ -69,11 +69,11 @@ pub struct NightMaterial {
     /// Each [`ShaderKind`] says which variant it takes.
     pub params: ShaderParams,
     /// The texture. For glass and pools, it is the reflection.
-    pub picture: Option<Handle<Image>>,
+    pub texture: Option<Handle<Image>>,
 }
 
 impl From<ShaderKind> for NightMaterial {
     fn from(kind: ShaderKind) -> Self {
-        Self { kind, tint: Vec4::ONE, params: ShaderParams::None, picture: None }
+        Self { kind, tint: Vec4::ONE, params: ShaderParams::None, texture: None }
     }
 }

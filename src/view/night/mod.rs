@@ -61,7 +61,7 @@ use bevy::{
 };
 
 pub use copies::{Copies, Placement};
-pub use lighting::Night;
+pub use lighting::NightLighting;
 pub use material::{NightMaterial, ShaderKind};
 pub use mipmaps::mipmapped;
 pub use params::{
@@ -69,7 +69,7 @@ pub use params::{
 };
 pub use pass::{OffscreenPass, ScreenPass};
 pub use triangle_cull::Triangles;
-pub use uniforms::{Lamp, MOST_LAMPS, SceneUniforms};
+pub use uniforms::{Lamp, MAX_LAMPS, SceneUniforms};
 pub use variant::CameraRole;
 pub use vertex::{ATTRIBUTE_GLOW, ATTRIBUTE_ROAD, RoadVertex, Vertex};
 
@@ -77,13 +77,15 @@ use super::ViewSystems;
 
 /// Loads the shaders, and adds the material's systems and render schedules.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Night>().init_resource::<shader_warmup::ShaderWarmup>().add_systems(
-        Update,
-        (
-            shader_warmup::queue_warmup_draws.in_set(ViewSystems::Build),
-            shader_warmup::take_next_warmup_draw.in_set(ViewSystems::Light),
-        ),
-    );
+    app.init_resource::<NightLighting>()
+        .init_resource::<shader_warmup::ShaderWarmup>()
+        .add_systems(
+            Update,
+            (
+                shader_warmup::queue_warmup_draws.in_set(ViewSystems::Build),
+                shader_warmup::take_next_warmup_draw.in_set(ViewSystems::Light),
+            ),
+        );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
     let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));
     let Some(render) = app.get_sub_app_mut(RenderApp) else { return };

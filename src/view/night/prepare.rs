@@ -18,7 +18,7 @@ use bevy::{
 };
 
 use super::{
-    CameraRole, Night,
+    CameraRole, NightLighting,
     extract::{DrawItem, DrawList, ExtractedFrame},
     grain::Grain,
     pipeline::{NightPipeline, PipelineKey, Shaders},
@@ -88,7 +88,7 @@ impl BindGroupSources<'_> {
         &self,
         layout: &BindGroupLayout,
         uniforms: &Buffer,
-        night: &Night,
+        night: &NightLighting,
         role: CameraRole,
     ) -> BindGroup {
         // A shadow camera draws into a shadow map, so it must not also have the maps bound.

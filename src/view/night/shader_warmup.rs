@@ -7,7 +7,7 @@
 use bevy::prelude::*;
 
 use super::{
-    CameraRole, Night, RoadVertex, ShaderKind,
+    CameraRole, NightLighting, RoadVertex, ShaderKind,
     variant::{ShaderVariant, WarmupDraw},
     vertex::ATTRIBUTE_GLOW,
 };
@@ -35,7 +35,7 @@ fn is_needed(variant: ShaderVariant, level: &Level) -> bool {
             file.weather.rain > 0.0 || file.trigger.iter().any(|trigger| trigger.rain.is_some())
         }
         ShaderKind::Pool => !file.pool.is_empty(),
-        ShaderKind::Textured => level.kinds.iter().any(|kind| kind.model.is_some()),
+        ShaderKind::Textured => level.prop_kinds.iter().any(|kind| kind.model.is_some()),
         _ => true,
     };
     let in_role = match role {
@@ -80,6 +80,6 @@ pub fn queue_warmup_draws(
     warmup.0 = needed.map(draw).chain(vec![None; DELAY_FRAMES]).collect();
 }
 
-pub fn take_next_warmup_draw(mut warmup: ResMut<ShaderWarmup>, mut night: ResMut<Night>) {
+pub fn take_next_warmup_draw(mut warmup: ResMut<ShaderWarmup>, mut night: ResMut<NightLighting>) {
     night.warmup_draw = warmup.0.pop().flatten();
 }

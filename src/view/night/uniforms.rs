@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::params::PackedParams;
 
 /// The greatest number of lamps that light the scene at once.
-pub const MOST_LAMPS: usize = 8;
+pub const MAX_LAMPS: usize = 8;
 
 /// A spotlight. `Lamp` in `night.wgsl`, which gives each w a name of its own.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -18,7 +18,7 @@ pub struct Lamp {
     /// xyz is its position, and w how narrow its beam is horizontally.
     pub at: Vec4,
     /// xyz is its direction, and w how narrow its beam is vertically.
-    pub way: Vec4,
+    pub direction: Vec4,
     /// xyz is its up axis, and w the fraction of light that passes above a dipped beam's cut-off.
     pub up: Vec4,
     /// xyz is its light, and w the fraction of that which shows in the fog.
@@ -31,7 +31,7 @@ pub struct Lamp {
 #[repr(C)]
 pub struct SceneUniforms {
     /// The first two cast shadows, if the quality has shadows.
-    pub lamps: [Lamp; MOST_LAMPS],
+    pub lamps: [Lamp; MAX_LAMPS],
     /// Four fields in WGSL: `visibility` and `draw_distance` in metres, `rain` from 0 to 1, and the
     /// run's time in `seconds`.
     pub air: Vec4,

@@ -88,7 +88,7 @@ impl ChunkBuilder<'_, '_, '_> {
         if mesh.is_empty() || rules.is_empty() {
             return;
         }
-        let bundle = mesh.drawn(self.meshes, kind);
+        let bundle = mesh.to_bundle(self.meshes, kind);
         for rule in rules {
             self.spawn(bundle.clone(), rule);
         }

@@ -9,7 +9,7 @@ use super::{
     roads, scenery, terrain,
 };
 use crate::{
-    level::spec::Seen,
+    level::spec::PropVisibility,
     view::{glow::GlowQuad, night::ShaderKind, render_layers::layers},
 };
 
@@ -32,8 +32,8 @@ pub fn build_chunk(
     glows: &GlowQuad,
 ) {
     let ChunkBuilder { level, origin, quality, .. } = chunk;
-    let direct = DrawRule::on(layers(Seen::Direct));
-    let mirrored = DrawRule::on(layers(Seen::Mirror));
+    let direct = DrawRule::on(layers(PropVisibility::Direct));
+    let mirrored = DrawRule::on(layers(PropVisibility::Mirror));
     let direct_detail = quality.detail_distance() * GROUND_DETAIL_FACTOR;
     let mirror_detail = quality.mirror_detail_distance();
     let near = [
@@ -41,7 +41,7 @@ pub fn build_chunk(
         mirrored.clone().within(mirror_detail),
     ];
     let far = [direct.beyond(direct_detail), mirrored.beyond(mirror_detail)];
-    let everywhere = [DrawRule::on(layers(Seen::Both)).with_twin(true)];
+    let everywhere = [DrawRule::on(layers(PropVisibility::Both)).with_twin(true)];
     chunk.spawn_mesh(&terrain::full_detail(level, id, origin), ShaderKind::Ground, &near);
     chunk.spawn_mesh(&terrain::low_detail(level, id, origin), ShaderKind::Ground, &far);
     chunk.spawn_mesh(&roads::ribbons(level, id, origin), ShaderKind::Road, &everywhere);

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use crate::{level::CELL, units::Place};
+use crate::{level::GROUND_CELL_SIZE, units::Place};
 
 /// The number of ground cells along a chunk's side.
 pub const CHUNK_CELLS: i32 = 10;
 /// The length of a chunk's side, in metres.
-pub const CHUNK_SIZE: f32 = CHUNK_CELLS as f32 * CELL;
+pub const CHUNK_SIZE: f32 = CHUNK_CELLS as f32 * GROUND_CELL_SIZE;
 /// The distance in metres from a chunk's centre to the furthest point of anything in it.
 pub const CHUNK_RADIUS: f32 = CHUNK_SIZE * 0.75;
 /// A chunk is kept until its centre is this many metres beyond the draw distance.

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     level::{
         GroupId, Level, PlacedProp, PropKindId,
-        spec::{Seen, Sign},
+        spec::{PropVisibility, Sign},
     },
     view::{
         glow::GlowQuad,
@@ -42,7 +42,7 @@ const LAMP_GLOW: GlowParams = GlowParams {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Batch<'a> {
     kind: PropKindId,
-    seen: Seen,
+    seen: PropVisibility,
     group: Option<GroupId>,
     text: Option<&'a str>,
 }
@@ -66,7 +66,7 @@ impl Fixtures {
             let entry = level.entry(placed);
             let batch = Batch {
                 kind: placed.kind,
-                seen: entry.map_or(Seen::Both, |entry| entry.seen),
+                seen: entry.map_or(PropVisibility::Both, |entry| entry.seen),
                 group: level.group(placed),
                 text: entry.and_then(|entry| entry.text.as_deref()),
             };
@@ -124,10 +124,10 @@ impl Fixtures {
 impl Batch<'_> {
     fn draw_rule(&self, casts_shadow: bool) -> DrawRule {
         let mut layers = layers(self.seen);
-        if casts_shadow && self.seen != Seen::Mirror {
+        if casts_shadow && self.seen != PropVisibility::Mirror {
             layers = layers.with(SHADOW_LAYER);
         }
-        DrawRule::on(layers).with_twin(self.seen != Seen::Direct).in_group(self.group)
+        DrawRule::on(layers).with_twin(self.seen != PropVisibility::Direct).in_group(self.group)
     }
 }
 
@@ -145,7 +145,8 @@ fn sign_lettering(
         sign.size,
         SurfaceStyle::lamp(sign.color.0, sign.glow, channel),
     );
-    panel.drawn(meshes, NightMaterial { picture: Some(picture), ..ShaderKind::Lettering.into() })
+    panel
+        .to_bundle(meshes, NightMaterial { texture: Some(picture), ..ShaderKind::Lettering.into() })
 }
 
 fn spawn_lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glows: &GlowQuad) {
@@ -156,5 +157,5 @@ fn spawn_lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glow
     let street_lamp = StreetLamp { at: placed.transform() * lamp.at, light };
     chunk
         .spawn((glow, pose), &batch.draw_rule(false))
-        .insert_if(street_lamp, || batch.seen != Seen::Mirror);
+        .insert_if(street_lamp, || batch.seen != PropVisibility::Mirror);
 }

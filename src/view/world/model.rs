@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::{camera::primitives::Aabb, prelude::*, render::render_resource::TextureFormat};
 
 use crate::{
-    level::{Level, Model, Piece, Texture},
+    level::{Level, Model, ModelMesh, Texture},
     view::{
         mesh_builder::{GlowChannel, MeshBuilder, MeshBundle},
         night::{NightMaterial, ShaderKind, Vertex, mipmapped},
@@ -19,7 +19,7 @@ const BOUNDS_SAMPLE_INTERVAL: f32 = 0.37;
 /// The factor by which those bounds are enlarged, to hold the poses between the samples.
 const BOUNDS_MARGIN: f32 = 1.2;
 
-fn add_piece(mesh: &mut MeshBuilder, piece: &Piece, pose: &[Mat4]) {
+fn add_piece(mesh: &mut MeshBuilder, piece: &ModelMesh, pose: &[Mat4]) {
     let first = mesh.vertices.len() as u32;
     for (index, (at, normal)) in piece.posed(pose).enumerate() {
         mesh.vertices.push(Vertex {
@@ -38,7 +38,7 @@ fn add_piece(mesh: &mut MeshBuilder, piece: &Piece, pose: &[Mat4]) {
 pub fn posed_meshes(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, MeshBuilder> {
     let pose = model.pose(seconds);
     let mut by_texture = BTreeMap::new();
-    for piece in model.pieces.iter().filter(|piece| !piece.indices.is_empty()) {
+    for piece in model.meshes.iter().filter(|piece| !piece.indices.is_empty()) {
         add_piece(by_texture.entry(piece.texture).or_default(), piece, &pose);
     }
     by_texture
@@ -53,8 +53,8 @@ pub fn bundles(
     let bounds = model.is_animated().then(|| animated_bounds(model)).flatten();
     let to_bundle = |(texture, mesh): (Option<usize>, MeshBuilder)| {
         let picture = texture.map(|index| textures[index].clone());
-        let mut bundle =
-            mesh.drawn(meshes, NightMaterial { picture, ..ShaderKind::Textured.into() });
+        let mut bundle = mesh
+            .to_bundle(meshes, NightMaterial { texture: picture, ..ShaderKind::Textured.into() });
         bundle.bounds = bounds.unwrap_or(bundle.bounds);
         bundle
     };
@@ -65,7 +65,7 @@ pub fn bundles(
 fn animated_bounds(model: &Model) -> Option<Aabb> {
     let poses = (0..BOUNDS_SAMPLES).map(|step| model.pose(step as f32 * BOUNDS_SAMPLE_INTERVAL));
     let boxes = poses.filter_map(|pose| {
-        Aabb::enclosing(model.pieces.iter().flat_map(|piece| piece.posed(&pose)).map(|(at, _)| at))
+        Aabb::enclosing(model.meshes.iter().flat_map(|piece| piece.posed(&pose)).map(|(at, _)| at))
     });
     let all = Aabb::enclosing(boxes.flat_map(|it| [it.min(), it.max()]).map(Vec3::from))?;
     Some(Aabb { half_extents: all.half_extents * BOUNDS_MARGIN, ..all })
@@ -78,13 +78,13 @@ pub fn textures(level: &Level, model: &Model, images: &mut Assets<Image>) -> Vec
 }
 
 /// The greatest side, in pixels, to which textures can be limited so that all of the level's
-/// together fit in [`Texture::MOST_TEXELS`]. It is a power of two.
+/// together fit in [`Texture::MAX_TEXELS`]. It is a power of two.
 fn longest_side(level: &Level) -> u32 {
-    let models = level.kinds.iter().filter_map(|kind| kind.model.as_ref());
+    let models = level.prop_kinds.iter().filter_map(|kind| kind.model.as_ref());
     let sizes = models.flat_map(|model| &model.textures).map(|texture| texture.size);
     let fits = |longest: &u32| {
         let texels = |size: UVec2| size.min(UVec2::splat(*longest)).as_u64vec2().element_product();
-        sizes.clone().map(texels).sum::<u64>() <= Texture::MOST_TEXELS
+        sizes.clone().map(texels).sum::<u64>() <= Texture::MAX_TEXELS
     };
     (0..=13).rev().map(|power| 1 << power).find(fits).unwrap_or(1)
 }

@@ -31,7 +31,7 @@ pub struct PropMesh {
 impl PropMesh {
     /// The components that draw it. The first call adds the mesh to `meshes`.
     pub fn bundle(&self, meshes: &mut Assets<Mesh>) -> &MeshBundle {
-        self.bundle.get_or_init(|| self.geometry.drawn(meshes, ShaderKind::Solid))
+        self.bundle.get_or_init(|| self.geometry.to_bundle(meshes, ShaderKind::Solid))
     }
 }
 

@@ -12,7 +12,7 @@ use super::sky::sky_grid;
 use crate::{
     level::{
         Level,
-        spec::{Seen, WallMirror},
+        spec::{PropVisibility, WallMirror},
     },
     mirror::{GroundBudget, GroundMirror, GroundPicture, NoTwin, Picture, RoomMirror},
     units::{Place, world},
@@ -69,13 +69,13 @@ pub fn spawn_reflectors(
     spawn_pools(&mut commands, level);
     // No camera sees this sky directly. Its bounds overlap every duplicate room, so each room shows
     // its twin as a background.
-    let mut sky = sky_grid(uvec2(12, 8)).drawn(&mut meshes, ShaderKind::Sky);
+    let mut sky = sky_grid(uvec2(12, 8)).to_bundle(&mut meshes, ShaderKind::Sky);
     sky.bounds.half_extents = Vec3::splat(EVERYWHERE).into();
     commands.spawn((DespawnWithScene, sky, RenderLayers::none()));
     for mirror in &level.file.mirror {
         let (room, pose) = room_mirror(level, mirror);
-        let frame = framed_glass(mirror.size).drawn(&mut meshes, ShaderKind::Solid);
-        commands.spawn((DespawnWithScene, pose, room, frame, layers(Seen::Both), NoTwin));
+        let frame = framed_glass(mirror.size).to_bundle(&mut meshes, ShaderKind::Solid);
+        commands.spawn((DespawnWithScene, pose, room, frame, layers(PropVisibility::Both), NoTwin));
     }
 }
 
@@ -93,7 +93,7 @@ fn spawn_pools(commands: &mut Commands, level: &Level) {
             pose,
             GroundMirror { outline, strength: pool.strength },
             NightMaterial::from(ShaderKind::Pool),
-            layers(Seen::Both),
+            layers(PropVisibility::Both),
         ));
     }
 }
@@ -125,6 +125,6 @@ pub fn update_pool_material(
             presence: coverage.presence,
             crop: if reflection.is_some() { coverage.crop } else { WHOLE_SCREEN },
         });
-        material.picture = reflection.map(|it| it.image.clone());
+        material.texture = reflection.map(|it| it.image.clone());
     }
 }

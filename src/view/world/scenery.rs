@@ -21,7 +21,7 @@ use super::{
     undergrowth,
 };
 use crate::{
-    level::{Appearance, GroupId, Level, PlacedProp, spec::Seen},
+    level::{Appearance, GroupId, Level, PlacedProp, spec::PropVisibility},
     units::place,
     view::{
         Quality,
@@ -56,21 +56,22 @@ enum Usage {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Batch {
     usage: Usage,
-    seen: Seen,
+    seen: PropVisibility,
     group: Option<GroupId>,
 }
 
 impl Batch {
     fn new(usage: Usage, placed: &PlacedProp, level: &Level) -> Self {
-        let seen = level.entry(placed).map_or(Seen::Both, |entry| entry.seen);
+        let seen = level.entry(placed).map_or(PropVisibility::Both, |entry| entry.seen);
         Self { usage, seen, group: level.group(placed) }
     }
 
     fn draw_rules(self, quality: Quality) -> Vec<DrawRule> {
         let detail = quality.detail_distance();
         let mirror_detail = quality.mirror_detail_distance();
-        let direct = (self.seen != Seen::Mirror).then(|| layers(Seen::Direct));
-        let mirrored = (self.seen != Seen::Direct).then(|| DrawRule::on(layers(Seen::Mirror)));
+        let direct = (self.seen != PropVisibility::Mirror).then(|| layers(PropVisibility::Direct));
+        let mirrored = (self.seen != PropVisibility::Direct)
+            .then(|| DrawRule::on(layers(PropVisibility::Mirror)));
         let rules = match self.usage {
             Usage::Undergrowth => {
                 let has_twin = quality > Quality::Low;
@@ -173,7 +174,9 @@ fn add_draws(
     if entry.is_some() || level.ground.verge(&level.roads, place(placed.at)) < ROADSIDE_DISTANCE {
         draws.push(PropDraw::new(Usage::Roadside, Detail::Far, placed, chunk, meshes));
     }
-    if !level.file.mirror.is_empty() && entry.is_none_or(|entry| entry.seen != Seen::Direct) {
+    if !level.file.mirror.is_empty()
+        && entry.is_none_or(|entry| entry.seen != PropVisibility::Direct)
+    {
         let is_coarse = entry.is_none() && chunk.quality == Quality::Low;
         let detail = if is_coarse { Detail::Far } else { Detail::Near };
         let twin = PropDraw::new(Usage::Twin, detail, placed, chunk, meshes);
@@ -188,7 +191,7 @@ fn merge_wires(merged: &mut BTreeMap<Batch, MeshBuilder>, scenery: &[u32], chunk
     let level = chunk.level;
     for index in scenery.iter().map(|index| *index as usize) {
         let placed = &level.scenery[index];
-        if placed.follows {
+        if placed.continues_row {
             let mesh = merged.entry(Batch::new(Usage::Near, placed, level)).or_default();
             props::add_wires(mesh, level, &level.scenery[index - 1], placed, chunk.origin);
         }

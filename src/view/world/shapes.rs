@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use rand::RngExt;
 
 use crate::{
-    level::spec::{Part, Shape},
+    level::spec::{PropPart, Shape},
     units::Rng,
     view::mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle, circle},
 };
@@ -28,7 +28,7 @@ pub enum Detail {
 /// painted.
 pub fn add_part(
     mesh: &mut MeshBuilder,
-    part: &Part,
+    part: &PropPart,
     paint: Option<Vec3>,
     detail: Detail,
     rng: &mut Rng,
@@ -66,7 +66,7 @@ struct ShapeBuilder<'a> {
 }
 
 impl ShapeBuilder<'_> {
-    fn cylinder(&mut self, part: &Part) {
+    fn cylinder(&mut self, part: &PropPart) {
         let Self { pose, style, is_near, .. } = *self;
         let width = part.size.x.min(1.0);
         let sides = if is_near { 5 + (width * 3.0) as usize } else { 3 + (width * 2.4) as usize };

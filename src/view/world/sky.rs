@@ -4,7 +4,7 @@ use bevy::{camera::visibility::NoFrustumCulling, prelude::*};
 use rand::RngExt;
 
 use crate::{
-    level::spec::Seen,
+    level::spec::PropVisibility,
     mirror::NoTwin,
     units::Seed,
     view::{
@@ -57,11 +57,13 @@ pub fn spawn_sky_and_rain(
     options: Res<ViewOptions>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    for (cells, seen) in [(uvec2(32, 18), Seen::Direct), (uvec2(12, 6), Seen::Mirror)] {
-        let sky = sky_grid(cells).drawn(&mut meshes, ShaderKind::Sky);
+    for (cells, seen) in
+        [(uvec2(32, 18), PropVisibility::Direct), (uvec2(12, 6), PropVisibility::Mirror)]
+    {
+        let sky = sky_grid(cells).to_bundle(&mut meshes, ShaderKind::Sky);
         commands.spawn((DespawnWithScene, sky, layers(seen), NoFrustumCulling, NoTwin));
     }
-    let rain = raindrops(options.quality).drawn(&mut meshes, ShaderKind::Rain);
+    let rain = raindrops(options.quality).to_bundle(&mut meshes, ShaderKind::Rain);
     commands.spawn((DespawnWithScene, rain, RainOnly, NoFrustumCulling, NoTwin));
 }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::chunk_id::{CHUNK_CELLS, ChunkId};
 use crate::{
-    level::{CELL, Level},
+    level::{GROUND_CELL_SIZE, Level},
     units::{smoothstep, world},
     view::{
         mesh_builder::{MeshBuilder, SurfaceStyle},
@@ -23,8 +23,9 @@ const SKIRT_DEPTH: f32 = 1.0;
 /// The height at which a point of the ground's grid is drawn.
 fn drawn_height(level: &Level, cell: IVec2) -> f32 {
     let point = level.ground.point(cell);
-    let at = cell.as_vec2() * CELL;
-    let is_by_pool = level.pools.iter().any(|pool| pool.bounds.inflate(CELL * 1.5).contains(at));
+    let at = cell.as_vec2() * GROUND_CELL_SIZE;
+    let is_by_pool =
+        level.pools.iter().any(|pool| pool.bounds.inflate(GROUND_CELL_SIZE * 1.5).contains(at));
     point.height - GROUND_DROP * if is_by_pool { 1.0 } else { smoothstep(10.0, 6.0, point.verge) }
 }
 
@@ -34,8 +35,8 @@ fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> MeshB
     let mut mesh = MeshBuilder::default();
     for index in 0..columns * columns {
         let cell = id.0 * CHUNK_CELLS + ivec2(index % columns, index / columns) * step;
-        let at = cell.as_vec2() * CELL;
-        let soil = &level.surface(level.ground.soil(at)).spec;
+        let at = cell.as_vec2() * GROUND_CELL_SIZE;
+        let soil = &level.surface(level.ground.off_road_surface(at)).spec;
         let (_, normal) = level.ground.sample(at);
         mesh.vertex(
             world(at, drawn_height(level, cell) - drop) - origin,

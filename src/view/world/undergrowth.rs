@@ -32,7 +32,7 @@ pub fn scatter(level: &Level, id: ChunkId, quality: Quality) -> Vec<PlacedProp> 
     for _ in 0..TRIES * (1 + quality as u32) {
         let at = id.bounds().min + vec2(rng.random(), rng.random()) * CHUNK_SIZE;
         let from_road = level.ground.verge(&level.roads, at);
-        let kinds = &level.surface(level.ground.soil(at)).undergrowth;
+        let kinds = &level.surface(level.ground.off_road_surface(at)).undergrowth;
         let is_in_pool =
             level.pools.iter().any(|pool| pool.bounds.contains(at) && pool.area.contains(at));
         let chance = 8.0 / (from_road + 2.0);
@@ -46,7 +46,7 @@ pub fn scatter(level: &Level, id: ChunkId, quality: Quality) -> Vec<PlacedProp> 
         let kind = kinds[rng.random_range(0..kinds.len())];
         let spec = &level.kind(kind).spec;
         let foot = world(at, level.ground.height(at) - GROUND_DROP);
-        let plant = PlacedProp::grown(kind, spec.variety, foot, &mut rng);
+        let plant = PlacedProp::randomised(kind, spec.variety, foot, &mut rng);
         let is_tall = spec.part.iter().any(|part| part.size.y > TALL_HEIGHT);
         if (!is_tall || from_road > TALL_ROAD_CLEARANCE)
             && level.obstacles.near(at, OBSTACLE_CLEARANCE, default()).next().is_none()

@@ -161,11 +161,11 @@ fn no_part_does_the_work_of_another() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
-/// `physics.rs` is exempt, because it makes Rapier's colliders from the ground and the obstacles.
+/// `colliders.rs` is exempt, because it makes Rapier's colliders from the ground and the obstacles.
 #[test]
 fn the_simulation_asks_about_the_world_only_through_the_spatial_query() {
     for (file, text) in sources() {
-        if part_of(&file) == "sim" && file != "sim/physics.rs" {
+        if part_of(&file) == "sim" && file != "sim/colliders.rs" {
             let code = code_only(&text);
             for field in [".ground.", ".obstacles."] {
                 assert!(!code.contains(field), "{file} reads `{field}`: use `Level::query`");

@@ -6,6 +6,7 @@
 mod attacks;
 mod crashes;
 mod drivers;
+mod entering_and_leaving;
 mod extreme_cars;
 mod generated_levels;
 mod handling;

@@ -54,8 +54,8 @@ proptest! {
         (east, north, heading) in (-110.0..110.0_f32, -110.0..110.0_f32, 0.0..360.0_f32),
         script in prop::collection::vec(held_controls(), 10..50),
     ) {
-        let moved = Some(([east, north].into(), Heading(heading)));
-        let config = RunConfig { difficulty: Difficulty::Easy, start_override: moved };
+        let start_override = Some(([east, north].into(), Heading(heading)));
+        let config = RunConfig { difficulty: Difficulty::Easy, start_override };
         let mut sim = Sim::new(CROWDED_LEVEL.clone(), config);
         let ground = &CROWDED_LEVEL.level.ground;
         let each_tick =

@@ -38,7 +38,7 @@ fn a_gamepad_alone_can_aim_a_mirror_and_rebind_and_both_are_saved() {
     assert_eq!(game.screen(), Some(Screen::Mirrors));
     // Turns the centre mirror two steps to the right, and goes back.
     game.tap_buttons(gamepad, &[DPadDown, DPadRight, DPadRight, East]);
-    assert_eq!(game.app.world().resource::<ViewOptions>().aims["centre"].x, 1.0);
+    assert_eq!(game.app.world().resource::<ViewOptions>().mirror_aims["centre"].x, 1.0);
     // Opens the controls, and binds the first to a button that is already in use.
     game.tap_buttons(gamepad, &[DPadUp, DPadUp, South, South, North]);
     assert!(game.screen_text().contains("Y is also “Lights”"), "{}", game.screen_text());

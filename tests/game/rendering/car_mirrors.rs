@@ -136,7 +136,7 @@ fn adjusting_a_mirror_turns_its_view_by_that_angle_and_keeps_it_accurate() {
     let mut renderer = new_renderer(FULL_HD);
     let (state, beacons) = with_beacons(&mut renderer, parked);
     let before = draw_for_geometry(&mut renderer, &state);
-    renderer.options().aims = MIRRORS.map(|name| (name.into(), vec2(2.0, 1.0))).into();
+    renderer.options().mirror_aims = MIRRORS.map(|name| (name.into(), vec2(2.0, 1.0))).into();
     let shot = Screenshot::next_frame(&mut renderer, &state);
     assert_accurate(&shot, beacons, "aimed");
     for name in MIRRORS {

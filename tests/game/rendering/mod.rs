@@ -7,6 +7,7 @@
 //!
 //! Set `REARVIEW_PICTURES` to a folder to have the screenshots that they measure saved there.
 
+mod absent_vehicles;
 mod car_mirrors;
 mod dip_and_damage;
 mod geometry;
