@@ -15,7 +15,7 @@ use crate::{
     input,
     profile::UserDirs,
     ui,
-    view::{Quality, RenderFailure, engine, render_errors},
+    view::{Quality, RenderFailure, bevy_setup, render_errors},
 };
 
 /// Adds the game's resources and plugins to an app that already has Bevy's plugins.
@@ -30,20 +30,27 @@ pub fn assemble(app: &mut App, mode: GameMode, user_dirs: UserDirs, automatic: Q
         .insert_resource(user_dirs)
         .insert_resource(ui::AutoQuality(automatic))
         .insert_resource(Game::new(mode))
-        .add_plugins((engine::night_view, input::plugin, audio::plugin, game::plugin, ui::plugin));
+        .add_plugins((
+            bevy_setup::night_view,
+            input::plugin,
+            audio::plugin,
+            game::plugin,
+            ui::plugin,
+        ));
 }
 
 /// Opens the window, and returns when it is closed.
 pub fn run(mode: GameMode, user_dirs: UserDirs) -> Result<()> {
     let mut app = App::new();
     let window = Window { title: "Rearview".into(), name: Some("rearview".into()), ..default() };
-    let plugins = engine::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
-    let adapter = engine::Adapter::find()?;
+    let plugins =
+        bevy_setup::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
+    let adapter = bevy_setup::Adapter::find()?;
     catch_missing_display(|| {
         app.add_plugins((plugins, render_errors::plugin));
     })?;
     assemble(&mut app, mode, user_dirs, adapter.best_quality);
-    engine::single_threaded(&mut app);
+    bevy_setup::single_threaded(&mut app);
     let failure = app.world().resource::<RenderFailure>().clone();
     let exit = app.run();
     failure.check()?;

@@ -16,7 +16,7 @@ use crate::{
     replay::Run,
     sim::Snapshot,
     units::{Place, place},
-    view::{HeadlessRenderer, Quality, RenderState, ViewOptions, engine::Adapter},
+    view::{HeadlessRenderer, Quality, RenderState, ViewOptions, bevy_setup::Adapter},
 };
 
 /// Each round times this many frames with the reflector, and then as many without it.

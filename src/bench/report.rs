@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     replay::Run,
-    view::{Quality, engine::Adapter},
+    view::{Quality, bevy_setup::Adapter},
 };
 
 /// How many times [`measure`] reports progress.

@@ -13,7 +13,7 @@ use bevy::{
 use crate::{
     mirror::{DIRECT_LAYER, REFLECTED_LAYER},
     view::{
-        self, HeadlessRenderer, ViewOptions, ViewSystems, engine,
+        self, HeadlessRenderer, ViewOptions, ViewSystems, bevy_setup,
         night::{CameraRole, Copies, MAX_LAMPS, NightLighting, NightMaterial, ShaderKind},
     },
 };
@@ -37,7 +37,7 @@ struct LampIndex(usize);
 struct Converted;
 
 pub fn renderer(size: UVec2, options: ViewOptions) -> Result<HeadlessRenderer> {
-    let plugins = engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
+    let plugins = bevy_setup::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
     HeadlessRenderer::with(size, options, plugins, |app| {
         spawn_lights(app.world_mut());
         app.insert_resource(ClearColor(Color::BLACK)).add_plugins(view::plugin).add_systems(
@@ -127,7 +127,7 @@ fn update_cameras(
     night: Res<NightLighting>,
     mut cameras: Query<(Entity, &CameraRole, &mut Camera)>,
 ) {
-    let fog_end = night.scene.air.y;
+    let fog_end = night.scene.draw_distance;
     for (entity, role, mut camera) in &mut cameras {
         camera.is_active &= *role != CameraRole::Shadow;
         commands.entity(entity).insert(DistanceFog {

@@ -9,11 +9,11 @@ use super::{
     FileKind, Ground, Level, Pool, Pursuer, Roads, Role, SpawnPoint, SurfaceId, SurfaceKind,
     VehicleId, audit,
     catalog::Catalog,
-    density,
     hills::Hills,
     limits,
     loaded_file::LoadedFile,
     lookup::{NameResolver, ResolvedNames},
+    memory_estimate,
     placement::SceneryPlacer,
     spec::{CarSpec, LevelFile, MAX_TERRAIN_SIZE, Markings, PursuerSpec, StartMode},
 };
@@ -46,7 +46,7 @@ impl Level {
                 return None;
             }
             let level = build(&mut catalog, &loaded, seed)?;
-            density::check(&level, &loaded, &mut catalog.problems);
+            memory_estimate::check(&level, &loaded, &mut catalog.problems);
             audit::check_built(&level, &loaded, &mut catalog.problems);
             Some(level)
         });
@@ -133,8 +133,8 @@ fn build(catalog: &mut Catalog, loaded: &LoadedFile, seed: Option<Seed>) -> Opti
         prop_kinds: std::mem::take(&mut catalog.kinds),
         scenery,
         obstacles,
-        effects: names.effects,
-        groups: names.groups,
+        trigger_effects: names.effects,
+        prop_groups: names.groups,
         hidden: names.hidden,
         bundle: catalog.source.bundle.clone(),
         warnings: Problems::default(),

@@ -7,7 +7,6 @@ mod asset;
 mod audit;
 mod build;
 mod catalog;
-mod density;
 mod file_kind;
 pub mod folder;
 mod ground;
@@ -15,6 +14,7 @@ mod hills;
 mod limits;
 mod loaded_file;
 mod lookup;
+mod memory_estimate;
 mod model;
 mod obstacles;
 pub mod outline;
@@ -74,9 +74,9 @@ pub struct Level {
     pub player: SpawnPoint,
     pub pursuers: Vec<Pursuer>,
     /// One for each of the file's triggers.
-    pub effects: Vec<TriggerEffects>,
+    pub trigger_effects: Vec<TriggerEffects>,
     /// The group of each `[[prop]]`. Only those with a name have one.
-    pub groups: Vec<Option<GroupId>>,
+    pub prop_groups: Vec<Option<GroupId>>,
     /// The groups that are hidden when a run starts.
     pub hidden: HiddenGroups,
     /// The files that the level was loaded from.
@@ -86,7 +86,7 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn kind(&self, id: PropKindId) -> &PropKind {
+    pub fn prop_kind(&self, id: PropKindId) -> &PropKind {
         &self.prop_kinds[usize::from(id.0)]
     }
 
@@ -96,17 +96,17 @@ impl Level {
     }
 
     /// The `[[prop]]` that placed this copy. `None` for a forest's tree.
-    pub fn entry(&self, placed: &PlacedProp) -> Option<&PropEntry> {
+    pub fn prop_entry(&self, placed: &PlacedProp) -> Option<&PropEntry> {
         placed.entry.map(|index| &self.file.prop[index as usize])
     }
 
     pub fn appearance(&self, placed: &PlacedProp) -> Appearance {
-        Appearance::of(placed, self.entry(placed))
+        Appearance::of(placed, self.prop_entry(placed))
     }
 
     /// The group with which triggers show and hide this copy, if it has one.
     pub fn group(&self, placed: &PlacedProp) -> Option<GroupId> {
-        placed.entry.and_then(|index| self.groups[index as usize])
+        placed.entry.and_then(|index| self.prop_groups[index as usize])
     }
 
     /// The player's spawn point, and then each pursuer's.

@@ -111,9 +111,9 @@ impl<'a> MapPainter<'a> {
         let level = self.level;
         let viewport = self.viewport;
         for placed in &level.scenery {
-            let Some(entry) = level.entry(placed) else { continue };
+            let Some(entry) = level.prop_entry(placed) else { continue };
             let Some(at) = entry.at else { continue };
-            let kind = level.kind(placed.kind);
+            let kind = level.prop_kind(placed.kind);
             let color = palette::PROP.faded(if entry.hidden { 0.5 } else { 1.0 });
             self.drawing.shape(circle(viewport.to_pixel(at), PROP_DOT_RADIUS), Style::Fill, color);
             for obstacle in placed.obstacles(kind, None) {

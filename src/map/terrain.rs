@@ -155,11 +155,11 @@ pub fn render(level: &Level, viewport: &Viewport) -> Option<Pixmap> {
 /// Draws a dot for each tree, and for each prop that is scattered or in a row.
 fn draw_scenery(level: &Level, viewport: &Viewport, pixels: &mut [Vec3], size: UVec2) {
     for placed in &level.scenery {
-        let (color, radius_metres) = match level.entry(placed) {
+        let (color, radius_metres) = match level.prop_entry(placed) {
             None => (TREE_COLOR, TREE_RADIUS * placed.scale),
             // A prop with a position of its own is drawn as a shape, and labelled.
             Some(entry) if entry.at.is_some() => continue,
-            Some(_) if level.kind(placed.kind).spec.lamp.is_some() => {
+            Some(_) if level.prop_kind(placed.kind).spec.lamp.is_some() => {
                 (LAMP_COLOR, LAMP_RADIUS / viewport.scale.max(LAMP_MIN_SCALE))
             }
             Some(_) => (PROP_COLOR, PROP_RADIUS),

@@ -3,7 +3,7 @@
 #define_import_path rearview::mirror
 
 // A `RoomMirror` in world space, as `RoomMirror::reflector` packs it.
-struct Reflector {
+struct MirrorPlane {
     // xyz: the centre of the glass. w: the mirror's `reach`.
     middle: vec4<f32>,
     // xyz: its x axis. w: half its width.
@@ -16,12 +16,12 @@ struct Reflector {
 const TWIN_DEPTH: f32 = 0.008;
 
 // Reflects a point in the plane of the glass.
-fn flip_point(reflector: Reflector, point: vec3<f32>) -> vec3<f32> {
+fn flip_point(reflector: MirrorPlane, point: vec3<f32>) -> vec3<f32> {
     return reflector.middle.xyz + reflect(point - reflector.middle.xyz, reflector.normal.xyz);
 }
 
 // Transforms a point from world space to the mirror's own space.
-fn in_reflector(reflector: Reflector, point: vec3<f32>) -> vec3<f32> {
+fn in_reflector(reflector: MirrorPlane, point: vec3<f32>) -> vec3<f32> {
     let out = point - reflector.middle.xyz;
     let up = cross(reflector.normal.xyz, reflector.right.xyz);
     return vec3(dot(out, reflector.right.xyz), dot(out, up), dot(out, reflector.normal.xyz));
@@ -32,7 +32,7 @@ fn in_reflector(reflector: Reflector, point: vec3<f32>) -> vec3<f32> {
 // Twins stand behind the wall that the mirror hangs on, among whatever is really there. So their
 // depths are packed, in order, into a thin slice just in front of the glass. The result is linear
 // in the point, so a vertex shader can compute it, and early depth testing still works.
-fn twin_clip(reflector: Reflector, clip_from_world: mat4x4<f32>, eye: vec3<f32>, twin: vec3<f32>) -> vec4<f32> {
+fn twin_clip(reflector: MirrorPlane, clip_from_world: mat4x4<f32>, eye: vec3<f32>, twin: vec3<f32>) -> vec4<f32> {
     let behind = dot(reflector.middle.xyz - twin, reflector.normal.xyz) / dot(eye - reflector.middle.xyz, reflector.normal.xyz);
     let nearer = behind + TWIN_DEPTH * (1.0 + 0.2 * (1.0 + behind));
     return clip_from_world * vec4(twin, 1.0) + vec4(0.0, 0.0, (clip_from_world * vec4(eye, 1.0)).z * nearer, 0.0);
@@ -40,7 +40,7 @@ fn twin_clip(reflector: Reflector, clip_from_world: mat4x4<f32>, eye: vec3<f32>,
 
 // The visibility of a point of a twin: 1, fading to 0 at the limit of the mirror's reach, and 0
 // unless it is seen through the glass from the front. Discard the fragment at 0.
-fn twin_shown(reflector: Reflector, eye: vec3<f32>, twin: vec3<f32>) -> f32 {
+fn twin_shown(reflector: MirrorPlane, eye: vec3<f32>, twin: vec3<f32>) -> f32 {
     let near = in_reflector(reflector, eye);
     let far = in_reflector(reflector, twin);
     let half = vec2(reflector.right.w, reflector.normal.w);

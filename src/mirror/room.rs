@@ -30,7 +30,7 @@ pub struct RoomMirror {
 }
 
 impl RoomMirror {
-    /// Packs a mirror with this pose as the `Reflector` struct of the WGSL module.
+    /// Packs a mirror with this pose as the `MirrorPlane` struct of the WGSL module.
     pub fn reflector(&self, pose: &GlobalTransform) -> [Vec4; 3] {
         [
             pose.translation().extend(self.reach),

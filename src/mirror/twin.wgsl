@@ -7,9 +7,9 @@
     pbr_functions::{alpha_discard, apply_pbr_lighting, main_pass_post_lighting_processing},
     pbr_types::STANDARD_MATERIAL_FLAGS_UNLIT_BIT,
 }
-#import rearview::mirror::{Reflector, flip_point, twin_clip, twin_shown}
+#import rearview::mirror::{MirrorPlane, flip_point, twin_clip, twin_shown}
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> reflector: Reflector;
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> reflector: MirrorPlane;
 
 struct FragmentOutput {
     @location(0) color: vec4<f32>,

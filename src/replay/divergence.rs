@@ -6,9 +6,9 @@ use std::{fmt, path::Path};
 
 use super::{
     Failure, Recording,
-    frame::Frame,
     recorder::{Keyframe, hash_text},
     stored_event::StoredEvent,
+    stored_snapshot::StoredSnapshot,
 };
 use crate::{
     files::Problem,
@@ -95,7 +95,7 @@ impl Recording {
             let events = self.simulate(&mut sim, agreed, keyframe.tick);
             let is_same_run = hash_matches(&sim, keyframe);
             if is_same_run
-                && Frame::from_snapshot(sim.snapshot(), sim.level()) == keyframe.frame
+                && StoredSnapshot::from_snapshot(sim.snapshot(), sim.level()) == keyframe.frame
                 && events == keyframe.events
             {
                 agreed = keyframe.tick;

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{frame::Frame, stored_event::StoredEvent};
+use super::{stored_event::StoredEvent, stored_snapshot::StoredSnapshot};
 use crate::files::Bundle;
 use crate::{
     level::Level,
@@ -44,7 +44,7 @@ pub(super) struct Keyframe {
     pub controls: Vec<(u16, Controls)>,
     /// The simulation's hash of every tick so far, as 16 hexadecimal digits.
     pub hash: String,
-    pub frame: Frame,
+    pub frame: StoredSnapshot,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<StoredEvent>,
     /// Marks the last line, so that a truncated file can be detected.
@@ -138,7 +138,7 @@ impl Recorder {
             tick: sim.snapshot().tick,
             controls,
             hash: hash_text(sim),
-            frame: Frame::from_snapshot(sim.snapshot(), sim.level()),
+            frame: StoredSnapshot::from_snapshot(sim.snapshot(), sim.level()),
             events,
             end,
         })

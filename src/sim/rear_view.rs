@@ -19,14 +19,14 @@ use crate::{
 /// Degrees that a knock folds a mirror out and down.
 const KNOCK: Vec2 = vec2(9.0, -3.0);
 /// The reflectance of the dipped glass, as a share of the silvered one's.
-pub const DIPPED: f32 = 0.04;
+pub const DIPPED_REFLECTANCE: f32 = 0.04;
 /// Metres within which the player's tail lamps show a car that runs dark.
 const TAIL_LAMP_REACH: f32 = 22.0;
 /// The glare above which nothing else can be made out in any mirror.
 pub const BLINDING: f32 = 0.6;
 
-/// The dazzle that fades from a blinded driver's eyes in a second.
-const RECOVERY: f32 = 0.07;
+/// The rate at which a blinded driver's dazzle falls, on its scale of 0 to 1.
+const DAZZLE_FADE_PER_SECOND: f32 = 0.07;
 /// How many times brighter main beams are than dipped ones.
 const MAIN_BEAM_POWER: f32 = 8.0;
 /// Glare sets in between these cosines of the angle from a car's forward direction.
@@ -48,12 +48,12 @@ pub struct Dazzle(pub f32);
 
 impl Dazzle {
     /// Takes in [`RearView::worst_dazzle`], this many seconds after the last look.
-    pub fn look(&mut self, dazzle: f32, seconds: f32) {
-        let fading = if self.are_blinded() { RECOVERY } else { 1.0 };
+    pub fn update(&mut self, dazzle: f32, seconds: f32) {
+        let fading = if self.is_blinded() { DAZZLE_FADE_PER_SECOND } else { 1.0 };
         self.0 = dazzle.max(self.0 - seconds * fading);
     }
 
-    pub fn are_blinded(self) -> bool {
+    pub fn is_blinded(self) -> bool {
         self.0 >= BLINDING
     }
 }
@@ -177,7 +177,7 @@ impl<'a> RearView<'a> {
     }
 
     /// Where on a mirror, in the car's own space, a point of a pursuer shows.
-    fn spot(&self, mirror: usize, pursuer: VehicleId, point: Vec3) -> Option<Vec3> {
+    fn reflection_point(&self, mirror: usize, pursuer: VehicleId, point: Vec3) -> Option<Vec3> {
         let car = &self.level.player.car;
         let player = self.snapshot.player();
         let spot =
@@ -196,7 +196,7 @@ impl<'a> RearView<'a> {
         let state = &self.snapshot.vehicles[pursuer];
         let facing = state.forward().dot(self.snapshot.player().position - state.position) > 0.0;
         let lamps = self.level.car(pursuer).headlamps().filter(move |_| facing);
-        lamps.filter_map(move |lamp| self.spot(mirror, pursuer, state.to_world(lamp)))
+        lamps.filter_map(move |lamp| self.reflection_point(mirror, pursuer, state.to_world(lamp)))
     }
 
     /// Whether one of a pursuer's lit headlamps is in a mirror.
@@ -213,7 +213,7 @@ impl<'a> RearView<'a> {
     /// convex and to the side, so only those that can be dipped are able to blind.
     pub fn dazzle(&self, mirror: usize, pursuer: VehicleId) -> f32 {
         let share = match self.level.player.car.mirror[mirror].dips {
-            true if self.is_dipped(mirror) => DIPPED,
+            true if self.is_dipped(mirror) => DIPPED_REFLECTANCE,
             true => 1.0,
             false => DOOR_MIRROR_GLARE,
         };

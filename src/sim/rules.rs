@@ -66,7 +66,8 @@ impl Rules {
     ) -> Vec<VehicleId> {
         let to = snapshot.player().place();
         let mut woken = Vec::new();
-        for (index, (trigger, effects)) in level.file.trigger.iter().zip(&level.effects).enumerate()
+        for (index, (trigger, effects)) in
+            level.file.trigger.iter().zip(&level.trigger_effects).enumerate()
         {
             let is_due = || {
                 trigger.circle().is_some_and(|circle| circle.intersects_segment(from, to))

@@ -67,7 +67,7 @@ pub fn drive_to_goal(mut level: Level) -> Result<Tick, GoalNotReached> {
 fn remove_pursuers(level: &mut Level) {
     level.pursuers.clear();
     level.file.pursuer.clear();
-    for effects in &mut level.effects {
+    for effects in &mut level.trigger_effects {
         effects.wake.clear();
     }
 }

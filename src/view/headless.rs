@@ -16,8 +16,8 @@ use image::RgbImage;
 use serde::Serialize;
 
 use super::{
-    CarMirror, MainCamera, RenderFailure, RenderState, ViewOptions, Viewpoint, engine, readback,
-    render_errors,
+    CarMirror, MainCamera, RenderFailure, RenderState, ViewOptions, Viewpoint, bevy_setup,
+    readback, render_errors,
 };
 use crate::{
     level::spec::Beams,
@@ -60,7 +60,7 @@ impl HeadlessRenderer {
     pub const MAX_SIDE: u32 = 8192;
 
     pub fn new(size: UVec2, options: ViewOptions) -> Result<Self> {
-        Self::with(size, options, engine::plugins(), engine::night_view)
+        Self::with(size, options, bevy_setup::plugins(), bevy_setup::night_view)
     }
 
     /// Like [`Self::new`], but with custom plugins. `view` must add [`super::plugin()`] and its own
@@ -71,13 +71,13 @@ impl HeadlessRenderer {
         plugins: PluginGroupBuilder,
         view: fn(&mut App),
     ) -> Result<Self> {
-        engine::Adapter::find()?;
+        bevy_setup::Adapter::find()?;
         let mut app = App::new();
-        app.add_plugins(engine::windowless(plugins)).insert_resource(options);
+        app.add_plugins(bevy_setup::windowless(plugins)).insert_resource(options);
         app.add_plugins((render_errors::plugin, view));
         app.finish();
         app.cleanup();
-        engine::single_threaded(&mut app);
+        bevy_setup::single_threaded(&mut app);
         let mut renderer = Self { apps: std::mem::take(app.sub_apps_mut()), target: default() };
         renderer.resize(size)?;
         Ok(renderer)

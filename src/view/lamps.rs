@@ -259,24 +259,22 @@ fn scene_uniforms(
     let dipping_mirror = car.mirror.iter().find(|mirror| mirror.dips);
     SceneUniforms {
         lamps: default(),
-        air: vec4(
-            snapshot.weather.visibility,
-            draw_distance,
-            snapshot.weather.rain,
-            render_state.seconds,
-        ),
+        visibility: snapshot.weather.visibility,
+        draw_distance,
+        rain: snapshot.weather.rain,
+        seconds: render_state.seconds,
         player_velocity: player.velocity,
         exposure: options.brightness,
         rear_light_position,
-        bar_strength: match dipping_mirror {
+        roof_light_strength: match dipping_mirror {
             None => 0.0,
             Some(_) if snapshot.dip => 2.2,
             Some(_) => 0.8,
         },
         rear_light_color: rear_light_color.extend(0.0),
         rear_window: car.rear_window().map(|corner| corner.extend(0.0)),
-        bar_mirror_position: dipping_mirror.map_or(Vec3::ONE, |mirror| mirror.at),
-        bar_half_width: dipping_mirror.map_or(1.0, |mirror| mirror.size.x / 2.0),
+        roof_light_source: dipping_mirror.map_or(Vec3::ONE, |mirror| mirror.at),
+        roof_light_half_width: dipping_mirror.map_or(1.0, |mirror| mirror.size.x / 2.0),
         dials_position: car.body.eye + vec3(0.0, -0.3, -0.78),
         headlamp_level: match player.beams {
             Beams::Dark => 0.0,

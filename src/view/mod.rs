@@ -4,9 +4,10 @@
 //! work the same way: the caller sets the [`RenderState`] resource, and [`ViewSystems`] do the
 //! rest. This module spawns and poses the entities; [`night`] is the material that shades them.
 
+pub mod bevy_setup;
 mod camera;
 mod cars;
-pub mod engine;
+mod driving_side;
 mod glow;
 mod headless;
 mod lamps;
@@ -20,16 +21,15 @@ pub mod render_errors;
 mod render_layers;
 mod render_state;
 mod scene;
-mod seat;
 mod system_sets;
 mod world;
 
 pub use camera::{Glance, MainCamera, Viewpoint};
 pub use cars::CarMirror;
+pub use driving_side::with_driving_side;
 pub use headless::{Geometry, HeadlessRenderer};
 pub use options::{MirrorMode, Quality, ViewOptions};
 pub use plugin::plugin;
 pub use render_errors::RenderFailure;
 pub use render_state::RenderState;
-pub use seat::with_driving_side;
 pub use system_sets::ViewSystems;

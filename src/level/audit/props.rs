@@ -38,11 +38,11 @@ fn check_unplaced(level: &Level, file: &LoadedFile, problems: &mut Problems) {
 
 fn check_never_shown(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let mut still_hidden = level.hidden;
-    for group in level.effects.iter().flat_map(|effects| &effects.show) {
+    for group in level.trigger_effects.iter().flat_map(|effects| &effects.show) {
         still_hidden.set(*group, false);
     }
     for (index, prop) in level.file.prop.iter().enumerate() {
-        if prop.hidden && still_hidden.hides(level.groups[index]) {
+        if prop.hidden && still_hidden.hides(level.prop_groups[index]) {
             let help = "put its `name` in a trigger's `show`";
             file.warn(&format!("/prop/{index}/hidden"), "nothing shows this prop", help, problems);
         }
@@ -62,11 +62,11 @@ fn check_overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut 
         !walls.round && smallest_side >= MIN_BUILDING_SIZE
     };
     let standing = level.scenery.iter().filter(|placed| {
-        level.entry(placed).is_some_and(|entry| entry.is_solid())
+        level.prop_entry(placed).is_some_and(|entry| entry.is_solid())
             && !level.hidden.hides(level.group(placed))
     });
     let buildings = standing.flat_map(|placed| {
-        let boxes = placed.obstacles(level.kind(placed.kind), None).filter(is_building);
+        let boxes = placed.obstacles(level.prop_kind(placed.kind), None).filter(is_building);
         boxes.take(1).map(move |walls| Building { placed, walls })
     });
     let indexed = buildings.map(|building| {
@@ -93,8 +93,8 @@ fn check_overlapping_buildings(level: &Level, file: &LoadedFile, problems: &mut 
             // Adding 0.0 turns -0.0 into 0.0, so that it prints without a sign.
             let message = format!(
                 "this `{}` overlaps the `{}` at [{:.0}, {:.0}]",
-                level.kind(placed.kind).name,
-                level.kind(other.data.placed.kind).name,
+                level.prop_kind(placed.kind).name,
+                level.prop_kind(other.data.placed.kind).name,
                 other.data.walls.at.x.round() + 0.0,
                 other.data.walls.at.y.round() + 0.0
             );

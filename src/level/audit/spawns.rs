@@ -39,7 +39,8 @@ fn check_start_modes(level: &Level, file: &LoadedFile, problems: &mut Problems) 
             let help = "add `patrol`, a list of places";
             file.report(&path, "this pursuer has nowhere to patrol", help, problems);
         }
-        let woken = || level.effects.iter().any(|effects| effects.wake.contains(&pursuer.spawn.id));
+        let woken =
+            || level.trigger_effects.iter().any(|effects| effects.wake.contains(&pursuer.spawn.id));
         if pursuer.start_mode == StartMode::Sleep && !woken() {
             let help = "give it a `name`, and `wake` that in a trigger";
             file.warn(&path, "nothing wakes this pursuer", help, problems);

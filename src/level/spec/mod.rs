@@ -7,15 +7,18 @@
 //!
 //! # Adding a level key
 //!
-//! 1. Add a field to the struct for its table. The top level is [`LevelFile`] in `level.rs`; the
-//!    tables under it are in `terrain.rs`, `road.rs`, `placement.rs`, `trigger.rs` and `circle.rs`.
+//! 1. Add a field to the struct for its table. The top level is [`LevelFile`] in `level.rs`; under
+//!    it, `terrain.rs` has `[terrain]`, `[[patch]]`, `[[forest]]` and `[[pool]]`; `placement.rs` has
+//!    `[[pursuer]]`, `[[prop]]` and `[[mirror]]`; `circle.rs` has `[goal]` and `[[checkpoint]]`.
+//!    `[[road]]` and `[[trigger]]` have their own files.
 //! 2. Make it an `Option` or give it a `#[serde(default)]`, so that existing levels load unchanged.
 //! 3. Write its doc comment for a modder, with the unit, and declare its limits with
 //!    `#[schemars(range(..))]` or `#[schemars(length(..))]`. Type and range errors need no code.
 //! 4. Add its row to `docs/reference.md`. A test fails until the row is there.
 //! 5. Read it from `Level::file` where it is needed. If it names an asset or another entry, resolve
 //!    the name in `level/lookup.rs`. A rule that involves several keys goes in `level/audit`, and a
-//!    cap on a total in `level/limits.rs`.
+//!    cap on a total in `level/limits.rs`. A value that changes during a run, as the weather does, is
+//!    also part of `sim::Snapshot`.
 
 mod area;
 mod car;

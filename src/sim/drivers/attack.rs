@@ -1,8 +1,16 @@
 //! A pursuer's attack, as a state machine: stalk, warn, strike, retreat.
 //!
 //! The pursuer commits to a lane when it signals, which is what lets a driver who saw the signal
-//! answer it. To add a kind of attack, add a [`Move`], choose its signal and lane in
-//! [`Attack::begin`], and give it its phases in [`Attack::advance`] and [`Attack::lane_and_speed`].
+//! answer it.
+//!
+//! # Adding an attack
+//!
+//! 1. Add it to [`AttackMove`], and to the `moves` of a kind in `assets/pursuers`.
+//! 2. Give it a [`Signal`] of its own, by which the rest of the game tells attacks apart, and append
+//!    that to `SIGNALS` in `replay/stored_snapshot.rs`.
+//! 3. Choose its lane in [`Attack::begin`], and give it its phases in [`Attack::advance`],
+//!    [`Attack::lane_and_speed`] and [`Attack::is_armed`].
+//! 4. Teach the bot the answer (`bot.rs`), and the player (`ui/pages/result.rs`, `docs/driving.md`).
 
 use rand::RngExt;
 
@@ -20,13 +28,14 @@ use crate::{
 /// A player slower than this, in m/s, is boxed in and not attacked.
 const SLOWEST_TARGET: f32 = 2.0;
 /// Below this speed, in m/s, a player has grip to spare for an answer in any bend.
-const EASY_SPEED: f32 = 7.0;
+const MAX_SPEED_IN_A_BEND: f32 = 7.0;
 /// The speed, in m/s, that a pursuer must have in hand to begin an attack.
-const SPEED_IN_HAND: f32 = 2.0;
+const MIN_SPEED_MARGIN: f32 = 2.0;
 
-/// An attack begins from between this share of the kind's gap, and this many metres more than it.
-const NEAREST_START: f32 = 0.6;
-const FURTHEST_START: f32 = 3.0;
+/// An attack begins from no nearer than this share of the kind's `gap`.
+const MIN_START_GAP_SHARE: f32 = 0.6;
+/// It begins from no further back than the kind's `gap` plus this many metres.
+const MAX_START_EXTRA_GAP: f32 = 3.0;
 /// Metres to the side of the player within which a pursuer is lined up to begin.
 const LINED_UP: f32 = 1.2;
 /// Metres past the course's leeway within which the player can be attacked.
@@ -35,7 +44,7 @@ const REACH_PAST_LEEWAY: f32 = 2.0;
 const OFF_CENTRE: f32 = 0.6;
 
 /// Seconds from a signal to the end of the attack, as a rule.
-const USUAL_ATTACK: f32 = 3.0;
+const TYPICAL_ATTACK_SECONDS: f32 = 3.0;
 /// The most seconds that each phase may take.
 const LONGEST_STRIKE: f32 = 4.5;
 const LONGEST_TURN_IN: f32 = 1.6;
@@ -47,7 +56,7 @@ const STALK_AFTER_ARRIVING: f32 = 2.5;
 const DEFERS_FOR: f32 = 4.0;
 
 /// How much faster than the player it goes, in m/s: to ram, to overtake, when level, and turning in.
-const RAM_SPEED: f32 = 8.0;
+const RAM_CLOSING_SPEED: f32 = 8.0;
 const OVERTAKE_SPEED: f32 = 5.0;
 const ALONGSIDE_SPEED: f32 = 3.5;
 const TURN_IN_SPEED: f32 = 0.5;
@@ -57,10 +66,11 @@ const RETREAT_DROP_BACK: f32 = 4.0;
 /// A swiper that draws level this much faster than the player, in m/s, overshoots.
 const OVERSHOOT: f32 = 8.0;
 /// The share of the player's speed at which one that is in front lets them by.
-const MAKING_WAY: f32 = 0.4;
+const YIELD_SPEED_SHARE: f32 = 0.4;
 
-/// A swipe turns in with the player this many car lengths ahead, and has missed at this many.
+/// A swipe turns in with the player this many car lengths ahead.
 const TURN_IN_AT: f32 = 0.6;
+/// It has missed with the player this many ahead. That is negative, since it has passed them.
 const MISSED_AT: f32 = -0.4;
 /// Metres past the player's middle at which a swipe aims.
 const FOLLOW_THROUGH: f32 = 0.6;
@@ -179,10 +189,10 @@ impl Attack {
                 self.enter(Phase::Strike, now, LONGEST_STRIKE);
                 false
             }
-            Phase::Strike if self.is_ram() => self.ram_misses(kind, target) || is_due,
-            Phase::Strike => self.swipe_misses(target, now) || is_due,
+            Phase::Strike if self.is_ram() => self.advance_ram(kind, target) || is_due,
+            Phase::Strike => self.advance_swipe(target, now) || is_due,
             Phase::TurnIn => is_due || target.ahead < target.spacing.length * MISSED_AT,
-            Phase::Retreat if is_due || target.gap() > kind.gap * NEAREST_START => {
+            Phase::Retreat if is_due || target.gap() > kind.gap * MIN_START_GAP_SHARE => {
                 self.enter(Phase::Stalk, now, STALK_AFTER_RETREAT);
                 false
             }
@@ -220,18 +230,18 @@ impl Attack {
         self.signalled_speed = target.speed;
         let [least, most] = kind.attack.rest;
         let rest = (least + (most - least) * rng.random::<f32>()) * self.time_scale;
-        self.rest_ends = now.after(USUAL_ATTACK + rest);
+        self.rest_ends = now.after(TYPICAL_ATTACK_SECONDS + rest);
         self.enter(Phase::Warn, now, kind.attack.warning * self.time_scale);
     }
 
     /// Steers a ram after the player, as far as its kind can. Returns whether it has gone past them.
-    fn ram_misses(&mut self, kind: &PursuerSpec, target: &ChaseTarget) -> bool {
+    fn advance_ram(&mut self, kind: &PursuerSpec, target: &ChaseTarget) -> bool {
         self.lane = approach(self.lane, target.lane, kind.attack.aim * Tick::SECONDS);
         target.gap() < 0.0 && target.sideways() > target.spacing.width
     }
 
     /// Turns a swipe in once it is level. Returns whether it has been blocked, or has overshot.
-    fn swipe_misses(&mut self, target: &ChaseTarget, now: Tick) -> bool {
+    fn advance_swipe(&mut self, target: &ChaseTarget, now: Tick) -> bool {
         let is_blocked =
             target.gap() > 0.0 && (target.lane - self.lane).abs() < target.spacing.width;
         let is_level = target.ahead < target.spacing.length * TURN_IN_AT;
@@ -255,7 +265,7 @@ impl Attack {
         let must_keep_clear = is_alongside && (target.ahead < 0.0 || target.is_in_another_lane());
         let (lane, speed) = match self.phase {
             Phase::Stalk | Phase::Retreat if is_in_front => {
-                (target.leeway * target.free_side(), (target.speed * MAKING_WAY).max(0.0))
+                (target.leeway * target.free_side(), (target.speed * YIELD_SPEED_SHARE).max(0.0))
             }
             Phase::Stalk | Phase::Retreat if must_keep_clear => {
                 let clearance = target.spacing.passing() + EXTRA_CLEARANCE;
@@ -264,7 +274,7 @@ impl Attack {
             Phase::Stalk => (target.lane + slot.offset, dropping_back(STALK_DROP_BACK)),
             Phase::Retreat => (target.lane, dropping_back(RETREAT_DROP_BACK)),
             Phase::Warn => (self.lane, to_hold(kind.gap - WARNING_CREEP)),
-            Phase::Strike if self.is_ram() => (self.lane, target.speed + RAM_SPEED),
+            Phase::Strike if self.is_ram() => (self.lane, target.speed + RAM_CLOSING_SPEED),
             // It keeps its foot down, so a player who brakes hard sees it sail past.
             Phase::Strike => {
                 let extra = if is_alongside { ALONGSIDE_SPEED } else { OVERTAKE_SPEED };
@@ -281,9 +291,9 @@ impl Attack {
 
 /// Whether a stalking pursuer is placed to attack, and the road and the player's speed allow it.
 fn is_in_position(kind: &PursuerSpec, target: &ChaseTarget) -> bool {
-    (kind.gap * NEAREST_START..kind.gap + FURTHEST_START).contains(&target.gap())
+    (kind.gap * MIN_START_GAP_SHARE..kind.gap + MAX_START_EXTRA_GAP).contains(&target.gap())
         && target.lane.abs() < target.leeway + REACH_PAST_LEEWAY
         && target.sideways() < LINED_UP
-        && (target.is_straight || target.speed < EASY_SPEED)
-        && (SLOWEST_TARGET..target.speed_limit - SPEED_IN_HAND).contains(&target.speed)
+        && (target.is_straight || target.speed < MAX_SPEED_IN_A_BEND)
+        && (SLOWEST_TARGET..target.speed_limit - MIN_SPEED_MARGIN).contains(&target.speed)
 }

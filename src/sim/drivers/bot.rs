@@ -163,13 +163,13 @@ impl Bot {
         let now = snapshot.tick;
         // A dipped mirror still shows how bright the lamps in it are.
         let dazzle = view.worst_dazzle();
-        self.eyes.look(dazzle, self.reflexes.glance);
+        self.eyes.update(dazzle, self.reflexes.glance);
         if dazzle > if snapshot.dip { STAY_DIPPED_AT } else { DIP_AT } {
             self.dipped_until = now.after(DIP_HOLD);
         }
         for pursuer in snapshot.pursuers() {
             let Some(signal) = pursuer.signal else { continue };
-            if self.eyes.are_blinded() || !view.can_read_signal(pursuer.id) {
+            if self.eyes.is_blinded() || !view.can_read_signal(pursuer.id) {
                 continue;
             }
             let lane = self.evasion_lane(level, pursuer, signal);

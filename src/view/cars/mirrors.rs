@@ -13,7 +13,7 @@ use crate::{
     mirror::{Eye, Mirror, NoTwin, Picture, Target},
     sim::{
         MirrorCondition, Snapshot,
-        rear_view::{DIPPED, MountedMirror, RearView},
+        rear_view::{DIPPED_REFLECTANCE, MountedMirror, RearView},
     },
     view::{
         MirrorMode, RenderState, ViewOptions, Viewpoint,
@@ -188,7 +188,7 @@ fn set_dip_and_cracks(
     index: usize,
     snapshot: &Snapshot,
 ) {
-    let dimming = if spec.dips && snapshot.dip { DIPPED } else { 1.0 };
+    let dimming = if spec.dips && snapshot.dip { DIPPED_REFLECTANCE } else { 1.0 };
     material.tint = (SILVER * dimming).extend(1.0);
     material.params = ShaderParams::Glass(GlassParams {
         is_cracked: snapshot.mirrors[index] == MirrorCondition::Cracked,

@@ -48,8 +48,8 @@ fn vertex(in: Vertex, instance: Instance) -> VertexOutput {
     let window = (foot + top) * 0.5;
     let crossing = mix(at, lamp, max(window.z - at.z, 0.0) / (lamp.z - at.z));
     let to_lamp = normalize(lamp - at);
-    let from_mirror = at - night.bar_mirror_position;
-    let bar = vec2((from_mirror.x + from_mirror.z * to_lamp.x) / night.bar_half_width,
+    let from_mirror = at - night.roof_light_source;
+    let bar = vec2((from_mirror.x + from_mirror.z * to_lamp.x) / night.roof_light_half_width,
         (from_mirror.y - from_mirror.z * BAR_RISE) / 0.014);
 
     var out: VertexOutput;
@@ -58,7 +58,7 @@ fn vertex(in: Vertex, instance: Instance) -> VertexOutput {
     let glow = vertex_glow(in.glow, instance);
     out.base_light = color * (light * select(1.0, 0.2, in.glow.x > 0.0) + glow);
     let facing = saturate(dot(normal, to_lamp) * 0.85 + 0.15) * (1.0 + in.color.a) * f32(in.glow.x == 0.0);
-    let bar_light = color.g * night.bar_strength * f32(normal.y < -0.5);
+    let bar_light = color.g * night.roof_light_strength * f32(normal.y < -0.5);
     out.rear_light = vec4(color * night.rear_light_color.rgb * facing * 0.8, bar_light);
     out.mask_coords = vec4(crossing.x / window.x, (crossing.y - window.y) / (top.y - window.y), bar);
     return out;

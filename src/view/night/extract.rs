@@ -214,7 +214,7 @@ impl ExtractedFrame {
     ) -> Option<DrawItem> {
         let world_from_local = data.transform.to_matrix();
         let can_cull = view.culls_triangles
-            && data.material.kind.is_rigid()
+            && data.material.kind.can_cull_on_cpu()
             && room.is_none()
             && data.copies.is_none();
         let kept_indices = data.triangles.filter(|_| can_cull).map(|triangles| {
@@ -267,9 +267,10 @@ fn params_and_texture(
 ) -> (PackedParams, Option<AssetId<Image>>) {
     match material.params {
         // A pool's reflection is correct only for the main camera, so the others get its fallback.
-        ShaderParams::Pool(pool) if role != CameraRole::Screen => {
-            (ShaderParams::Pool(PoolParams { presence: 0.0, ..pool }).pack(material.tint), None)
-        }
+        ShaderParams::Pool(pool) if role != CameraRole::Screen => (
+            ShaderParams::Pool(PoolParams { reflection_blend: 0.0, ..pool }).pack(material.tint),
+            None,
+        ),
         params => (params.pack(material.tint), material.texture.as_ref().map(Handle::id)),
     }
 }

@@ -90,7 +90,7 @@ fn smoothed(uv: vec2<f32>) -> vec3<f32> {
 @fragment
 fn fragment(in: VertexOutput) -> FragmentOutput {
     var reflected = smoothed(in.uv);
-#ifndef PLAIN
+#ifndef FAST_PATH
     reflected = mix(reflected, cracked(in, fwidth(in.from_impact.x)), in.state.w);
 #endif
     return FragmentOutput(vec4(tone_map_dithered(reflected * in.state.rgb, in.clip.xy), 1.0));

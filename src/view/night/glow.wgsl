@@ -6,7 +6,7 @@
     twin_visibility,
 }
 #import rearview::light::transmittance
-#import rearview::mirror::Reflector
+#import rearview::mirror::MirrorPlane
 
 // A lamp is never drawn with a smaller radius than this, so that a distant one does not flicker between pixels.
 const MIN_RADIUS_PIXELS: f32 = 1.5;
@@ -100,7 +100,7 @@ fn fragment(in: VertexOutput) -> FragmentOutput {
     var light = in.color * (core * core * core + halo) * brightness;
 #endif
 #ifdef TWIN
-    let seen = twin_visibility(Reflector(in.mirror_middle, in.mirror_right, in.mirror_normal), in.at);
+    let seen = twin_visibility(MirrorPlane(in.mirror_middle, in.mirror_right, in.mirror_normal), in.at);
     if seen <= 0.0 {
         discard;
     }

@@ -49,7 +49,7 @@ impl ShaderKind {
 
     /// Whether its triangles can be culled on the CPU. They cannot if they are animated, or if the
     /// shader positions them.
-    pub(super) fn is_rigid(self) -> bool {
+    pub(super) fn can_cull_on_cpu(self) -> bool {
         matches!(self, Self::Cabin | Self::Solid | Self::Road | Self::Ground)
     }
 

@@ -7,40 +7,43 @@
 //!
 //! # A frame
 //!
-//! 1. The view gives each entity a [`NightMaterial`], and writes the lighting to [`Night`].
+//! 1. The view gives each entity a [`NightMaterial`], and writes the lighting to [`NightLighting`].
 //! 2. `extract.rs` makes a sorted list of draws for each camera.
 //! 3. `prepare.rs` uploads them, batches them, and asks `pipeline.rs` for their pipelines.
 //! 4. `pass.rs` issues the draw calls.
 //!
 //! `night.wgsl` (bindings, tone mapping) and `light.wgsl` (lamps, fog) are imported by the other
-//! shaders. WGSL is compiled only at run time, so take a screenshot at each quality after editing
-//! it.
+//! shaders. WGSL is compiled only at run time, so after editing it run `rearview shot` with each
+//! `--quality`.
 //!
 //! # Adding a shader feature
 //!
 //! - **A value for each entity:** add a field or variant to [`ShaderParams`] and pack it in
 //!   `ShaderParams::pack` (`params.rs`). Unpack it in the shader's `…_params` function.
 //! - **A value for each vertex:** add it to [`Vertex`] and `ATTRIBUTE_LOCATIONS` (`vertex.rs`), to
-//!   `MeshBuilder::mesh` (`view/mesh_builder.rs`), and to `Vertex` in `night.wgsl`.
+//!   `MeshBuilder::mesh` (`view/mesh_builder.rs`), and to `Vertex` in `night.wgsl`. The locations of
+//!   `Instance` follow those, so renumber them, and `FIRST_INSTANCE_LOCATION` (`pipeline.rs`).
 //! - **A value for the whole frame:** add it to [`SceneUniforms`] (`uniforms.rs`), and at the same
 //!   position to `Night` in `night.wgsl`. Set it in `scene_uniforms` (`view/lamps.rs`).
 //! - **A compile-time switch:** add it to `shader_defs` (`pipeline.rs`), and test it with `#ifdef`.
-//!   If it differs between entities, it also needs a field in `ShaderVariant` (`variant.rs`).
+//!   If it differs between entities, it also needs a field in `ShaderVariant`, and a place in
+//!   `ShaderVariant::all` (`variant.rs`).
 //! - **A new kind of surface:** add a [`ShaderKind`] at its place in the draw order, and to
-//!   `ShaderKind::ALL` (`material.rs`). Its name in capitals becomes a shader def. Choose its WGSL
-//!   file and blending in `pipeline.rs`, and say in `shader_warmup.rs` which levels need it.
+//!   `ShaderKind::ALL` (`material.rs`), and answer each of that enum's yes-or-no methods for it. Its name
+//!   in capitals becomes a shader def. Choose its WGSL file (`Shaders::for_kind`) and blending in
+//!   `pipeline.rs`, and say in `shader_warmup.rs` which levels need it.
 //!
 //! # Terms
 //!
 //! A *twin* is the mirrored copy of a mesh that a wall mirror shows in its *duplicate room*: see
 //! [`RoomMirror`](crate::mirror::RoomMirror).
 
-mod copies;
 mod extract;
-mod grain;
+mod instancing;
 mod lighting;
 mod material;
 mod mipmaps;
+mod noise_texture;
 mod params;
 mod pass;
 mod pipeline;
@@ -60,7 +63,7 @@ use bevy::{
     ui_render::ui_pass,
 };
 
-pub use copies::{Copies, Placement};
+pub use instancing::{Copies, Placement};
 pub use lighting::NightLighting;
 pub use material::{NightMaterial, ShaderKind};
 pub use mipmaps::mipmapped;
@@ -87,7 +90,9 @@ pub fn plugin(app: &mut App) {
             ),
         );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
-    let grain = grain::Grain(app.world_mut().resource_mut::<Assets<Image>>().add(grain::image()));
+    let grain = noise_texture::NoiseTexture(
+        app.world_mut().resource_mut::<Assets<Image>>().add(noise_texture::image()),
+    );
     let Some(render) = app.get_sub_app_mut(RenderApp) else { return };
     for mut schedule in [Schedule::new(ScreenPass), Schedule::new(OffscreenPass)] {
         schedule.set_build_settings(ScheduleBuildSettings {

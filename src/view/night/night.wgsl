@@ -2,7 +2,7 @@
 // `shader_defs` in pipeline.rs lists the shader defs.
 #define_import_path rearview::night
 
-#import rearview::mirror::{Reflector, flip_point, twin_clip, twin_shown}
+#import rearview::mirror::{MirrorPlane, flip_point, twin_clip, twin_shown}
 
 // A spotlight. `Lamp` in uniforms.rs.
 struct Lamp {
@@ -32,11 +32,11 @@ struct Night {
     player_velocity: vec3<f32>,
     exposure: f32,
     rear_light_position: vec3<f32>,
-    bar_strength: f32,
+    roof_light_strength: f32,
     rear_light_color: vec4<f32>,
     rear_window: array<vec4<f32>, 2>,
-    bar_mirror_position: vec3<f32>,
-    bar_half_width: f32,
+    roof_light_source: vec3<f32>,
+    roof_light_half_width: f32,
     dials_position: vec3<f32>,
     headlamp_level: f32,
     overhead_light: vec4<f32>,
@@ -53,7 +53,7 @@ struct Instance {
     @location(8) tint: vec4<f32>,
     @location(9) params: vec4<f32>,
 #ifdef TWIN
-    // The fields of the `Reflector` that a twin is seen in.
+    // The fields of the `MirrorPlane` that a twin is seen in.
     @location(10) mirror_middle: vec4<f32>,
     @location(11) mirror_right: vec4<f32>,
     @location(12) mirror_normal: vec4<f32>,
@@ -100,7 +100,7 @@ fn to_world(instance: Instance, point: vec4<f32>) -> vec3<f32> {
 // The eye to shade for. A twin is shaded where its original stands, as the reflected eye sees it.
 fn eye_for(instance: Instance) -> vec3<f32> {
 #ifdef TWIN
-    return flip_point(Reflector(instance.mirror_middle, instance.mirror_right, instance.mirror_normal), night.eye);
+    return flip_point(MirrorPlane(instance.mirror_middle, instance.mirror_right, instance.mirror_normal), night.eye);
 #else
     return night.eye;
 #endif
@@ -109,7 +109,7 @@ fn eye_for(instance: Instance) -> vec3<f32> {
 // Projects a point in world space. For a twin, it first reflects the point in the mirror.
 fn to_clip(instance: Instance, point: vec3<f32>) -> vec4<f32> {
 #ifdef TWIN
-    let reflector = Reflector(instance.mirror_middle, instance.mirror_right, instance.mirror_normal);
+    let reflector = MirrorPlane(instance.mirror_middle, instance.mirror_right, instance.mirror_normal);
     return twin_clip(reflector, night.clip_from_world, night.eye, flip_point(reflector, point));
 #else
     return night.clip_from_world * vec4(point, 1.0);
@@ -117,7 +117,7 @@ fn to_clip(instance: Instance, point: vec3<f32>) -> vec4<f32> {
 }
 
 // How much of the twin of `point` shows, from 0 to 1.
-fn twin_visibility(reflector: Reflector, point: vec3<f32>) -> f32 {
+fn twin_visibility(reflector: MirrorPlane, point: vec3<f32>) -> f32 {
     return twin_shown(reflector, night.eye, flip_point(reflector, point));
 }
 

@@ -65,7 +65,7 @@ pub struct PoolParams {
     pub strength: f32,
     /// How much of the reflection texture to use, from 0 to 1. The rest is a fallback that shows
     /// only the sky and streaks of lamplight.
-    pub presence: f32,
+    pub reflection_blend: f32,
     /// The part of the screen that the texture covers, from -1 to 1: least x and y, then greatest.
     pub crop: Vec4,
 }
@@ -123,8 +123,8 @@ impl ShaderParams {
             Self::Glass(GlassParams { is_cracked, size }) => {
                 beside_tint(vec4(f32::from(is_cracked), 0.0, size.x, size.y))
             }
-            Self::Pool(PoolParams { strength, presence, crop }) => {
-                PackedParams { tint: vec4(strength, presence, 0.0, 0.0), params: crop }
+            Self::Pool(PoolParams { strength, reflection_blend, crop }) => {
+                PackedParams { tint: vec4(strength, reflection_blend, 0.0, 0.0), params: crop }
             }
             Self::Glow(glow) => PackedParams {
                 tint: tint.extend(glow.lamp_radius),

@@ -142,7 +142,7 @@ impl SpecializedRenderPipeline for NightPipeline {
 
 /// All the shader defs that the WGSL files can test.
 fn shader_defs(key: &PipelineKey) -> Vec<ShaderDefVal> {
-    let ShaderVariant { kind, role, plain, twin } = key.variant;
+    let ShaderVariant { kind, role, fast_path, twin } = key.variant;
     let is_above_low = key.quality > Quality::Low;
     let mut defs = vec![
         // Such as SOLID or ROAD.
@@ -153,7 +153,7 @@ fn shader_defs(key: &PipelineKey) -> Vec<ShaderDefVal> {
         ShaderDefVal::UInt("FOG_STEPS".into(), key.quality.fog_steps()),
     ];
     let switches = [
-        ("PLAIN", plain),
+        ("FAST_PATH", fast_path),
         ("HAS_TEXTURE", matches!(kind, ShaderKind::Textured | ShaderKind::Lettering)),
         ("TWIN", twin),
         // Turns on shadows, per-pixel fog and headroom for bloom.

@@ -20,7 +20,7 @@ use bevy::{
 use super::{
     CameraRole, NightLighting,
     extract::{DrawItem, DrawList, ExtractedFrame},
-    grain::Grain,
+    noise_texture::NoiseTexture,
     pipeline::{NightPipeline, PipelineKey, Shaders},
     uniforms::{Instance, ViewUniforms},
 };
@@ -64,7 +64,7 @@ pub struct PreparedFrame {
 pub struct BindGroupSources<'w> {
     device: Res<'w, RenderDevice>,
     images: Res<'w, RenderAssets<GpuImage>>,
-    grain: Res<'w, Grain>,
+    grain: Res<'w, NoiseTexture>,
     fallback: Res<'w, FallbackImage>,
 }
 

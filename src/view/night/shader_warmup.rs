@@ -28,7 +28,7 @@ const DELAY_FRAMES: usize = 2;
 pub struct ShaderWarmup(Vec<Option<WarmupDraw>>);
 
 fn is_needed(variant: ShaderVariant, level: &Level) -> bool {
-    let ShaderVariant { kind, role, plain, twin } = variant;
+    let ShaderVariant { kind, role, fast_path, twin } = variant;
     let file = &level.file;
     let in_level = match kind {
         ShaderKind::Rain | ShaderKind::Windscreen => {
@@ -45,10 +45,10 @@ fn is_needed(variant: ShaderVariant, level: &Level) -> bool {
         }
         CameraRole::Shadow => matches!(kind, ShaderKind::Solid | ShaderKind::Textured) && !twin,
     };
-    let can_be_plain =
+    let has_fast_path =
         role == CameraRole::Screen && matches!(kind, ShaderKind::Glass | ShaderKind::Pool);
     let can_be_twin = kind.has_twin() && !file.mirror.is_empty();
-    in_level && in_role && (can_be_plain || !plain) && (can_be_twin || !twin)
+    in_level && in_role && (has_fast_path || !fast_path) && (can_be_twin || !twin)
 }
 
 pub fn queue_warmup_draws(

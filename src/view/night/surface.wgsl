@@ -6,7 +6,7 @@
     tone_map_dithered, eye_for, vertex_glow, hash, pixel_noise, to_clip, to_world, twin_visibility,
 }
 #import rearview::light::{HORIZON, SurfacePoint, transmittance, fog_light, haze, light_at, distance_fade}
-#import rearview::mirror::{Reflector, ground_cover, ground_uv}
+#import rearview::mirror::{MirrorPlane, ground_cover, ground_uv}
 
 // `GlowChannel::Reflector` in params.rs.
 const REFLECTOR_CHANNEL: f32 = 5.0;
@@ -165,7 +165,7 @@ fn shade_ground(in: VertexOutput, to_eye: vec3<f32>) -> vec3<f32> {
 // `PoolParams` in params.rs, which describes the fields.
 struct PoolParams {
     strength: f32,
-    presence: f32,
+    reflection_blend: f32,
     crop: vec4<f32>,
 }
 
@@ -190,14 +190,14 @@ fn shade_pool(in: VertexOutput, to_eye: vec3<f32>, air: vec3<f32>) -> vec4<f32> 
     let uv = ground_uv(pool.crop, clip.xy / clip.w + slope * vec2(0.016, 0.06));
     let reflected = textureSampleLevel(material_texture, material_sampler, uv, 0.0).rgb;
     let cover = ground_cover(pool.strength, in.uv.x, in.normal, to_eye);
-#ifdef PLAIN
+#ifdef FAST_PATH
     return vec4(reflected, cover);
 #else
     // The fallback, for when there is no reflection texture: the sky, and streaks under the lamps.
     let normal = normalize(in.normal + vec3(slope.x, 0.0, slope.y) * 0.02);
     let light = light_at(SurfacePoint(in.position, normal, to_eye, 60.0, 0.0));
     let fallback = (haze(reflect(-to_eye, in.normal)) * 0.8 + light.specular * 2.5) * in.air.w + air;
-    return vec4(mix(fallback, reflected, pool.presence), cover);
+    return vec4(mix(fallback, reflected, pool.reflection_blend), cover);
 #endif
 }
 #endif
@@ -219,7 +219,7 @@ fn fragment(in: VertexOutput) -> FragmentOutput {
 #else
     var eye = night.eye;
 #ifdef TWIN
-    let reflector = Reflector(in.mirror_middle, in.mirror_right, in.mirror_normal);
+    let reflector = MirrorPlane(in.mirror_middle, in.mirror_right, in.mirror_normal);
     eye = rearview::mirror::flip_point(reflector, eye);
 #endif
     let range = distance(in.position, eye);

@@ -32,22 +32,26 @@ pub struct Lamp {
 pub struct SceneUniforms {
     /// The first two cast shadows, if the quality has shadows.
     pub lamps: [Lamp; MAX_LAMPS],
-    /// Four fields in WGSL: `visibility` and `draw_distance` in metres, `rain` from 0 to 1, and the
-    /// run's time in `seconds`.
-    pub air: Vec4,
+    /// Metres.
+    pub visibility: f32,
+    pub draw_distance: f32,
+    /// From 0 to 1.
+    pub rain: f32,
+    /// The run's time.
+    pub seconds: f32,
     /// Slants the rain.
     pub player_velocity: Vec3,
     pub exposure: f32,
     /// The position of the pursuer's headlamps that shine in through the rear window.
     pub rear_light_position: Vec3,
     /// The brightness of the bar of light that the dipping mirror reflects onto the roof.
-    pub bar_strength: f32,
+    pub roof_light_strength: f32,
     pub rear_light_color: Vec4,
     /// The rear window's bottom right and top right corners.
     pub rear_window: [Vec4; 2],
     /// The centre of the mirror that reflects the bar of light.
-    pub bar_mirror_position: Vec3,
-    pub bar_half_width: f32,
+    pub roof_light_source: Vec3,
+    pub roof_light_half_width: f32,
     /// The centre of the dials, which light the cabin.
     pub dials_position: Vec3,
     /// The brightness of the player's own headlamps: 0 when off, and 1 when dipped.
@@ -80,7 +84,7 @@ pub struct Instance {
     rows: [Vec4; 3],
     tint: Vec4,
     params: Vec4,
-    /// For a twin, the mirror that it is reflected in. `Reflector` in `mirror.wgsl`.
+    /// For a twin, the mirror that it is reflected in. `MirrorPlane` in `mirror.wgsl`.
     reflector: [Vec4; 3],
 }
 

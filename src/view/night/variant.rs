@@ -23,19 +23,19 @@ pub struct ShaderVariant {
     /// Whether the costly part of the shader is compiled out: the cracks of an intact mirror, or
     /// the fallback of a pool that has all of its reflection. A run-time branch would save nothing,
     /// because a software renderer runs both sides.
-    pub plain: bool,
+    pub fast_path: bool,
     /// Whether it draws a twin in a duplicate room.
     pub twin: bool,
 }
 
 impl ShaderVariant {
     pub fn new(material: &NightMaterial, role: CameraRole, twin: bool) -> Self {
-        let plain = match material.params {
+        let fast_path = match material.params {
             ShaderParams::Glass(glass) => !glass.is_cracked,
-            ShaderParams::Pool(pool) => role == CameraRole::Screen && pool.presence == 1.0,
+            ShaderParams::Pool(pool) => role == CameraRole::Screen && pool.reflection_blend == 1.0,
             _ => material.kind == ShaderKind::Glass,
         };
-        Self { kind: material.kind, role, plain, twin }
+        Self { kind: material.kind, role, fast_path, twin }
     }
 
     /// Every variant, including those that are never used.
@@ -44,7 +44,7 @@ impl ShaderVariant {
         [CameraRole::Shadow, CameraRole::Reflection, CameraRole::Screen].into_iter().flat_map(
             move |role| {
                 ShaderKind::ALL.into_iter().flat_map(move |kind| {
-                    flags.map(|(plain, twin)| Self { kind, role, plain, twin })
+                    flags.map(|(fast_path, twin)| Self { kind, role, fast_path, twin })
                 })
             },
         )

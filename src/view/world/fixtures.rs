@@ -63,7 +63,7 @@ impl Fixtures {
         let level = chunk.level;
         let mut batches = BTreeMap::<_, Vec<_>>::new();
         for placed in scenery.iter().map(|index| &level.scenery[*index as usize]) {
-            let entry = level.entry(placed);
+            let entry = level.prop_entry(placed);
             let batch = Batch {
                 kind: placed.kind,
                 seen: entry.map_or(PropVisibility::Both, |entry| entry.seen),
@@ -71,7 +71,7 @@ impl Fixtures {
                 text: entry.and_then(|entry| entry.text.as_deref()),
             };
             spawn_lamp(chunk, placed, &batch, glows);
-            if batch.text.is_some() || level.kind(placed.kind).model.is_some() {
+            if batch.text.is_some() || level.prop_kind(placed.kind).model.is_some() {
                 let untinted =
                     Placement { tint: Vec3::ONE, ..props::placement(placed, chunk.origin) };
                 batches.entry(batch).or_default().push(untinted);
@@ -85,7 +85,7 @@ impl Fixtures {
     }
 
     fn spawn_signs(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
-        let sign = chunk.level.kind(batch.kind).spec.sign.as_ref();
+        let sign = chunk.level.prop_kind(batch.kind).spec.sign.as_ref();
         let Some((sign, text)) = sign.zip(batch.text) else { return };
         let bundle = self.signs.get_or_make((batch.kind, text.into()), &mut chunk.in_use, || {
             sign_lettering(sign, text, chunk.meshes, chunk.images)
@@ -94,7 +94,7 @@ impl Fixtures {
     }
 
     fn spawn_models(&mut self, chunk: &mut ChunkBuilder, batch: &Batch, copies: &Copies) {
-        let Some(model) = &chunk.level.kind(batch.kind).model else { return };
+        let Some(model) = &chunk.level.prop_kind(batch.kind).model else { return };
         let textures = self
             .textures
             .entry(batch.kind)
@@ -111,7 +111,8 @@ impl Fixtures {
     /// a replay shows the same.
     pub fn animate(&self, level: &Level, seconds: f32, meshes: &mut Assets<Mesh>) {
         for kind in self.textures.keys() {
-            let animated = level.kind(*kind).model.as_ref().filter(|model| model.is_animated());
+            let animated =
+                level.prop_kind(*kind).model.as_ref().filter(|model| model.is_animated());
             let Some((model, bundles)) = animated.zip(self.models.get(kind)) else { continue };
             for (posed, bundle) in model::posed_meshes(model, seconds).values().zip(bundles.iter())
             {
@@ -137,7 +138,7 @@ fn sign_lettering(
     meshes: &mut Assets<Mesh>,
     images: &mut Assets<Image>,
 ) -> MeshBundle {
-    let picture = images.add(Lettering::new(sign.pixels()).fill(text).image());
+    let texture = images.add(Lettering::new(sign.pixels()).fill(text).image());
     let channel = if sign.glow > 0.0 { GlowChannel::Always } else { GlowChannel::Reflector };
     let mut panel = MeshBuilder::default();
     panel.panel(
@@ -146,11 +147,11 @@ fn sign_lettering(
         SurfaceStyle::lamp(sign.color.0, sign.glow, channel),
     );
     panel
-        .to_bundle(meshes, NightMaterial { texture: Some(picture), ..ShaderKind::Lettering.into() })
+        .to_bundle(meshes, NightMaterial { texture: Some(texture), ..ShaderKind::Lettering.into() })
 }
 
 fn spawn_lamp(chunk: &mut ChunkBuilder, placed: &PlacedProp, batch: &Batch, glows: &GlowQuad) {
-    let Some(lamp) = &chunk.level.kind(placed.kind).spec.lamp else { return };
+    let Some(lamp) = &chunk.level.prop_kind(placed.kind).spec.lamp else { return };
     let light = lamp.color.0 * lamp.power;
     let glow = glows.lamp(light * LAMP_GLOW_POWER, LAMP_GLOW);
     let pose = Transform::from_translation(props::placement(placed, chunk.origin).pose * lamp.at);

@@ -19,27 +19,27 @@ const BOUNDS_SAMPLE_INTERVAL: f32 = 0.37;
 /// The factor by which those bounds are enlarged, to hold the poses between the samples.
 const BOUNDS_MARGIN: f32 = 1.2;
 
-fn add_piece(mesh: &mut MeshBuilder, piece: &ModelMesh, pose: &[Mat4]) {
+fn add_model_mesh(mesh: &mut MeshBuilder, model_mesh: &ModelMesh, pose: &[Mat4]) {
     let first = mesh.vertices.len() as u32;
-    for (index, (at, normal)) in piece.posed(pose).enumerate() {
+    for (index, (at, normal)) in model_mesh.posed(pose).enumerate() {
         mesh.vertices.push(Vertex {
             at,
             normal,
-            uv: piece.uvs[index],
-            glow: piece.glow,
+            uv: model_mesh.uvs[index],
+            glow: model_mesh.glow,
             channel: GlowChannel::Always,
-            color: piece.colors[index].extend(0.0),
+            color: model_mesh.colors[index].extend(0.0),
         });
     }
-    mesh.indices.extend(piece.indices.iter().map(|index| index + first));
+    mesh.indices.extend(model_mesh.indices.iter().map(|index| index + first));
 }
 
 /// The model this many seconds into its animation: one mesh for each texture that it uses.
 pub fn posed_meshes(model: &Model, seconds: f32) -> BTreeMap<Option<usize>, MeshBuilder> {
     let pose = model.pose(seconds);
     let mut by_texture = BTreeMap::new();
-    for piece in model.meshes.iter().filter(|piece| !piece.indices.is_empty()) {
-        add_piece(by_texture.entry(piece.texture).or_default(), piece, &pose);
+    for model_mesh in model.meshes.iter().filter(|model_mesh| !model_mesh.indices.is_empty()) {
+        add_model_mesh(by_texture.entry(model_mesh.texture).or_default(), model_mesh, &pose);
     }
     by_texture
 }
@@ -52,9 +52,9 @@ pub fn bundles(
 ) -> Vec<MeshBundle> {
     let bounds = model.is_animated().then(|| animated_bounds(model)).flatten();
     let to_bundle = |(texture, mesh): (Option<usize>, MeshBuilder)| {
-        let picture = texture.map(|index| textures[index].clone());
-        let mut bundle = mesh
-            .to_bundle(meshes, NightMaterial { texture: picture, ..ShaderKind::Textured.into() });
+        let texture = texture.map(|index| textures[index].clone());
+        let mut bundle =
+            mesh.to_bundle(meshes, NightMaterial { texture, ..ShaderKind::Textured.into() });
         bundle.bounds = bounds.unwrap_or(bundle.bounds);
         bundle
     };
@@ -65,7 +65,9 @@ pub fn bundles(
 fn animated_bounds(model: &Model) -> Option<Aabb> {
     let poses = (0..BOUNDS_SAMPLES).map(|step| model.pose(step as f32 * BOUNDS_SAMPLE_INTERVAL));
     let boxes = poses.filter_map(|pose| {
-        Aabb::enclosing(model.meshes.iter().flat_map(|piece| piece.posed(&pose)).map(|(at, _)| at))
+        Aabb::enclosing(
+            model.meshes.iter().flat_map(|model_mesh| model_mesh.posed(&pose)).map(|(at, _)| at),
+        )
     });
     let all = Aabb::enclosing(boxes.flat_map(|it| [it.min(), it.max()]).map(Vec3::from))?;
     Some(Aabb { half_extents: all.half_extents * BOUNDS_MARGIN, ..all })

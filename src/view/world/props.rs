@@ -47,7 +47,7 @@ impl PropMeshes {
         user: &mut InUse,
     ) -> Arc<PropMesh> {
         self.0.get_or_make((appearance, detail), user, || {
-            let kind = level.kind(appearance.kind);
+            let kind = level.prop_kind(appearance.kind);
             let paint = appearance.paint();
             let mut geometry =
                 kind.car.as_deref().map(|car| parked(car, paint)).unwrap_or_default();
@@ -78,7 +78,7 @@ pub fn add_wires(
     origin: Vec3,
 ) {
     let style = SurfaceStyle::matt(Vec3::splat(0.015));
-    for hook in &level.kind(to.kind).spec.wires {
+    for hook in &level.prop_kind(to.kind).spec.wires {
         let [start, end] = [from, to].map(|pole| pole.transform() * *hook - origin);
         let point = |step: u8| {
             let fraction = f32::from(step) / f32::from(WIRE_SEGMENTS);

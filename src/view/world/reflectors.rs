@@ -122,7 +122,7 @@ pub fn update_pool_material(
     for (pool, coverage, reflection, mut material) in &mut pools {
         material.params = ShaderParams::Pool(PoolParams {
             strength: pool.strength,
-            presence: coverage.presence,
+            reflection_blend: coverage.presence,
             crop: if reflection.is_some() { coverage.crop } else { WHOLE_SCREEN },
         });
         material.texture = reflection.map(|it| it.image.clone());

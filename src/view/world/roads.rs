@@ -89,7 +89,7 @@ fn cross_section(
     origin: Vec3,
 ) -> CrossSection {
     let road = &level.roads.roads[node.road];
-    let paving = &level.surface(road.surface).spec;
+    let road_surface = &level.surface(road.surface).spec;
     let markings = markings_code(road.markings);
     let half_width = rounded_half_width(node.half_width, markings);
     let edge_column = ((node.half_width / COLUMN_WIDTH).ceil() as i32).max(2);
@@ -100,10 +100,10 @@ fn cross_section(
             + if is_shoulder { SHOULDER_WIDTH * column.signum() as f32 } else { 0.0 };
         let at = node.beside(right) + node.direction * overhang;
         let (height, normal) = level.ground.sample(at);
-        let drop = paving.loose * LOOSE_DROP
+        let drop = road_surface.loose * LOOSE_DROP
             + if is_shoulder || overhang != 0.0 { SHOULDER_DROP } else { 0.0 };
         let patch = level.ground.patch_at(at).map(|patch| &level.surface(patch).spec);
-        let surface = patch.unwrap_or(paving);
+        let surface = patch.unwrap_or(road_surface);
         // A patch covers ruts and markings, except that an unmarked road's ruts run on over a loose
         // one.
         let is_uncovered = patch.is_none_or(|it| it.loose > 0.0 && markings == 0.0);

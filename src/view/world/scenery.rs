@@ -62,7 +62,7 @@ struct Batch {
 
 impl Batch {
     fn new(usage: Usage, placed: &PlacedProp, level: &Level) -> Self {
-        let seen = level.entry(placed).map_or(PropVisibility::Both, |entry| entry.seen);
+        let seen = level.prop_entry(placed).map_or(PropVisibility::Both, |entry| entry.seen);
         Self { usage, seen, group: level.group(placed) }
     }
 
@@ -168,7 +168,7 @@ fn add_draws(
 ) {
     let level = chunk.level;
     // Only a prop that the level's file lists has an entry. Scattered trees do not.
-    let entry = level.entry(placed);
+    let entry = level.prop_entry(placed);
     draws.push(PropDraw::new(Usage::Near, Detail::Near, placed, chunk, meshes));
     draws.push(PropDraw::new(Usage::Far, Detail::Far, placed, chunk, meshes));
     if entry.is_some() || level.ground.verge(&level.roads, place(placed.at)) < ROADSIDE_DISTANCE {

@@ -36,12 +36,12 @@ fn grid(level: &Level, id: ChunkId, origin: Vec3, step: i32, drop: f32) -> MeshB
     for index in 0..columns * columns {
         let cell = id.0 * CHUNK_CELLS + ivec2(index % columns, index / columns) * step;
         let at = cell.as_vec2() * GROUND_CELL_SIZE;
-        let soil = &level.surface(level.ground.off_road_surface(at)).spec;
+        let surface = &level.surface(level.ground.off_road_surface(at)).spec;
         let (_, normal) = level.ground.sample(at);
         mesh.vertex(
             world(at, drawn_height(level, cell) - drop) - origin,
             normal,
-            SurfaceStyle::glossy(soil.color.0, soil.loose),
+            SurfaceStyle::glossy(surface.color.0, surface.loose),
         );
     }
     let quad_corners = (0..columns * (columns - 1)).filter(|index| index % columns < columns - 1);

@@ -44,7 +44,7 @@ pub fn scatter(level: &Level, id: ChunkId, quality: Quality) -> Vec<PlacedProp> 
             continue;
         }
         let kind = kinds[rng.random_range(0..kinds.len())];
-        let spec = &level.kind(kind).spec;
+        let spec = &level.prop_kind(kind).spec;
         let foot = world(at, level.ground.height(at) - GROUND_DROP);
         let plant = PlacedProp::randomised(kind, spec.variety, foot, &mut rng);
         let is_tall = spec.part.iter().any(|part| part.size.y > TALL_HEIGHT);

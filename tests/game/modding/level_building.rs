@@ -197,10 +197,10 @@ fn a_trigger_acts_on_everything_with_the_given_name_in_any_case() {
     let level = parse_level(&format!(
         "{MINIMAL_LEVEL}{pursuers}{gate}[[trigger]]\ntime = 1\nwake = ['PAIR']\nshow = ['gate']"
     ));
-    assert_eq!(level.effects[0].wake, [0, 2].map(rearview::level::VehicleId::of_pursuer));
+    assert_eq!(level.trigger_effects[0].wake, [0, 2].map(rearview::level::VehicleId::of_pursuer));
     let mut hidden = level.hidden;
     assert_eq!(level.query(hidden).blocking_obstacles(vec2(0.0, 30.0), 0.5).count(), 0);
-    hidden.set(level.effects[0].show[0], false);
+    hidden.set(level.trigger_effects[0].show[0], false);
     assert_eq!(level.query(hidden).blocking_obstacles(vec2(0.0, 30.0), 0.5).count(), 1);
     assert_contains_all(&level.warnings.to_string(), &["nothing wakes this pursuer"]);
 }

@@ -23,7 +23,13 @@ pub fn digests(level: &Level) -> [String; 3] {
         .iter()
         .flat_map(|node| [node.at.x, node.at.y, node.height, node.links().count() as f32]);
     let scenery = level.scenery.iter().flat_map(|prop| {
-        [prop.at.x, prop.at.y, prop.at.z, prop.heading.0, level.kind(prop.kind).name.len() as f32]
+        [
+            prop.at.x,
+            prop.at.y,
+            prop.at.z,
+            prop.heading.0,
+            level.prop_kind(prop.kind).name.len() as f32,
+        ]
     });
     [digest(cells.map(|cell| level.ground.point(cell).height)), digest(nodes), digest(scenery)]
 }

@@ -64,7 +64,7 @@ fn names_may_be_in_any_case_and_paths_may_use_backslashes() {
         );
         let level = open_level(&cli.write("level.toml", text));
         assert_eq!(level.surface(level.roads.roads[0].surface).name, "gravel");
-        assert_eq!(level.kind(level.scenery[0].kind).name, "två män");
+        assert_eq!(level.prop_kind(level.scenery[0].kind).name, "två män");
     }
 }
 

@@ -23,7 +23,7 @@ use rearview::{
     profile::UserDirs,
     sim::{Difficulty, Snapshot},
     units::Tick,
-    view::{MainCamera, Quality, engine},
+    view::{MainCamera, Quality, bevy_setup},
 };
 
 use crate::cli_fixture::CliFixture;
@@ -50,11 +50,11 @@ impl HeadlessApp {
 
     fn start(cli: CliFixture, mode: GameMode) -> Self {
         let mut app = App::new();
-        app.add_plugins(engine::windowless(engine::plugins()));
+        app.add_plugins(bevy_setup::windowless(bevy_setup::plugins()));
         app::assemble(&mut app, mode, user_dirs(&cli), Quality::Low);
         app.finish();
         app.cleanup();
-        engine::single_threaded(&mut app);
+        bevy_setup::single_threaded(&mut app);
         let mut game = Self { app, cli };
         game.run_frame(Duration::ZERO);
         game

@@ -13,7 +13,7 @@ use bevy::{
 };
 use rearview::{
     mirror::{GroundMirror, Mirror, Reflect, RoomMirror, Viewer},
-    view::{HeadlessRenderer, MainCamera, ViewOptions, engine},
+    view::{HeadlessRenderer, MainCamera, ViewOptions, bevy_setup},
 };
 
 use super::{geometry::Plane, scene::*, screenshot::Screenshot};
@@ -24,7 +24,7 @@ mod example;
 
 /// A renderer that draws the example's scene through the example's own camera, with time paused.
 fn example_renderer() -> HeadlessRenderer {
-    let plugins = engine::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
+    let plugins = bevy_setup::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
     let mut renderer = HeadlessRenderer::with(SMALL, ViewOptions::default(), plugins, |app| {
         app.add_plugins(example::gallery);
         app.world_mut().spawn(MainCamera);

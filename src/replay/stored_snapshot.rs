@@ -119,7 +119,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// A [`Snapshot`] in its stored form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Frame {
+pub struct StoredSnapshot {
     /// The vehicles that are in the run, in order of id.
     cars: Vec<PackedCar>,
     /// The level's other vehicles.
@@ -143,7 +143,7 @@ pub struct Frame {
     line: Option<(u16, Tick)>,
 }
 
-impl Frame {
+impl StoredSnapshot {
     pub fn from_snapshot(snapshot: &Snapshot, level: &Level) -> Self {
         let Snapshot {
             damage,

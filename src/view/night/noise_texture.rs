@@ -24,7 +24,7 @@ const OCTAVES: [&[(u32, f32)]; 4] = [
 ];
 
 #[derive(Resource)]
-pub struct Grain(pub Handle<Image>);
+pub struct NoiseTexture(pub Handle<Image>);
 
 pub fn image() -> Image {
     let mut rng = Seed(0).rng("grain", 0);

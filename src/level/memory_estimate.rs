@@ -92,11 +92,13 @@ impl SharedAsset<'_> {
         match self {
             // Once for near and once for far.
             Self::Parts(appearance) => {
-                2.0 * level.kind(appearance.kind).part_triangles() as f32 * BYTES_PER_TRIANGLE
+                2.0 * level.prop_kind(appearance.kind).part_triangles() as f32 * BYTES_PER_TRIANGLE
             }
-            Self::Model(kind) => level.kind(kind).model_triangles() as f32 * BYTES_PER_TRIANGLE,
+            Self::Model(kind) => {
+                level.prop_kind(kind).model_triangles() as f32 * BYTES_PER_TRIANGLE
+            }
             Self::Sign(kind, _) => level
-                .kind(kind)
+                .prop_kind(kind)
                 .spec
                 .sign
                 .as_ref()
@@ -109,7 +111,7 @@ impl SharedAsset<'_> {
         match self {
             Self::Parts(_) => ENTITIES_PER_BATCH,
             Self::Model(kind) => {
-                level.kind(kind).model.as_ref().map_or(0, |it| it.textures.len() + 1)
+                level.prop_kind(kind).model.as_ref().map_or(0, |it| it.textures.len() + 1)
             }
             Self::Sign(..) => 1,
         }
@@ -134,8 +136,9 @@ fn assets_of<'a>(
     level: &'a Level,
     placed: &PlacedProp,
 ) -> impl Iterator<Item = SharedAsset<'a>> + use<'a> {
-    let text = level.entry(placed).and_then(|entry| entry.text.as_deref());
-    let model = level.kind(placed.kind).model.as_ref().map(|_| SharedAsset::Model(placed.kind));
+    let text = level.prop_entry(placed).and_then(|entry| entry.text.as_deref());
+    let model =
+        level.prop_kind(placed.kind).model.as_ref().map(|_| SharedAsset::Model(placed.kind));
     let sign = text.map(|text| SharedAsset::Sign(placed.kind, text));
     [Some(SharedAsset::Parts(level.appearance(placed))), model, sign].into_iter().flatten()
 }
@@ -164,7 +167,7 @@ fn cell_costs(level: &Level) -> (BTreeMap<[i32; 2], Cost>, f32) {
         let cell = cell_of(&run[0]);
         let cost = cells.entry(cell).or_default();
         for placed in run {
-            let spec = &level.kind(placed.kind).spec;
+            let spec = &level.prop_kind(placed.kind).spec;
             let copies = (1 + rooms_at(level, place(placed.at))) as f32;
             let wires =
                 if placed.continues_row { spec.wires.len() * TRIANGLES_PER_WIRE } else { 0 };
