@@ -116,6 +116,30 @@ impl Seed {
     }
 }
 
+/// A side of a car or of a road.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    /// The side on which something lies that is this far to the right.
+    pub fn of(right: f32) -> Self {
+        if right < 0.0 { Self::Left } else { Self::Right }
+    }
+
+    /// -1 for the left, and 1 for the right.
+    pub fn sign(self) -> f32 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::of(-self.sign())
+    }
+}
+
 /// Eases from 0 at `from` to 1 at `to`; `from` may be the larger.
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);

@@ -1,4 +1,4 @@
-//! Spatial audio: which pursuers can be heard, and how their position and speed relative to the
+//! Spatial audio: which cars can be heard, and how their position and speed relative to the
 //! player's car change their sound. The sounds and the captions both use this.
 
 use std::f32::consts::TAU;
@@ -10,8 +10,8 @@ use crate::{
     units::smoothstep,
 };
 
-/// Only this many pursuers are heard at once, so that a large pack costs no more than a small one.
-const MAX_AUDIBLE_PURSUERS: usize = 4;
+/// Only this many other cars are heard at once, so that a large pack costs no more than a small one.
+const MAX_AUDIBLE_CARS: usize = 4;
 /// In metres a second.
 const SPEED_OF_SOUND: f32 = 343.0;
 /// The Doppler shift ignores speed beyond this many metres a second, so that it stays finite.
@@ -43,13 +43,13 @@ const DIRECTION_NAMES: [&str; 8] = [
     "ahead left",
 ];
 
-/// The pursuers that can be heard, nearest first.
-pub(super) fn audible_pursuers(snapshot: &Snapshot) -> Vec<&VehicleState> {
+/// The other cars that can be heard, nearest first.
+pub(super) fn audible_cars(snapshot: &Snapshot) -> Vec<&VehicleState> {
     let distance_squared =
         |car: &VehicleState| car.position.distance_squared(snapshot.player().position);
-    let mut audible: Vec<_> = snapshot.pursuers().filter(|car| car.rpm > 0.0 || car.horn).collect();
+    let mut audible: Vec<_> = snapshot.others().filter(|car| car.rpm > 0.0 || car.horn).collect();
     audible.sort_by(|a, b| distance_squared(a).total_cmp(&distance_squared(b)));
-    audible.truncate(MAX_AUDIBLE_PURSUERS);
+    audible.truncate(MAX_AUDIBLE_CARS);
     audible
 }
 

@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use bevy::math::{FloatExt, ops};
 
 use super::{
-    bearing::{Bearing, audible_pursuers},
+    bearing::{Bearing, audible_cars},
     note::{
         Note,
         Timbre::{Grains, Noise, Tone},
@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     level::{Level, VehicleId},
-    sim::{AiState, Ignition, Outcome, Snapshot, VehicleState},
+    sim::{AiState, HuntPhase, Ignition, Outcome, Snapshot, VehicleState},
     units::{WIPER_PERIOD, WIPERS_FROM_RAIN, smoothstep},
 };
 
@@ -65,13 +65,14 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
         }));
     };
     add(&engine(player, Waveform::FourCylinder), volumes.engine);
-    add(&drone(snapshot), volumes.drone);
+    add(&drone(level, snapshot), volumes.drone);
     add(&horn(player, PLAYER_HORN), volumes.effects * PLAYER_HORN_GAIN);
     add(&tyres(level, snapshot), volumes.effects);
     add(&wind_and_rain(snapshot), volumes.effects);
     add(&wipers(snapshot), volumes.effects);
+    add(&damage(player), volumes.effects);
 
-    let audible = audible_pursuers(snapshot);
+    let audible = audible_cars(snapshot);
     // A vehicle that has left the run keeps its indices in the list, and is silent.
     let absent = VehicleState::default();
     let last_id = snapshot.vehicles.iter().last().map_or(0, |vehicle| vehicle.id.0);
@@ -85,9 +86,12 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
             pan: bearing.pan(),
             ..note
         };
-        let is_audible = audible.iter().any(|pursuer| pursuer.id == id);
+        let is_audible = audible.iter().any(|other| other.id == id);
         let gain = volumes.effects * bearing.gain() * gate(is_audible);
-        add(&engine(car, Waveform::V8).map(spatialize), gain * PURSUER_ENGINE_GAIN);
+        // A pursuer in disguise has to sound like the traffic too.
+        let is_ordinary = level.pursuers.get(id.index() - 1).is_none_or(|it| it.kind.disguised);
+        let waveform = if is_ordinary { Waveform::FourCylinder } else { Waveform::V8 };
+        add(&engine(car, waveform).map(spatialize), gain * PURSUER_ENGINE_GAIN);
         add(&horn(car, PURSUER_HORN).map(spatialize), gain * PURSUER_HORN_GAIN);
         add(&[spatialize(squeal(level, snapshot, car, PURSUER_SQUEAL))], gain);
     }
@@ -207,17 +211,33 @@ fn wipers(snapshot: &Snapshot) -> [Note; 2] {
     [rub, knock]
 }
 
+/// The hiss of steam, the clatter of an open boot lid, and water pouring in.
+fn damage(car: &VehicleState) -> [Note; 3] {
+    let steam = Note::new(Noise { q: 1.2 }, 4200.0, 0.012 * gate(car.damage.is_steaming()));
+    let lid = Note::new(
+        Grains { per_second: 5.0 },
+        260.0,
+        0.08 * relative_speed(car) * gate(car.damage.is_boot_open),
+    );
+    let water = Note::new(Grains { per_second: 400.0 }, 480.0, 0.2 * gate(car.damage.is_flooded));
+    [steam, lid, water]
+}
+
 /// From 0, when nobody is looking for the player, to 1, when a chasing pursuer is alongside or the
 /// player is about to be caught.
-fn danger(snapshot: &Snapshot) -> f32 {
+fn danger(level: &Level, snapshot: &Snapshot) -> f32 {
     let threat = |car: &VehicleState| {
         let distance = car.position.distance(snapshot.player().position);
         let nearness = smoothstep(THREAT_FAR, THREAT_NEAR, distance);
         match car.ai_state {
+            // The drone lets go while they hang back, so that its return means something.
+            AiState::Chasing if snapshot.hunt == HuntPhase::Quiet => nearness,
+            AiState::Chasing if snapshot.hunt == HuntPhase::Distant => 0.15 + 0.85 * nearness,
             AiState::Chasing => 0.35 + 0.65 * nearness,
             AiState::Searching => 0.15 + 0.45 * nearness,
+            AiState::Patrolling if level.pursuer(car.id).kind.disguised => 0.0,
             AiState::Patrolling => 0.3 * nearness,
-            AiState::Idle => 0.0,
+            AiState::Idle | AiState::Wrecked => 0.0,
         }
     };
     snapshot.pursuers().map(threat).fold(snapshot.caught_progress, f32::max)
@@ -225,8 +245,8 @@ fn danger(snapshot: &Snapshot) -> f32 {
 
 /// Two low tones, slightly out of tune so that they beat. As the danger grows, a pulse joins them,
 /// and then two high tones a semitone apart.
-fn drone(snapshot: &Snapshot) -> [Note; 5] {
-    let danger = danger(snapshot);
+fn drone(level: &Level, snapshot: &Snapshot) -> [Note; 5] {
+    let danger = danger(level, snapshot);
     let low = |frequency, pan| Note {
         cutoff: 130.0 + 330.0 * danger,
         pan,

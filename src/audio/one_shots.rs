@@ -1,4 +1,4 @@
-//! The design of the sounds that events trigger: impacts, a breaking mirror and the checkpoint's
+//! The design of the sounds that events trigger: impacts, things that break, and the checkpoint's
 //! chime. Each is a few notes that start together and die away.
 //!
 //! The numbers in a note were chosen by ear. The arguments of [`Note::new`] are the timbre, the
@@ -36,6 +36,11 @@ pub(super) fn for_event(level: &Level, snapshot: &Snapshot, event: &Event) -> Ve
             panned(breaking_mirror(), pan)
         }
         EventData::Checkpoint { .. } => panned(chime(), 0.0),
+        EventData::PropBroken => splintering(snapshot.player().speed()),
+        EventData::PursuerWrecked { pursuer } => {
+            let car = snapshot.vehicles.get(pursuer);
+            car.map_or(Vec::new(), |car| crash(Bearing::of(car, snapshot.player())))
+        }
         _ => Vec::new(),
     }
 }
@@ -60,13 +65,34 @@ fn impact(speed_change: u16) -> Vec<OneShot> {
     vec![one_shot(thump, 0.12), one_shot(bang, 0.1), one_shot(ring, 0.22), one_shot(debris, 0.2)]
 }
 
-/// Towards the first pursuer that is near enough to have hit the player, or else centred.
+/// Towards the first car that is near enough to have hit the player, or else centred.
 fn impact_pan(snapshot: &Snapshot) -> f32 {
     let source = snapshot
-        .pursuers()
-        .map(|pursuer| Bearing::of(pursuer, snapshot.player()))
+        .others()
+        .map(|car| Bearing::of(car, snapshot.player()))
         .find(|bearing| bearing.distance < IMPACT_SOURCE_RANGE);
     IMPACT_PAN_FACTOR * source.map_or(0.0, Bearing::pan)
+}
+
+/// Another car's last crash: a boom, tearing metal, and glass that goes on falling.
+fn crash(bearing: Bearing) -> Vec<OneShot> {
+    let gain = bearing.gain().sqrt();
+    let boom = Note::new(Tone(Waveform::Sine), 46.0, 0.45 * gain);
+    let bang = Note::new(Noise { q: 0.8 }, 300.0 * bearing.cutoff_factor(), 0.4 * gain);
+    let metal = Note::new(Noise { q: 14.0 }, 470.0, 0.14 * gain);
+    let glass =
+        Note::new(Grains { per_second: 90.0 }, 2600.0 * bearing.cutoff_factor(), 0.14 * gain);
+    let layers =
+        vec![one_shot(boom, 0.3), one_shot(bang, 0.22), one_shot(metal, 0.6), one_shot(glass, 0.7)];
+    panned(layers, bearing.pan())
+}
+
+/// A fence or a post that the car breaks at this many metres a second.
+fn splintering(speed: f32) -> Vec<OneShot> {
+    let force = (speed / LOUDEST_IMPACT).clamp(0.1, 1.0);
+    let knock = Note::new(Noise { q: 2.5 }, 190.0, 0.25 * force);
+    let splinters = Note::new(Grains { per_second: 150.0 }, 1500.0, 0.14 * force);
+    vec![one_shot(knock, 0.05), one_shot(splinters, 0.1)]
 }
 
 fn breaking_mirror() -> Vec<OneShot> {

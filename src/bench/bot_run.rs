@@ -8,7 +8,7 @@ use crate::{
     files::Source,
     level::Level,
     replay::Run,
-    sim::{BotMode, PreparedLevel},
+    sim::{BotConfig, PreparedLevel},
     units::Tick,
 };
 
@@ -24,5 +24,5 @@ pub fn built_in_run(name: &Path) -> Option<Result<Run>> {
 
 fn load_bot_run(mut source: Source) -> Result<Run> {
     let level = Level::load(&mut source, None)?;
-    Ok(Run::with_bot(PreparedLevel::new(level), BotMode::Watchful, Tick::nearest(TIME_LIMIT)))
+    Ok(Run::with_bot(PreparedLevel::new(level), BotConfig::default(), Tick::nearest(TIME_LIMIT)))
 }

@@ -10,7 +10,7 @@ use crate::{
     files::Problems,
     level::Level,
     profile::recordings::SavedRecording,
-    sim::{Bot, BotMode, Difficulty, PreparedLevel},
+    sim::{Bot, BotConfig, Difficulty, PreparedLevel},
     view::RenderState,
 };
 
@@ -78,7 +78,8 @@ impl GameMode {
 
     pub(super) fn attract_on(prepared: Arc<PreparedLevel>) -> Self {
         let live = LiveSim::new(prepared, Difficulty::Easy);
-        Self::Attract(Box::new(AttractRun { live, bot: Bot::new(BotMode::Watchful) }))
+        let bot = Bot::new(live.sim.level(), BotConfig::default());
+        Self::Attract(Box::new(AttractRun { live, bot }))
     }
 
     pub fn render_state(&self) -> RenderState {

@@ -54,6 +54,11 @@ const MAX_EASY_RELIEF: f32 = 32.0;
 /// Metres that the greatest relief gains by [`MAX_HARDNESS`].
 const RELIEF_GAIN: f32 = 16.0;
 
+/// Where each traffic car starts and ends, as fractions of the main road's points.
+const TRAFFIC: [(f32, f32); 3] = [(0.55, 0.06), (0.9, 0.3), (0.25, 0.95)];
+/// The most by which each start differs from that.
+const TRAFFIC_SCATTER: f32 = 0.06;
+
 const TOWNS: [&str; 8] =
     ["Sörby", "Åkra", "Lindö", "Hallen", "Näset", "Vindeln", "Björna", "Ramsele"];
 
@@ -73,6 +78,7 @@ pub fn level(seed: Seed, hardness: u32) -> String {
     write_stretches(&mut writer, &stretches, capped);
     writer.begin_stretch();
     let goal = write_goal_village(&mut writer);
+    write_traffic(&mut writer);
 
     let severity = capped as f32 / MAX_HARDNESS as f32;
     let visibility = (CLEAR_VISIBILITY - VISIBILITY_LOSS * severity) * writer.between(0.85, 1.15);
@@ -135,10 +141,31 @@ fn write_stretches(writer: &mut LevelWriter, stretches: &[Stretch], hardness: u3
         }
         let mut pursuer = None;
         if ambushes_left > 0 && stretch.has_side_road() {
-            pursuer = Some(random_pursuer_kind(writer, hardness));
+            // One of several waits for the player to pass, and then follows like traffic.
+            let is_mimic = ambushes_left == 2;
+            pursuer = Some(if is_mimic { "mimic" } else { random_pursuer_kind(writer, hardness) });
             ambushes_left -= 1;
         }
         stretch.write(writer, pursuer);
+    }
+}
+
+/// Writes the cars that come the other way, and those that the player catches up with.
+fn write_traffic(writer: &mut LevelWriter) {
+    writer.comment("Ordinary traffic, both ways.");
+    for (number, (start, end)) in (1..).zip(TRAFFIC) {
+        let start = start + writer.between(-TRAFFIC_SCATTER, TRAFFIC_SCATTER);
+        let keys = [
+            format!("name = \"traffic {number}\""),
+            format!("car = {:?}", writer.pick(&["saloon", "saloon", "van"])),
+            format!(
+                "route = [{}, {}]",
+                toml_pair(writer.on_main_road(start)),
+                toml_pair(writer.on_main_road(end))
+            ),
+            format!("speed_kmh = {:.0}", writer.between(55.0, 75.0)),
+        ];
+        writer.table("traffic", keys);
     }
 }
 

@@ -15,16 +15,24 @@ pub enum Stretch {
     Fork,
     Farm,
     Hamlet,
+    TimberTrack,
+    Pond,
 }
 
 impl Stretch {
-    /// Chooses `count` stretches: easy bends first, and then shuffled sets of all the kinds, so
-    /// that every level has every kind.
+    /// Chooses `count` stretches: easy bends first, and then shuffled sets of the other kinds, so
+    /// that none comes twice before each has come once.
     pub fn shuffled(writer: &mut LevelWriter, count: usize) -> Vec<Self> {
         let mut chosen = vec![Self::Bends];
         while chosen.len() < count {
-            let mut unused =
-                vec![Self::Bends, Self::Hairpins, Self::Fork, Self::Farm, Self::Hamlet];
+            let mut unused = vec![
+                Self::Hairpins,
+                Self::Fork,
+                Self::Farm,
+                Self::Hamlet,
+                Self::TimberTrack,
+                Self::Pond,
+            ];
             while !unused.is_empty() {
                 chosen.push(unused.swap_remove(writer.random_index(unused.len())));
             }
@@ -47,6 +55,8 @@ impl Stretch {
             Self::Fork => fork(writer, pursuer),
             Self::Farm => farm(writer, pursuer),
             Self::Hamlet => hamlet(writer, pursuer),
+            Self::TimberTrack => timber_track(writer),
+            Self::Pond => pond(writer),
         }
     }
 }
@@ -115,6 +125,54 @@ fn fork(writer: &mut LevelWriter, pursuer: Option<&str>) {
         writer.table("pursuer", [format!("kind = {kind:?}"), writer.at_key(apex), patrol]);
     }
     writer.forest(0.0, STRETCH_LENGTH);
+}
+
+fn timber_track(writer: &mut LevelWriter) {
+    writer.comment("A blind bend, and just round it a timber track that loops back. A dark car can hide behind the logs.");
+    let apex = writer.between(55.0, 70.0);
+    let turn_off = (apex - 22.0, 200.0);
+    let rejoin = (5.0, 350.0);
+    writer.main_road(&[
+        (0.0, 40.0),
+        (25.0, 95.0),
+        (apex, 150.0),
+        turn_off,
+        (8.0, 265.0),
+        rejoin,
+        (5.0, STRETCH_LENGTH),
+    ]);
+    let yard = (apex + 12.0, 262.0);
+    writer.track(
+        &[turn_off, (apex - 14.0, 222.0), yard, (apex - 5.0, 310.0), (28.0, 332.0), rejoin],
+        "gravel",
+    );
+    writer.prop("logs", (yard.0 - 13.0, yard.1), 0.0, None);
+    writer.prop("logs", (yard.0 + 11.0, yard.1 - 6.0), 20.0, None);
+    writer.sign((apex - 11.0, 197.0), "TIMBER");
+    writer.forest(0.0, STRETCH_LENGTH);
+}
+
+fn pond(writer: &mut LevelWriter) {
+    writer.comment("A fenced bend, with a deep pond on its outside.");
+    let apex = writer.between(45.0, 65.0);
+    writer.main_road(&[
+        (0.0, 50.0),
+        (apex * 0.5, 130.0),
+        (apex, 205.0),
+        (apex * 0.6, 285.0),
+        (15.0, 355.0),
+        (15.0, STRETCH_LENGTH),
+    ]);
+    let shore =
+        [(11.0, 180.0), (38.0, 185.0), (48.0, 220.0), (30.0, 262.0), (2.0, 262.0), (11.0, 220.0)];
+    let area = writer.points_key("area", &shore.map(|(across, north)| (apex + across, north)));
+    writer.table("pool", [area, "depth = 2.5".into()]);
+    for post in 0..14_u8 {
+        let north = 184.0 + 3.0 * f32::from(post);
+        writer.prop("fence", (apex + 8.0, north), 0.0, None);
+    }
+    writer.forest(0.0, 165.0);
+    writer.forest(275.0, STRETCH_LENGTH);
 }
 
 fn farm(writer: &mut LevelWriter, pursuer: Option<&str>) {

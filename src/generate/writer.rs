@@ -136,6 +136,11 @@ impl LevelWriter {
         self.main_road.extend(self.all_to_world(points));
     }
 
+    /// The point of the main road so far that is this fraction of the way through its list.
+    pub fn on_main_road(&self, fraction: f32) -> Place {
+        self.main_road[(fraction * (self.main_road.len() - 1) as f32).round() as usize]
+    }
+
     /// Writes a narrow side road.
     pub fn track(&mut self, points: &[LocalPoint], surface: &str) {
         let points = self.points_key("points", points);

@@ -7,7 +7,7 @@ use bevy::math::{Rect, Vec2};
 
 use super::{
     FileKind, Ground, Level, Pool, Pursuer, Roads, Role, SpawnPoint, SurfaceId, SurfaceKind,
-    VehicleId, audit,
+    Traffic, VehicleId, audit,
     catalog::Catalog,
     hills::Hills,
     limits,
@@ -18,7 +18,7 @@ use super::{
     spec::{CarSpec, LevelFile, MAX_TERRAIN_SIZE, Markings, PursuerSpec, StartMode},
 };
 use crate::files::{Problem, Problems, Source};
-use crate::units::{Heading, Place, Seed};
+use crate::units::{Heading, KMH_PER_MPS, Place, Seed};
 
 /// Metres of land round the roads, where the file gives no size for the terrain.
 const DEFAULT_MARGIN: f32 = 150.0;
@@ -125,6 +125,7 @@ fn build(catalog: &mut Catalog, loaded: &LoadedFile, seed: Option<Seed>) -> Opti
     Some(Level {
         player: player_spawn(&file, names.car, &roads),
         pursuers: pursuers(&file, names.pursuers, &roads),
+        traffic: traffic(&file, names.traffic, &roads),
         seed,
         ground,
         roads,
@@ -229,4 +230,21 @@ fn pursuers(
         });
     }
     pursuers
+}
+
+/// `cars` has the car of each `[[traffic]]`. One whose route is too short has been reported, and is
+/// left out.
+fn traffic(file: &LevelFile, cars: Vec<Arc<CarSpec>>, roads: &Roads) -> Vec<Traffic> {
+    let mut traffic = Vec::new();
+    for (entry, car) in file.traffic.iter().zip(cars) {
+        let [at, next, ..] = entry.route[..] else { continue };
+        let id = VehicleId((1 + file.pursuer.len() + traffic.len()) as u16);
+        let heading = default_heading(roads, at, next);
+        traffic.push(Traffic {
+            spawn: SpawnPoint { id, role: Role::Traffic, car, at, heading },
+            route: entry.route[1..].to_vec(),
+            speed: entry.speed_kmh / KMH_PER_MPS,
+        });
+    }
+    traffic
 }

@@ -302,6 +302,12 @@ impl<'a> Catalog<'a> {
                 let model =
                     spec.model.as_ref().and_then(|path| self.model(path, file.at("/model")));
                 let car = spec.car.as_ref().and_then(|name| self.car(name, file.at("/car")));
+                let is_only_parts =
+                    spec.model.is_none() && spec.car.is_none() && spec.wires.is_empty();
+                if spec.breaks.is_some() && !is_only_parts {
+                    let message = "a prop with a `model`, a `car` or `wires` cannot break";
+                    file.report("/breaks", message, "leave `breaks` out", &mut self.problems);
+                }
                 self.add_prop_kind(
                     PropKind { name: key.stem().to_owned(), spec, model, car },
                     file.at(""),

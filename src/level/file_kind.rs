@@ -11,8 +11,8 @@ use crate::files::{MAX_RECOVERY_BYTES, built_in_names, read_text, schema};
 
 /// The keys that mark a scenario, listed here because its type is in `replay`, which this module
 /// may not import. Its other two keys are left out because the settings file has them too.
-const SCENARIO_KEYS: [&str; 8] =
-    ["format", "level", "seconds", "driver", "seed", "seeds", "input", "expect"];
+const SCENARIO_KEYS: [&str; 9] =
+    ["format", "level", "seconds", "driver", "bot", "seed", "seeds", "input", "expect"];
 
 // A file scores points as a kind for each top-level key that the kind has, for being in the kind's
 // folder, and for a `base` that names a built-in asset of that kind.

@@ -37,6 +37,8 @@ pub(super) struct ResolvedNames<'f> {
     /// The player's car.
     pub car: Arc<CarSpec>,
     pub pursuers: Vec<(PursuerSpec, Arc<CarSpec>)>,
+    /// Each traffic entry's car.
+    pub traffic: Vec<Arc<CarSpec>>,
     /// Each prop entry's kind and layout, or `None` if the entry has an error.
     pub props: Vec<Option<(PropKindId, PropLayout<'f>)>>,
     /// Each prop entry's group, if it has a `name`.
@@ -87,7 +89,10 @@ impl NameResolver<'_, '_> {
             .map(|(i, it)| self.resolve_surface(&it.surface, &format!("/patch/{i}/surface")))
             .collect();
         let trees = self.resolve_trees(file);
-        let car = self.resolve_player_car(file);
+        let car = self.resolve_car(file.player.car.as_deref(), "/player/car");
+        let traffic: Vec<_> = (file.traffic.iter().enumerate())
+            .map(|(i, it)| self.resolve_car(it.car.as_deref(), &format!("/traffic/{i}/car")))
+            .collect();
         let pursuers = self.resolve_pursuers(file);
         let roads = NameIndex::of("road", file.road.iter().map(|it| &it.name));
         let props =
@@ -107,6 +112,7 @@ impl NameResolver<'_, '_> {
             trees,
             car: car?,
             pursuers: pursuers?,
+            traffic: traffic.into_iter().collect::<Option<_>>()?,
             props,
             groups,
             hidden,
@@ -124,9 +130,8 @@ impl NameResolver<'_, '_> {
             .collect()
     }
 
-    fn resolve_player_car(&mut self, file: &LevelFile) -> Option<Arc<CarSpec>> {
-        let name = file.player.car.as_deref().unwrap_or("saloon");
-        let found = self.catalog.car(name, self.level_file.at("/player/car"));
+    fn resolve_car(&mut self, name: Option<&str>, path: &str) -> Option<Arc<CarSpec>> {
+        let found = self.catalog.car(name.unwrap_or("saloon"), self.level_file.at(path));
         found.or_else(|| self.catalog.car_file(&FileKey::built_in("cars/saloon.toml")))
     }
 

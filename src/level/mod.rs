@@ -25,6 +25,7 @@ mod scenery;
 mod spatial_query;
 pub mod spec;
 mod vehicle;
+mod vehicle_names;
 
 use bevy::math::Rect;
 
@@ -40,9 +41,11 @@ pub use obstacles::{GroupId, HiddenGroups, Obstacle, Obstacles};
 pub use pool::Pool;
 pub use roads::{Link, LinkKind, NODE_SPACING, Node, NodeId, Road, Roads};
 pub use scenery::{Appearance, PlacedProp};
-pub use spatial_query::{SpatialQuery, WheelContact};
+pub use spatial_query::{DROWNING_DEPTH, SpatialQuery, WheelContact};
 use spec::{CarSpec, LevelFile, PropEntry};
-pub use vehicle::{Pursuer, Role, SpawnPoint, VehicleId};
+pub use vehicle::{Pursuer, Role, SpawnPoint, Traffic, VehicleId};
+
+pub use vehicle_names::UnknownVehicle;
 
 use crate::units::Seed;
 
@@ -73,6 +76,7 @@ pub struct Level {
     pub obstacles: Obstacles,
     pub player: SpawnPoint,
     pub pursuers: Vec<Pursuer>,
+    pub traffic: Vec<Traffic>,
     /// One for each of the file's triggers.
     pub trigger_effects: Vec<TriggerEffects>,
     /// The group of each `[[prop]]`. Only those with a name have one.
@@ -109,9 +113,11 @@ impl Level {
         placed.entry.and_then(|index| self.prop_groups[index as usize])
     }
 
-    /// The player's spawn point, and then each pursuer's.
+    /// The player's spawn point, then each pursuer's, and then each traffic car's.
     pub fn spawns(&self) -> impl Iterator<Item = &SpawnPoint> {
-        [&self.player].into_iter().chain(self.pursuers.iter().map(|pursuer| &pursuer.spawn))
+        let pursuers = self.pursuers.iter().map(|pursuer| &pursuer.spawn);
+        let traffic = self.traffic.iter().map(|traffic| &traffic.spawn);
+        [&self.player].into_iter().chain(pursuers).chain(traffic)
     }
 
     /// The pursuer with this id, which must be one of this level's.
@@ -121,7 +127,22 @@ impl Level {
 
     /// The car of the vehicle with this id, which must be one of this level's.
     pub fn car(&self, id: VehicleId) -> &CarSpec {
-        if id == VehicleId::PLAYER { &self.player.car } else { &self.pursuer(id).spawn.car }
+        match id.index().checked_sub(1 + self.pursuers.len()) {
+            Some(index) => &self.traffic[index].spawn.car,
+            None if id == VehicleId::PLAYER => &self.player.car,
+            None => &self.pursuer(id).spawn.car,
+        }
+    }
+
+    /// Takes out the pursuers and the traffic, and leaves the player alone on the roads.
+    pub fn remove_other_vehicles(&mut self) {
+        self.pursuers.clear();
+        self.traffic.clear();
+        self.file.pursuer.clear();
+        self.file.traffic.clear();
+        for effects in &mut self.trigger_effects {
+            effects.wake.clear();
+        }
     }
 
     /// The part of the map that can be driven on.
@@ -135,6 +156,7 @@ impl Level {
             ground: &self.ground,
             roads: &self.roads,
             obstacles: &self.obstacles,
+            pools: &self.pools,
             hidden,
         }
     }

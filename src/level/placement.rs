@@ -109,8 +109,9 @@ impl SceneryPlacer<'_> {
 
     /// Whether a tree or scattered prop may stand here, clear of roads, pools and cars' starts.
     fn is_free(&self, at: Place) -> bool {
-        let mut starts =
-            self.file.pursuer.iter().map(|pursuer| pursuer.at).chain([self.file.player.at]);
+        let pursuers = self.file.pursuer.iter().map(|pursuer| pursuer.at);
+        let traffic = self.file.traffic.iter().filter_map(|traffic| traffic.route.first().copied());
+        let mut starts = pursuers.chain(traffic).chain([self.file.player.at]);
         self.ground.bounds.contains(at)
             && self.ground.verge(self.roads, at) > ROAD_CLEARANCE
             && starts.all(|start| start.distance_squared(at) > START_CLEARANCE * START_CLEARANCE)

@@ -148,13 +148,26 @@ impl PlacedProp {
         }
     }
 
+    /// The box round all of its parts, solid or not.
+    pub fn bounding_box(&self, kind: &PropKind) -> Obstacle {
+        let mut min = Vec3::ZERO;
+        let mut max = Vec3::ZERO;
+        for part in &kind.spec.part {
+            let half_size = Mat3::from_quat(part.rotation()).abs() * part.size / 2.0;
+            min = min.min(part.at - half_size);
+            max = max.max(part.at + half_size);
+        }
+        PropCollider::aligned_box(min.midpoint(max), max - min).to_obstacle(self, None)
+    }
+
     /// The boxes and posts that a car collides with: for its solid parts, its model and its car.
     pub fn obstacles(
         &self,
         kind: &PropKind,
         group: Option<GroupId>,
     ) -> impl Iterator<Item = Obstacle> {
-        let parts = kind.spec.part.iter().filter(|part| part.solid).map(PropCollider::of_part);
+        let is_solid = |part: &&PropPart| part.solid && kind.spec.breaks.is_none();
+        let parts = kind.spec.part.iter().filter(is_solid).map(PropCollider::of_part);
         let meshes = (kind.model.iter().filter(|_| kind.spec.solid))
             .flat_map(|model| &model.boxes)
             .map(|[min, max]| PropCollider::aligned_box(min.midpoint(*max), max - min));

@@ -9,6 +9,7 @@ use super::{
     catalog::SurfaceId,
     ground::Ground,
     obstacles::{HiddenGroups, Obstacle, Obstacles},
+    pool::Pool,
     roads::Roads,
     spec::CarSpec,
 };
@@ -18,12 +19,16 @@ use crate::units::{Heading, Place, place, world};
 const BODY_BOTTOM: f32 = 0.2;
 const BODY_TOP: f32 = 1.6;
 
+/// Metres of water in which a car drowns.
+pub const DROWNING_DEPTH: f32 = 0.9;
+
 /// The level, with some groups of props hidden. [`Level::query`](super::Level::query) makes one.
 #[derive(Clone, Copy)]
 pub struct SpatialQuery<'a> {
     pub(super) ground: &'a Ground,
     pub(super) roads: &'a Roads,
     pub(super) obstacles: &'a Obstacles,
+    pub(super) pools: &'a [Pool],
     pub(super) hidden: HiddenGroups,
 }
 
@@ -78,6 +83,17 @@ impl<'a> SpatialQuery<'a> {
     /// The height of the surface that a car would stand on.
     pub fn floor_height(self, at: Place) -> f32 {
         self.ground.height(at)
+    }
+
+    /// The height of the surface of the water that covers a place, if any does.
+    pub fn water_level(self, at: Place) -> Option<f32> {
+        let covers = |pool: &&Pool| pool.bounds.contains(at) && pool.area.contains(at);
+        self.pools.iter().filter(covers).map(|pool| pool.height_at(at)).reduce(f32::max)
+    }
+
+    /// Whether water here is deep enough to drown a car that stands on the bed.
+    pub fn is_deep_water(self, at: Place) -> bool {
+        self.water_level(at).is_some_and(|level| level - self.floor_height(at) > DROWNING_DEPTH)
     }
 
     /// Metres to the nearest road's edge, negative on the road. Far from any road it is capped.

@@ -9,6 +9,7 @@ use crate::units::{Heading, Place};
 
 /// Identifies one of a level's vehicles for a whole run, even while it is out of the run.
 /// The player's is 0, and pursuers count from 1 in the level's order, as scenarios count them.
+/// Traffic comes after them.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -40,6 +41,7 @@ pub enum Role {
     #[default]
     Player,
     Pursuer,
+    Traffic,
 }
 
 /// A vehicle, and where the level starts it.
@@ -60,4 +62,14 @@ pub struct Pursuer {
     pub start_mode: StartMode,
     /// The waypoints of its patrol, if it has one.
     pub patrol: Vec<Place>,
+}
+
+/// One `[[traffic]]` of the level file, with its car loaded.
+#[derive(Clone, Debug)]
+pub struct Traffic {
+    pub spawn: SpawnPoint,
+    /// The places that it drives through, after the one where it starts.
+    pub route: Vec<Place>,
+    /// Metres a second.
+    pub speed: f32,
 }

@@ -212,6 +212,14 @@ impl<'a> MapPainter<'a> {
             };
             self.label(entry.at, &text, palette::PURSUER);
         }
+        for (traffic, entry) in level.traffic.iter().zip(&level.file.traffic) {
+            self.arrow(&traffic.spawn, palette::TRAFFIC);
+            self.label(
+                traffic.spawn.at,
+                entry.name.as_deref().unwrap_or("traffic"),
+                palette::TRAFFIC,
+            );
+        }
         let goal = level.file.goal;
         self.ring(goal.at, goal.radius, Style::Solid(2.0), palette::GOAL);
         self.label(goal.at, "goal", palette::GOAL);

@@ -7,6 +7,7 @@ pub const TEXT: Rgba = Rgba::opaque(0xc9cfd8);
 pub const FAINT_TEXT: Rgba = Rgba::opaque(0x7d8796);
 pub const PLAYER: Rgba = Rgba::opaque(0xffe3a8);
 pub const PURSUER: Rgba = Rgba::opaque(0xff5a48);
+pub const TRAFFIC: Rgba = Rgba::opaque(0xe6e9ee);
 pub const GOAL: Rgba = Rgba::opaque(0x6fe8a0);
 pub const CHECKPOINT: Rgba = Rgba::opaque(0x6cc4ff);
 pub const TRIGGER: Rgba = Rgba::opaque(0xc99bff);

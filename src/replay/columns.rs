@@ -4,8 +4,8 @@
 use std::fmt;
 
 use crate::{
-    level::spec::Beams,
-    sim::{AiState, Ignition, Outcome, Snapshot},
+    level::{VehicleId, spec::Beams},
+    sim::{AiState, HuntPhase, Ignition, Outcome, Snapshot, VehicleState},
     units::KMH_PER_MPS,
 };
 
@@ -46,10 +46,19 @@ pub struct Column {
     pub name: &'static str,
     /// The values of a column that holds words. It is empty for a numeric column.
     pub words: &'static [&'static str],
-    pub read: fn(&Snapshot) -> Cell,
+    read: fn(&Snapshot, &VehicleState) -> Cell,
 }
 
-const fn number(name: &'static str, read: fn(&Snapshot) -> Cell) -> Column {
+impl Column {
+    /// Its value for one car. All but the time are empty for a car that has left the run.
+    pub fn value(&self, snapshot: &Snapshot, car: VehicleId) -> Cell {
+        let is_time = matches!(self.name, "tick" | "seconds");
+        let state = snapshot.vehicles.get(car).or(is_time.then(|| snapshot.player()));
+        state.map_or(Cell::Empty, |state| (self.read)(snapshot, state))
+    }
+}
+
+const fn number(name: &'static str, read: fn(&Snapshot, &VehicleState) -> Cell) -> Column {
     Column { name, words: &[], read }
 }
 
@@ -61,33 +70,33 @@ const OUTCOMES: [&str; 4] = [
 ];
 
 pub const COLUMNS: &[Column] = &[
-    number("tick", |it| Cell::Integer(it.tick.0.into())),
-    number("seconds", |it| Cell::Number(it.tick.seconds())),
-    number("east", |it| Cell::Number(it.player().place().x)),
-    number("north", |it| Cell::Number(it.player().place().y)),
-    number("height", |it| Cell::Number(it.player().position.y)),
+    number("tick", |it, _| Cell::Integer(it.tick.0.into())),
+    number("seconds", |it, _| Cell::Number(it.tick.seconds())),
+    number("east", |_, car| Cell::Number(car.place().x)),
+    number("north", |_, car| Cell::Number(car.place().y)),
+    number("height", |_, car| Cell::Number(car.position.y)),
     // Rounded before it is wrapped, so that a heading just west of north reads 0 and not 360.
-    number("heading", |it| {
-        Cell::Number((it.player().heading().0 * 1000.0).round() / 1000.0 % 360.0)
+    number("heading", |_, car| Cell::Number((car.heading().0 * 1000.0).round() / 1000.0 % 360.0)),
+    number("pitch", |_, car| Cell::Number(car.pitch_and_roll().0)),
+    number("roll", |_, car| Cell::Number(car.pitch_and_roll().1)),
+    number("speed_kmh", |_, car| Cell::Number(car.speed() * KMH_PER_MPS)),
+    number("nearest_pursuer_m", |it, car| {
+        it.nearest_pursuer_to(car).map_or(Cell::Empty, Cell::Number)
     }),
-    number("pitch", |it| Cell::Number(it.player().pitch_and_roll().0)),
-    number("roll", |it| Cell::Number(it.player().pitch_and_roll().1)),
-    number("speed_kmh", |it| Cell::Number(it.player().speed() * KMH_PER_MPS)),
-    number("nearest_pursuer_m", |it| it.nearest_pursuer().map_or(Cell::Empty, Cell::Number)),
-    Column { name: "outcome", words: &OUTCOMES, read: |it| Cell::Word(it.outcome.name()) },
-    number("rpm", |it| Cell::Number(it.player().rpm)),
-    number("gear", |it| Cell::Integer(it.player().gear.into())),
-    number("skid", |it| Cell::Number(it.player().skid)),
-    number("damage", |it| Cell::Number(it.damage)),
-    number("held", |it| Cell::Number(it.caught_progress)),
-    number("chasing", |it| {
+    Column { name: "outcome", words: &OUTCOMES, read: |it, _| Cell::Word(it.outcome.name()) },
+    number("rpm", |_, car| Cell::Number(car.rpm)),
+    number("gear", |_, car| Cell::Integer(car.gear.into())),
+    number("skid", |_, car| Cell::Number(car.skid)),
+    number("damage", |_, car| Cell::Number(car.damage.total)),
+    number("held", |it, _| Cell::Number(it.caught_progress)),
+    number("chasing", |it, _| {
         Cell::Integer(it.pursuers().filter(|car| car.ai_state == AiState::Chasing).count() as i64)
     }),
     Column {
         name: "beams",
         words: &["dipped", "main", "dark"],
-        read: |it| {
-            Cell::Word(match it.player().beams {
+        read: |_, car| {
+            Cell::Word(match car.beams {
                 Beams::Dipped => "dipped",
                 Beams::Main => "main",
                 Beams::Dark => "dark",
@@ -97,14 +106,15 @@ pub const COLUMNS: &[Column] = &[
     Column {
         name: "engine",
         words: &["off", "cranking", "running"],
-        read: |it| {
-            Cell::Word(match it.player().ignition {
+        read: |_, car| {
+            Cell::Word(match car.ignition {
                 Ignition::Off => "off",
                 Ignition::Cranking => "cranking",
                 Ignition::Running => "running",
             })
         },
     },
-    number("visibility", |it| Cell::Number(it.weather.visibility)),
-    number("rain", |it| Cell::Number(it.weather.rain)),
+    number("visibility", |it, _| Cell::Number(it.weather.visibility)),
+    number("rain", |it, _| Cell::Number(it.weather.rain)),
+    Column { name: "hunt", words: &HuntPhase::NAMES, read: |it, _| Cell::Word(it.hunt.name()) },
 ];

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     files::Problem,
     level::VehicleId,
-    sim::{self, Sim, Snapshot},
+    sim::{self, BrokenProps, Sim, Snapshot},
     units::Tick,
 };
 
@@ -95,7 +95,8 @@ impl Recording {
             let events = self.simulate(&mut sim, agreed, keyframe.tick);
             let is_same_run = hash_matches(&sim, keyframe);
             if is_same_run
-                && StoredSnapshot::from_snapshot(sim.snapshot(), sim.level()) == keyframe.frame
+                && StoredSnapshot::from_snapshot(sim.snapshot(), sim.level(), agreed)
+                    == keyframe.frame
                 && events == keyframe.events
             {
                 agreed = keyframe.tick;
@@ -154,7 +155,10 @@ fn hash_matches(sim: &Sim, keyframe: &Keyframe) -> bool {
 /// The car that is furthest from where the keyframe has it, and that distance in metres. If none
 /// has moved by more than [`POSITION_RESOLUTION`], this is the player's car and zero.
 fn most_displaced_car(sim: &Sim, keyframe: &Keyframe) -> (VehicleId, f32) {
-    let recorded = keyframe.frame.to_snapshot(keyframe.tick, sim.level()).unwrap_or_default();
+    let recorded = keyframe
+        .frame
+        .to_snapshot(keyframe.tick, sim.level(), BrokenProps::default())
+        .unwrap_or_default();
     let mut car = VehicleId::PLAYER;
     let mut metres = 0.0;
     for stored in recorded.vehicles.iter() {

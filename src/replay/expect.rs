@@ -57,6 +57,8 @@ pub struct Expect {
     pub event: Option<EventKind>,
     /// How often the event happens. Left out, once or more.
     pub count: Option<Amount>,
+    /// The name of the pursuer or traffic car whose columns these are. Left out, the player's.
+    pub car: Option<String>,
     /// The name of the mirror that `shows` or `hides` a pursuer.
     pub mirror: Option<String>,
     /// A pursuer, counted from 1, of which a lit headlamp is in the mirror.
@@ -108,21 +110,32 @@ impl Expect {
 
     /// The columns, `shows` and `hides` that do not hold in this snapshot.
     pub(super) fn mismatches(&self, level: &Level, snapshot: &Snapshot) -> Vec<Mismatch> {
-        let mut mismatches: Vec<_> =
-            COLUMNS.iter().filter_map(|column| self.column_mismatch(column, snapshot)).collect();
+        let car = self.car.as_ref().and_then(|name| level.find_vehicle(name).ok());
+        let mismatch =
+            |column| self.column_mismatch(column, snapshot, car.unwrap_or(VehicleId::PLAYER));
+        let mut mismatches: Vec<_> = COLUMNS.iter().filter_map(mismatch).collect();
         mismatches.extend(self.mirror_mismatches(level, snapshot));
         mismatches
     }
 
-    fn column_mismatch(&self, column: &Column, snapshot: &Snapshot) -> Option<Mismatch> {
+    fn column_mismatch(
+        &self,
+        column: &Column,
+        snapshot: &Snapshot,
+        car: VehicleId,
+    ) -> Option<Mismatch> {
         let value = self.columns.get(column.name)?;
-        let cell = (column.read)(snapshot);
+        let cell = column.value(snapshot, car);
         if value.matches(column, cell) {
             return None;
         }
         let expected = match value {
             ExpectedValue::Word(word) => format!("{} to be {word}", column.name),
             ExpectedValue::Amount(amount) => format!("{} to be {amount}", column.name),
+        };
+        let expected = match &self.car {
+            Some(name) => format!("{name}'s {expected}"),
+            None => expected,
         };
         let actual =
             if cell == Cell::Empty { "it was empty".into() } else { format!("it was {cell}") };

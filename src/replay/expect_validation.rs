@@ -72,6 +72,13 @@ impl Expect {
             let help = "move the other keys to another";
             reject("event", "an event needs an [[expect]] of its own", help);
         }
+        if self.car.is_some() && self.columns.is_empty() {
+            reject(
+                "car",
+                "nothing is expected of this car",
+                "add a trace column, such as `speed_kmh`",
+            );
+        }
         if self.count.is_some() && !has_event {
             reject("count", "there is no event to count", "add `event`");
         }
@@ -104,8 +111,11 @@ impl Expect {
         errors
     }
 
-    /// Returns a mistake if the table names a mirror or a pursuer that the level does not have.
+    /// Returns a mistake if the table names a car, a mirror or a pursuer that the level does not have.
     pub(super) fn validate_against(&self, level: &Level) -> Option<InvalidKey<'_>> {
+        if let Some(Err(error)) = self.car.as_ref().map(|name| level.find_vehicle(name)) {
+            return Some(InvalidKey::new("car", error.message, error.help));
+        }
         let name = self.mirror.as_ref()?;
         if self.mirror_index(level).is_none() {
             let help = did_you_mean(

@@ -18,6 +18,7 @@ mod screenshot;
 mod script;
 mod stored_event;
 mod stored_snapshot;
+mod stored_vehicle;
 mod summary;
 pub mod trace;
 mod trail;

@@ -7,7 +7,7 @@ use super::{stored_event::StoredEvent, stored_snapshot::StoredSnapshot};
 use crate::files::Bundle;
 use crate::{
     level::Level,
-    sim::{self, Controls, Difficulty, Sim},
+    sim::{self, BrokenProps, Controls, Difficulty, Sim},
     units::{Heading, Place, Seed, Tick},
 };
 
@@ -60,7 +60,7 @@ impl Keyframe {
             Some("the hash is not 16 hexadecimal digits")
         } else if !self.events.iter().all(in_span) || !self.events.is_sorted_by_key(|it| it.tick) {
             Some("an event is out of order, or outside this keyframe's ticks")
-        } else if self.frame.to_snapshot(self.tick, level).is_none() {
+        } else if self.frame.to_snapshot(self.tick, level, BrokenProps::default()).is_none() {
             Some("the snapshot does not fit the level")
         } else {
             None
@@ -85,6 +85,7 @@ fn to_json_line(value: &impl Serialize) -> String {
 pub struct Recorder {
     /// The last tick that was recorded.
     last_tick: Tick,
+    last_keyframe: Tick,
     /// The controls and events since the last keyframe.
     controls: Vec<(u16, Controls)>,
     events: Vec<StoredEvent>,
@@ -134,11 +135,12 @@ impl Recorder {
     fn take_keyframe_line(&mut self, sim: &Sim, end: bool) -> String {
         let controls = std::mem::take(&mut self.controls);
         let events = std::mem::take(&mut self.events);
+        let previous = std::mem::replace(&mut self.last_keyframe, sim.snapshot().tick);
         to_json_line(&Keyframe {
             tick: sim.snapshot().tick,
             controls,
             hash: hash_text(sim),
-            frame: StoredSnapshot::from_snapshot(sim.snapshot(), sim.level()),
+            frame: StoredSnapshot::from_snapshot(sim.snapshot(), sim.level(), previous),
             events,
             end,
         })

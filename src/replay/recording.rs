@@ -7,7 +7,7 @@ use crate::files::{Problem, Problems, Source};
 use crate::{
     disk::read_limited,
     level::Level,
-    sim::{Controls, Event, Outcome, PreparedLevel, RunConfig, Snapshot},
+    sim::{BrokenProps, Controls, Event, Outcome, PreparedLevel, RunConfig, Snapshot},
     units::Tick,
 };
 
@@ -166,8 +166,12 @@ impl Recording {
 
     /// The stored snapshots, in order.
     pub fn snapshots(&self) -> impl Iterator<Item = Snapshot> {
-        self.keyframes
-            .iter()
-            .filter_map(|(_, it)| it.frame.to_snapshot(it.tick, &self.prepared.level))
+        let mut broken = BrokenProps::default();
+        self.keyframes.iter().filter_map(move |(_, keyframe)| {
+            let snapshot =
+                keyframe.frame.to_snapshot(keyframe.tick, &self.prepared.level, broken.clone())?;
+            broken.clone_from(&snapshot.broken);
+            Some(snapshot)
+        })
     }
 }

@@ -6,12 +6,12 @@ use std::{path::Path, sync::Arc};
 use super::{
     Playback, Recorder, Recording, Scenario,
     playback::TickSource,
-    script::{DriverKind, Input, Script},
+    script::{Input, Script},
 };
 use crate::{
     files::{Problem, Problems, Source},
     level::Level,
-    sim::{Bot, BotMode, Controls, PreparedLevel, RunConfig, Sim, Snapshot},
+    sim::{Bot, BotConfig, Controls, PreparedLevel, RunConfig, Sim, Snapshot},
     units::{Seed, Tick},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 #[derive(Clone)]
 enum RunDriver {
     /// A scenario's inputs, which override the bot if there is one.
-    Scripted { driver: DriverKind, inputs: Vec<Input> },
+    Scripted { bot: Option<BotConfig>, inputs: Vec<Input> },
     /// The controls of each tick.
     Recorded(Arc<[Controls]>),
     /// A recording that the current simulation diverges from, so its snapshots are shown instead.
@@ -68,7 +68,7 @@ impl Run {
     pub fn from_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {
         let inputs = &scenario.file.input;
         let run_driver = match &scenario.recorded_controls {
-            None => RunDriver::Scripted { driver: scenario.file.driver, inputs: inputs.clone() },
+            None => RunDriver::Scripted { bot: scenario.bot(), inputs: inputs.clone() },
             Some(recorded) => {
                 let mut script = Script::new(inputs);
                 let ticks = (0..).map(Tick).zip(recorded.iter());
@@ -99,13 +99,12 @@ impl Run {
     }
 
     /// A run in which the bot drives until `end`.
-    pub fn with_bot(prepared: Arc<PreparedLevel>, bot_mode: BotMode, end: Tick) -> Self {
-        let driver = if bot_mode == BotMode::Blind { DriverKind::Blind } else { DriverKind::Bot };
+    pub fn with_bot(prepared: Arc<PreparedLevel>, bot: BotConfig, end: Tick) -> Self {
         Self {
             prepared,
             config: RunConfig::default(),
             end,
-            run_driver: RunDriver::Scripted { driver, inputs: Vec::new() },
+            run_driver: RunDriver::Scripted { bot: Some(bot), inputs: Vec::new() },
             notes: Vec::new(),
         }
     }
@@ -118,12 +117,8 @@ impl Run {
     pub fn play(&self) -> Playback {
         let sim = Sim::new(self.prepared.clone(), self.config);
         let source = match &self.run_driver {
-            RunDriver::Scripted { driver, inputs } => TickSource::Script {
-                bot: match driver {
-                    DriverKind::Script => None,
-                    DriverKind::Bot => Some(Box::new(Bot::new(BotMode::Watchful))),
-                    DriverKind::Blind => Some(Box::new(Bot::new(BotMode::Blind))),
-                },
+            RunDriver::Scripted { bot, inputs } => TickSource::Script {
+                bot: bot.clone().map(|config| Box::new(Bot::new(self.level(), config))),
                 script: Script::new(inputs),
             },
             RunDriver::Recorded(controls) => TickSource::Controls(controls.clone()),

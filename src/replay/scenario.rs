@@ -17,7 +17,7 @@ use super::{
 use crate::files::{Document, Format, Problem, Problems, Source, portable_path, read_text};
 use crate::{
     level::{FileKind, Level},
-    sim::{Controls, Difficulty, PreparedLevel, RunConfig},
+    sim::{BotConfig, Controls, Difficulty, PreparedLevel, RunConfig, Stop},
     units::{Heading, Place, Seed, Tick},
 };
 
@@ -36,6 +36,8 @@ pub struct ScenarioFile {
     pub seconds: f32,
     #[serde(default)]
     pub driver: DriverKind,
+    /// How the bot drives, if `driver` is "bot" or "blind".
+    pub bot: Option<BotConfig>,
     /// A recording whose controls drive the car. Its seed and difficulty are used too, unless
     /// this file has its own.
     pub controls: Option<String>,
@@ -130,6 +132,16 @@ impl Scenario {
                 self.document.problem("/driver", "a bot and a recording cannot both drive");
             problems.push(problem.help("keep `driver` or `controls`"));
         }
+        if self.file.bot.is_some() && self.file.driver == DriverKind::Script {
+            let problem = self.document.problem("/bot", "no bot drives in this scenario");
+            problems.push(problem.help("add `driver = \"bot\"` above the first table"));
+        }
+        let lists_senses = (self.document.value.pointer("/bot/senses"))
+            .is_some_and(|senses| senses.as_array().is_some_and(|list| !list.is_empty()));
+        if lists_senses && self.file.driver == DriverKind::Blind {
+            let problem = self.document.problem("/bot/senses", "a blind bot has no senses");
+            problems.push(problem.help("use `driver = \"bot\"`, or leave `senses` out"));
+        }
         if let Some([first, last]) = self.file.seeds
             && (self.file.seed.is_some()
                 || last.0.checked_sub(first.0).is_none_or(|span| span >= MAX_SEEDS))
@@ -187,6 +199,16 @@ impl Scenario {
         Tick::nearest(self.file.seconds).min(Tick(recorded_ticks))
     }
 
+    /// How the bot drives, if one does.
+    pub(super) fn bot(&self) -> Option<BotConfig> {
+        let config = self.file.bot.clone().unwrap_or_default();
+        match self.file.driver {
+            DriverKind::Script => None,
+            DriverKind::Bot => Some(config),
+            DriverKind::Blind => Some(BotConfig { senses: Vec::new(), ..config }),
+        }
+    }
+
     pub(super) fn config(&self) -> RunConfig {
         RunConfig { difficulty: self.file.difficulty, start_override: self.start_override }
     }
@@ -223,6 +245,16 @@ impl Scenario {
             let message = "this recording starts the car off the level's map";
             let help = "it began at a hot reload of a larger level; record the run again";
             problems.push(self.document.problem("/controls", message).help(help));
+        }
+        for (index, via) in self.file.bot.iter().flat_map(|bot| &bot.via).enumerate() {
+            if !level.bounds().contains(Stop::from(*via).at) {
+                let problem = self
+                    .document
+                    .problem(&format!("/bot/via/{index}"), "this place is off the map");
+                problems.push(
+                    problem.help("a place is [east, north], in metres from the map's middle"),
+                );
+            }
         }
         for (index, expect) in self.file.expect.iter().enumerate() {
             if let Some(error) = expect.validate_against(&level) {

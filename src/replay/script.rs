@@ -16,7 +16,7 @@ pub enum DriverKind {
     Script,
     /// Drives to the goal by itself, watching its mirrors.
     Bot,
-    /// The same bot with no rear view.
+    /// The same bot with no sense of what is behind it.
     Blind,
 }
 

@@ -22,12 +22,13 @@ impl From<&Event> for StoredEvent {
             EventData::Spotted { by }
             | EventData::Signal { by }
             | EventData::Foiled { by }
-            | EventData::Struck { by } => by.0,
+            | EventData::Struck { by }
+            | EventData::PursuerWrecked { pursuer: by } => by.0,
             EventData::Hit { speed_change } => speed_change,
             EventData::MirrorBroken { mirror: index }
             | EventData::Checkpoint { index }
             | EventData::Trigger { index } => index as u16,
-            EventData::Lost | EventData::Edge | EventData::Recovered => 0,
+            EventData::Lost | EventData::Edge | EventData::Recovered | EventData::PropBroken => 0,
         };
         Self { tick: event.tick, kind: event.kind(), detail }
     }
@@ -47,6 +48,8 @@ impl From<&StoredEvent> for Event {
             EventKind::Trigger => EventData::Trigger { index: detail.into() },
             EventKind::Edge => EventData::Edge,
             EventKind::Recovered => EventData::Recovered,
+            EventKind::PursuerWrecked => EventData::PursuerWrecked { pursuer: VehicleId(detail) },
+            EventKind::PropBroken => EventData::PropBroken,
         };
         Self { tick, data }
     }

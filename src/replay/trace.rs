@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::{Playback, columns::COLUMNS};
+use crate::level::VehicleId;
 
-/// Writes a header, a row for the initial state, and a row for each tick.
-pub fn write(mut playback: Playback, out: impl Write) -> std::io::Result<()> {
+/// Writes a header, a row for the initial state, and a row for each tick, all for one car.
+pub fn write(mut playback: Playback, car: VehicleId, out: impl Write) -> std::io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let to_io_error = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -15,7 +16,7 @@ pub fn write(mut playback: Playback, out: impl Write) -> std::io::Result<()> {
     loop {
         table
             .write_record(
-                COLUMNS.iter().map(|column| (column.read)(playback.snapshot()).to_string()),
+                COLUMNS.iter().map(|column| column.value(playback.snapshot(), car).to_string()),
             )
             .map_err(to_io_error)?;
         if !playback.advance() {

@@ -8,6 +8,7 @@ use bevy_rapier3d::{
     rapier::{geometry::SharedShape, math::Pose},
 };
 
+use super::breakables::Breakables;
 use crate::{
     level::{GROUND_CELL_SIZE, Ground, GroupId, Level, Obstacle, spec::CarSpec},
     units::{Heading, world},
@@ -24,6 +25,7 @@ pub struct PreparedLevel {
     pub(super) terrain: SharedShape,
     /// One compound shape for each group of props. A collider for each tree is several times slower.
     pub(super) scenery: Vec<(Option<GroupId>, SharedShape)>,
+    pub(super) breakables: Breakables,
 }
 
 impl PreparedLevel {
@@ -36,7 +38,7 @@ impl PreparedLevel {
             (group[0].group, SharedShape::compound(shapes))
         };
         let scenery = obstacles.chunk_by(|a, b| a.group == b.group).map(compound).collect();
-        Arc::new(Self { level, terrain, scenery })
+        Arc::new(Self { breakables: Breakables::new(&level), level, terrain, scenery })
     }
 }
 

@@ -31,6 +31,16 @@ impl Difficulty {
         [0.55, 1.0, 1.4][self as usize]
     }
 
+    /// How many attacks in a row the player must foil before the pack falls back out of sight.
+    pub(super) fn foils_for_quiet(self) -> u32 {
+        [2, 3, 4][self as usize]
+    }
+
+    /// How many blows the pack lands before it drops back for a moment.
+    pub(super) fn blows_before_respite(self) -> u32 {
+        [2, 3, 4][self as usize]
+    }
+
     /// Multiplies the time that the player is given: warnings, rests between attacks, being held.
     pub(super) fn time_scale(self) -> f32 {
         [1.4, 1.0, 0.8][self as usize]

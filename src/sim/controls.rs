@@ -58,6 +58,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// A wreck's: the engine is dead, the wheels drag, and the lamps still burn.
+    pub(super) fn of_wreck() -> Self {
+        Self { engine: false, handbrake: true, ..Self::default() }
+    }
+
     /// From 0 to 1.
     pub fn with_throttle(self, throttle: f32) -> Self {
         Self { throttle: (throttle * 255.0).round() as u8, ..self }

@@ -45,6 +45,10 @@ pub enum EventData {
     },
     Edge,
     Recovered,
+    PursuerWrecked {
+        pursuer: VehicleId,
+    },
+    PropBroken,
 }
 
 impl Event {
@@ -61,6 +65,8 @@ impl Event {
             EventData::Trigger { .. } => EventKind::Trigger,
             EventData::Edge => EventKind::Edge,
             EventData::Recovered => EventKind::Recovered,
+            EventData::PursuerWrecked { .. } => EventKind::PursuerWrecked,
+            EventData::PropBroken => EventKind::PropBroken,
         }
     }
 }
@@ -91,6 +97,10 @@ pub enum EventKind {
     Edge,
     /// The player's car has been put back on the road.
     Recovered,
+    /// A pursuer has crashed out for good.
+    PursuerWrecked,
+    /// The player's car has broken a fence, a post or a sign.
+    PropBroken,
 }
 
 impl EventKind {

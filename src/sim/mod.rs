@@ -5,6 +5,9 @@
 //! files or the clock.
 
 mod bare_rapier;
+mod breakables;
+mod breakage;
+mod broken_props;
 mod car;
 mod colliders;
 mod config;
@@ -23,16 +26,18 @@ mod state_hash;
 mod vehicle;
 
 pub use bare_rapier::BareRapier;
+pub use broken_props::{BrokenProp, BrokenProps};
 pub use car::wheel_rays;
 pub use colliders::PreparedLevel;
 pub use config::{Difficulty, RunConfig};
 pub use controls::Controls;
-pub use drivers::{Bot, BotMode, Reflexes, hearing_range, sight_range};
+pub use damage::Damage;
+pub use drivers::{Bot, BotConfig, Sense, Stop, Via, hearing_range, sight_range};
 use event::EventLog;
 pub use event::{Event, EventData, EventKind};
 pub use recovery::{has_room, nearest_free_road};
 pub use rules::EDGE_WARNING;
 pub use simulation::{Sim, VERSION};
-pub use snapshot::{MirrorCondition, Outcome, Snapshot};
+pub use snapshot::{HuntPhase, MirrorCondition, Outcome, Snapshot};
 pub use state_hash::StateHash;
 pub use vehicle::{AiState, Ignition, Signal, VehicleState, Vehicles};

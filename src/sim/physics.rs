@@ -39,6 +39,18 @@ pub(super) struct Physics {
     groups: Vec<(GroupId, ColliderHandle)>,
 }
 
+/// One thing's push on a car in one step.
+pub(super) struct Contact {
+    /// `None` for the ground and the scenery.
+    pub vehicle: Option<VehicleId>,
+    /// Newton seconds.
+    pub impulse: f32,
+    /// Where it landed, measured from the middle of the car's hull along the car's own axes.
+    pub point: Vec3,
+    /// The line along which it acted, in world space.
+    pub normal: Vec3,
+}
+
 struct CarHandles {
     body: RigidBodyHandle,
     hull: ColliderHandle,
@@ -187,13 +199,35 @@ impl Physics {
         }
     }
 
-    /// Whether this car pushed on the player's in the last step.
-    pub fn touches_player(&self, id: VehicleId) -> bool {
+    /// Changes a vehicle's velocity and angular velocity at once.
+    pub fn add_velocity(&mut self, id: VehicleId, linear: Vec3, angular: Vec3) {
+        let body = self.body_mut(id);
+        body.set_linvel(body.linvel() + linear, true);
+        body.set_angvel(body.angvel() + angular, true);
+    }
+
+    /// All that pushed on a vehicle in the last step.
+    pub fn contacts(&self, id: VehicleId) -> impl Iterator<Item = Contact> {
         let simulation =
             self.world.get::<RapierContextSimulation>(self.context).expect("a simulation");
-        simulation
-            .narrow_phase
-            .contact_pair(self.cars[VehicleId::PLAYER.index()].hull, self.cars[id.index()].hull)
-            .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0)
+        let hull = self.cars[id.index()].hull;
+        simulation.narrow_phase.contact_pairs_with(hull).filter_map(move |pair| {
+            let impulse = pair.total_impulse_magnitude();
+            if impulse <= 0.0 {
+                return None;
+            }
+            let is_first = pair.collider1 == hull;
+            let other = if is_first { pair.collider2 } else { pair.collider1 };
+            let (manifold, _) = pair.find_deepest_contact()?;
+            let on_hull =
+                manifold.points.iter().map(|it| if is_first { it.local_p1 } else { it.local_p2 });
+            let vehicle = self.cars.iter().position(|car| car.hull == other);
+            Some(Contact {
+                vehicle: vehicle.map(|index| VehicleId(index as u16)),
+                impulse,
+                point: on_hull.sum::<Vec3>() / manifold.points.len() as f32,
+                normal: pair.max_impulse().1,
+            })
+        })
     }
 }

@@ -147,7 +147,8 @@ pub fn glare(car: &CarSpec, state: &VehicleState, at: Vec3) -> f32 {
         Beams::Main => MAIN_BEAM_POWER,
     };
     let aimed = smoothstep(BEAM_EDGE, BEAM_CORE, towards.normalize_or_zero().dot(state.forward()));
-    power * car.lamps.power * aimed * 200.0 / (100.0 + towards.length_squared())
+    let working = if state.damage.dead_headlamp.is_some() { 0.5 } else { 1.0 };
+    power * working * car.lamps.power * aimed * 200.0 / (100.0 + towards.length_squared())
 }
 
 impl<'a> RearView<'a> {
@@ -176,14 +177,17 @@ impl<'a> RearView<'a> {
         self.mirrors[index].as_ref()
     }
 
-    /// Where on a mirror, in the car's own space, a point of a pursuer shows.
-    fn reflection_point(&self, mirror: usize, pursuer: VehicleId, point: Vec3) -> Option<Vec3> {
+    /// Where on a mirror, in the car's own space, a point of another car shows.
+    fn reflection_point(&self, mirror: usize, id: VehicleId, point: Vec3) -> Option<Vec3> {
         let car = &self.level.player.car;
         let player = self.snapshot.player();
+        if self.is_behind_boot_lid(mirror) {
+            return None;
+        }
         let spot =
             self.mirrors[mirror].as_ref()?.shows(car, car.body.eye, player.to_local(point))?;
         let from = player.to_world(spot);
-        let mut others = self.snapshot.pursuers().filter(|other| other.id != pursuer);
+        let mut others = self.snapshot.others().filter(|other| other.id != id);
         let clear = from.distance(point) < self.snapshot.weather.visibility
             && !others
                 .any(|other| other.bounding_box(self.level.car(other.id)).blocks(from, point, 0.0))
@@ -191,54 +195,74 @@ impl<'a> RearView<'a> {
         clear.then_some(spot)
     }
 
-    /// Where on the glass each of a pursuer's headlamps shows, lit or not.
-    pub fn headlamps(&self, mirror: usize, pursuer: VehicleId) -> impl Iterator<Item = Vec3> {
-        let state = &self.snapshot.vehicles[pursuer];
+    /// Where on the glass each of another car's headlamps shows, lit or not.
+    pub fn headlamps(&self, mirror: usize, id: VehicleId) -> impl Iterator<Item = Vec3> {
+        let state = &self.snapshot.vehicles[id];
         let facing = state.forward().dot(self.snapshot.player().position - state.position) > 0.0;
-        let lamps = self.level.car(pursuer).headlamps().filter(move |_| facing);
-        lamps.filter_map(move |lamp| self.reflection_point(mirror, pursuer, state.to_world(lamp)))
+        let lamps = state.working_headlamps(self.level.car(id)).filter(move |_| facing);
+        lamps.filter_map(move |lamp| self.reflection_point(mirror, id, state.to_world(lamp)))
     }
 
-    /// Whether one of a pursuer's lit headlamps is in a mirror.
-    pub fn shows_lamps(&self, mirror: usize, pursuer: VehicleId) -> bool {
-        self.snapshot.vehicles.get(pursuer).is_some_and(|state| state.beams != Beams::Dark)
-            && self.headlamps(mirror, pursuer).next().is_some()
+    /// Whether one of another car's lit headlamps is in a mirror.
+    pub fn shows_lamps(&self, mirror: usize, id: VehicleId) -> bool {
+        self.snapshot.vehicles.get(id).is_some_and(|state| state.beams != Beams::Dark)
+            && self.headlamps(mirror, id).next().is_some()
+    }
+
+    /// Whether an open boot lid fills the mirror's view.
+    fn is_behind_boot_lid(&self, mirror: usize) -> bool {
+        let car = &self.level.player.car;
+        self.snapshot.player().damage.is_boot_open
+            && car.has_boot()
+            && !car.is_exposed(&car.mirror[mirror])
     }
 
     fn is_dipped(&self, mirror: usize) -> bool {
         self.snapshot.dip && self.level.player.car.mirror[mirror].dips
     }
 
-    /// How much a pursuer's lamps dazzle through one mirror, from 0 to 1. Door mirrors are small,
+    /// How much another car's lamps dazzle through one mirror, from 0 to 1. Door mirrors are small,
     /// convex and to the side, so only those that can be dipped are able to blind.
-    pub fn dazzle(&self, mirror: usize, pursuer: VehicleId) -> f32 {
+    pub fn dazzle(&self, mirror: usize, id: VehicleId) -> f32 {
         let share = match self.level.player.car.mirror[mirror].dips {
             true if self.is_dipped(mirror) => DIPPED_REFLECTANCE,
             true => 1.0,
             false => DOOR_MIRROR_GLARE,
         };
         let at = self.snapshot.player().to_world(self.level.player.car.mirror[mirror].at);
-        let glare = glare(self.level.car(pursuer), &self.snapshot.vehicles[pursuer], at) * share;
-        if glare > SLIGHTEST_GLARE && self.shows_lamps(mirror, pursuer) {
+        let glare = glare(self.level.car(id), &self.snapshot.vehicles[id], at) * share;
+        if glare > SLIGHTEST_GLARE && self.shows_lamps(mirror, id) {
             glare / (glare + HALF_DAZZLE)
         } else {
             0.0
         }
     }
 
-    /// The worst dazzle from any pursuer in any mirror.
+    /// The worst dazzle from any car in any mirror.
     pub fn worst_dazzle(&self) -> f32 {
         let pairs = (0..self.mirrors.len())
-            .flat_map(|mirror| self.snapshot.pursuers().map(move |pursuer| (mirror, pursuer.id)));
-        pairs.map(|(mirror, pursuer)| self.dazzle(mirror, pursuer)).fold(0.0, f32::max)
+            .flat_map(|mirror| self.snapshot.others().map(move |car| (mirror, car.id)));
+        pairs.map(|(mirror, id)| self.dazzle(mirror, id)).fold(0.0, f32::max)
     }
 
-    /// Whether a driver could tell, from any mirror, where a pursuer is and what it signals.
-    pub fn can_read_signal(&self, pursuer: VehicleId) -> bool {
+    /// Whether the player's rear lamps light another car enough for it to show.
+    fn is_tail_lit(&self, id: VehicleId) -> bool {
         let player = self.snapshot.player();
-        let state = &self.snapshot.vehicles[pursuer];
-        let tail_lit = (player.beams != Beams::Dark || player.braking)
-            && state.position.distance(player.position) < TAIL_LAMP_REACH;
+        (player.beams != Beams::Dark || player.braking)
+            && self.snapshot.vehicles[id].position.distance(player.position) < TAIL_LAMP_REACH
+    }
+
+    /// Whether an unlit car shows at all, if only faintly in a door mirror. That is enough for a
+    /// driver who already knows that it is there.
+    pub fn shows_faintly(&self, id: VehicleId) -> bool {
+        let shows = |mirror| !self.is_dipped(mirror) && self.headlamps(mirror, id).next().is_some();
+        self.is_tail_lit(id) && (0..self.mirrors.len()).any(shows)
+    }
+
+    /// Whether a driver could tell, from any mirror, where another car is and what it signals.
+    pub fn can_read_signal(&self, id: VehicleId) -> bool {
+        let state = &self.snapshot.vehicles[id];
+        let tail_lit = self.is_tail_lit(id);
         // A dipped mirror hides what the tail lamps light. A convex door mirror still shows it, but
         // too faint and small to read a signal from, so that does not count here.
         let shows_dim_things = |mirror: usize| {
@@ -246,7 +270,7 @@ impl<'a> RearView<'a> {
         };
         let shows = |mirror: usize| {
             (state.beams != Beams::Dark || (tail_lit && shows_dim_things(mirror)))
-                && self.headlamps(mirror, pursuer).next().is_some()
+                && self.headlamps(mirror, id).next().is_some()
         };
         (0..self.mirrors.len()).any(shows) && self.worst_dazzle() < BLINDING
     }

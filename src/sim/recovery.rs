@@ -14,8 +14,8 @@ use crate::{
 const STUCK_AFTER: f32 = 3.0;
 const STUCK_SPEED: f32 = 2.0;
 const STUCK_RADIUS: f32 = 4.0;
-/// Metres between the car's body and a pursuer's, at the least, where it is set down.
-const PURSUER_GAP: f32 = 2.0;
+/// Metres between the car's body and another's, at the least, where it is set down.
+const CAR_GAP: f32 = 2.0;
 /// How many of the nearest road nodes are tried for one with no wall before it.
 const NODES_TRIED: usize = 200;
 
@@ -60,12 +60,13 @@ impl Recovery {
     }
 }
 
-/// Whether the player's car can be set down here, clear of scenery and pursuers.
+/// Whether the player's car can be set down here, clear of scenery, deep water and other cars.
 pub fn has_room(level: &Level, snapshot: &Snapshot, at: Place) -> bool {
     let room = level.player.car.body.length * 0.6;
-    let mut pursuers = snapshot.pursuers();
+    let mut others = snapshot.others();
     level.query(snapshot.hidden).is_clear(at, room)
-        && pursuers.all(|car| car.bounding_box(level.car(car.id)).distance(at) > room + PURSUER_GAP)
+        && !level.query(snapshot.hidden).is_deep_water(at)
+        && others.all(|car| car.bounding_box(level.car(car.id)).distance(at) > room + CAR_GAP)
 }
 
 /// The nearest spot of road that [`has_room`], and is on the same side of every wall as `near`.

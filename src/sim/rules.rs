@@ -117,10 +117,10 @@ impl Rules {
         for (index, checkpoint) in level.file.checkpoint.iter().enumerate() {
             if !self.passed_checkpoints[index]
                 && checkpoint.intersects_segment(from, to)
-                && snapshot.damage < 1.0
+                && !snapshot.player().damage.is_wrecked()
             {
                 self.passed_checkpoints[index] = true;
-                snapshot.damage = snapshot.damage.min(CHECKPOINT_DAMAGE);
+                snapshot.player_mut().damage.repair_to(CHECKPOINT_DAMAGE);
                 events.add(EventData::Checkpoint { index });
             }
         }
@@ -139,7 +139,7 @@ impl Rules {
             (snapshot.caught_progress + rate * Tick::SECONDS).clamp(0.0, 1.0);
         snapshot.outcome = if level.file.goal.intersects_segment(from, to) {
             Outcome::Escaped
-        } else if snapshot.damage >= 1.0 {
+        } else if snapshot.player().damage.is_wrecked() {
             Outcome::Wrecked
         } else if snapshot.caught_progress >= 1.0 {
             Outcome::Caught

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use bevy::math::Vec3;
 
 use super::{
-    Controls, Event, EventData, EventLog, MirrorCondition, Outcome, PreparedLevel, RunConfig,
-    Snapshot, StateHash, VehicleState,
+    AiState, Controls, Event, EventData, EventLog, MirrorCondition, Outcome, PreparedLevel,
+    RunConfig, Snapshot, StateHash, VehicleState,
+    breakage::break_props,
     car::Car,
-    damage::{self, Damage},
-    drivers::Pack,
+    damage::{self, Impacts, MirrorScrapes},
+    drivers::{Pack, TrafficDriver},
     look_ahead,
     physics::Physics,
     recovery::Recovery,
@@ -18,26 +19,30 @@ use super::{
 };
 use crate::{
     level::{Level, Role, SpawnPoint, VehicleId},
-    units::{GRAVITY, Heading, Place, Tick},
+    units::{Heading, Place},
 };
 
 /// Goes up whenever the same files and controls would give another run. Recordings carry it, so
 /// that a test can tell a change of physics from a fault.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 pub struct Sim {
     prepared: Arc<PreparedLevel>,
     config: RunConfig,
     physics: Physics,
-    // Each of these three has an entry for every vehicle of the level, by id.
+    // Each of these four has an entry for every vehicle of the level, by id.
     cars: Vec<Car>,
     controls: Vec<Controls>,
     /// Angular velocities.
     spins: Vec<Vec3>,
+    /// The velocities before the last step.
+    earlier_velocities: Vec<Vec3>,
     pack: Pack,
     rules: Rules,
     recovery: Recovery,
-    damage: Damage,
+    traffic: Vec<TrafficDriver>,
+    impacts: Impacts,
+    scrapes: MirrorScrapes,
     snapshot: Snapshot,
     events: EventLog,
     hasher: StateHasher,
@@ -53,7 +58,7 @@ impl Sim {
     pub fn new(prepared: Arc<PreparedLevel>, config: impl Into<RunConfig>) -> Self {
         let level = &prepared.level;
         let config = config.into();
-        let cars: Vec<_> = level.spawns().map(|spawn| Car::new(spawn.car.clone())).collect();
+        let cars: Vec<_> = level.spawns().map(|spawn| Car::new(spawn, level.seed)).collect();
         let pack = Pack::new(level, config.difficulty);
         let mut snapshot = Snapshot {
             vehicles: level.spawns().map(idling).collect(),
@@ -69,9 +74,12 @@ impl Sim {
             physics: Physics::new(&prepared),
             controls: vec![Controls::default(); cars.len()],
             spins: vec![Vec3::ZERO; cars.len()],
+            earlier_velocities: vec![Vec3::ZERO; cars.len()],
             rules: Rules::new(level),
             recovery: Recovery::new(config.start_override.map_or(level.player.at, |(at, _)| at)),
-            damage: Damage::default(),
+            traffic: level.traffic.iter().map(TrafficDriver::new).collect(),
+            impacts: Impacts::default(),
+            scrapes: MirrorScrapes::default(),
             events: EventLog::default(),
             hasher: StateHasher::default(),
             config,
@@ -126,9 +134,10 @@ impl Sim {
         self.recover_if_asked(controls);
         let player_start = self.snapshot.player().place();
         self.choose_controls(controls);
-        let free_velocity = self.apply_forces();
+        self.apply_forces();
         self.step_physics(controls);
-        self.take_damage(free_velocity);
+        self.take_damage();
+        self.retire_vehicles();
         self.fire_triggers(player_start);
         self.apply_rules(controls, player_start);
         self.hasher.add(controls, &self.snapshot, &self.spins);
@@ -143,20 +152,22 @@ impl Sim {
         }
     }
 
-    /// Takes the player's controls, and has the pursuers decide on theirs.
+    /// Takes the player's controls, and has the other drivers decide on theirs.
     fn choose_controls(&mut self, player: Controls) {
         self.controls[VehicleId::PLAYER.index()] = player;
         let level = &self.prepared.level;
         self.pack.drive(level, &mut self.snapshot, &mut self.events, &mut self.controls);
+        for driver in &mut self.traffic {
+            self.controls[driver.id.index()] = driver.drive(level, &mut self.snapshot);
+        }
     }
 
-    /// Turns each vehicle's controls into the forces on its body. Returns the velocity that the
-    /// player's car will have after this tick if it touches nothing.
-    fn apply_forces(&mut self) -> Vec3 {
+    /// Turns each vehicle's controls into the forces on its body.
+    fn apply_forces(&mut self) {
         let level = &self.prepared.level;
         let query = level.query(self.snapshot.hidden);
         let rain = self.snapshot.weather.rain;
-        let mut player_force = Vec3::ZERO;
+
         for id in level.spawns().map(|spawn| spawn.id) {
             let Some(state) = self.snapshot.vehicles.get(id) else { continue };
             let look_ahead = look_ahead::metres(level, &self.snapshot, state);
@@ -164,38 +175,66 @@ impl Sim {
             let controls = self.controls[id.index()];
             let spin = self.spins[id.index()];
             let mut wrench = self.cars[id.index()].drive(controls, state, spin, level, query, rain);
+            wrench.force += damage::water_drag(query, state) * level.car(id).body.mass;
             if state.role == Role::Player {
                 wrench.force += rules::edge_cushion(level, state);
-                player_force = wrench.force;
             }
             self.physics.set_forces(id, wrench, look_ahead);
         }
-        let acceleration = player_force / level.player.car.body.mass + Vec3::NEG_Y * GRAVITY;
-        self.snapshot.player().velocity + acceleration * Tick::SECONDS
     }
 
     /// Moves the bodies, and brings the snapshot to the new tick.
     fn step_physics(&mut self, controls: Controls) {
+        for state in self.snapshot.vehicles.iter() {
+            self.earlier_velocities[state.id.index()] = state.velocity;
+        }
         self.physics.step();
         self.read_bodies();
         self.snapshot.tick = self.snapshot.tick.next();
         self.snapshot.dip = controls.dip;
     }
 
-    /// Harms the player's car for crashes, scrapes and attacks that have landed.
-    fn take_damage(&mut self, free_velocity: Vec3) {
-        let level = &self.prepared.level;
-        let snapshot = &mut self.snapshot;
-        let jolt = (snapshot.player().velocity - free_velocity).length();
-        let shoved = jolt > damage::SLIGHTEST_JOLT
-            && snapshot.pursuers().any(|other| {
-                self.physics.touches_player(other.id)
-                    && !damage::drove_into(free_velocity, snapshot, other)
-            });
-        self.damage.take_jolt(jolt, shoved, level, snapshot, &mut self.events);
-        self.damage.scrape_mirrors(level, snapshot, &mut self.events);
-        let touches = |id| self.physics.touches_player(id);
-        self.pack.land_blows(level, touches, snapshot, &mut self.events);
+    /// Harms every car for what it has hit and for deep water, and breaks props and mirrors.
+    fn take_damage(&mut self) {
+        let Self { prepared, physics, snapshot, events, .. } = self;
+        let level = &prepared.level;
+        self.impacts.update(
+            level,
+            self.config.difficulty,
+            physics,
+            &self.earlier_velocities,
+            snapshot,
+            events,
+        );
+        let query = level.query(snapshot.hidden);
+        for state in snapshot.vehicles.iter_mut() {
+            damage::flood(query, state);
+        }
+        self.scrapes.update(level, snapshot, events);
+        break_props(prepared, physics, snapshot, events);
+        self.pack.land_blows(|id| self.impacts.is_striking_player(id), snapshot.tick, events);
+    }
+
+    /// Takes the driver out of each car that is newly wrecked, and traffic that has finished its
+    /// route out of the run.
+    fn retire_vehicles(&mut self) {
+        for state in self.snapshot.vehicles.iter_mut().filter(|it| it.role != Role::Player) {
+            if !state.damage.is_wrecked() || state.ai_state == AiState::Wrecked {
+                continue;
+            }
+            state.ai_state = AiState::Wrecked;
+            state.signal = None;
+            state.spotlight = None;
+            self.controls[state.id.index()] = Controls::of_wreck();
+            self.traffic.retain(|driver| driver.id != state.id);
+            if state.role == Role::Pursuer {
+                self.pack.lose_to_wreck(state.id, self.snapshot.tick);
+                self.events.add(EventData::PursuerWrecked { pursuer: state.id });
+            }
+        }
+        if let Some(driver) = self.traffic.iter().find(|driver| driver.is_gone(&self.snapshot)) {
+            self.leave(driver.id);
+        }
     }
 
     fn fire_triggers(&mut self, player_start: Place) {
@@ -229,17 +268,21 @@ impl Sim {
             self.snapshot.vehicles.remove(id);
             self.physics.set_enabled(id, false);
             self.pack.remove(id);
+            self.traffic.retain(|driver| driver.id != id);
         }
     }
 
-    /// Brings one of the level's pursuers back into the run, at rest and as new.
+    /// Brings one of the level's vehicles back into the run, at rest and as new.
     pub fn enter(&mut self, id: VehicleId, at: Place, heading: Heading) {
         let level = &self.prepared.level;
         let spawn = level.spawns().find(|spawn| spawn.id == id);
         let Some(spawn) = spawn.filter(|_| !self.snapshot.vehicles.contains(id)) else { return };
         let mut state = idling(spawn);
-        self.cars[id.index()] = Car::new(spawn.car.clone());
-        self.pack.add(level, id, self.config.difficulty);
+        self.cars[id.index()] = Car::new(spawn, level.seed);
+        match level.traffic.iter().find(|traffic| traffic.spawn.id == id) {
+            Some(traffic) => self.traffic.push(TrafficDriver::new(traffic)),
+            None => self.pack.add(level, id, self.config.difficulty),
+        }
         self.pack.set_initial_state(level, &mut state);
         self.snapshot.vehicles.insert(state);
         self.physics.set_enabled(id, true);
@@ -273,6 +316,7 @@ mod tests {
 
     use super::*;
     use crate::sim::Difficulty;
+    use crate::units::Tick;
 
     #[test]
     fn a_car_on_its_side_or_roof_gets_back_on_its_wheels() {

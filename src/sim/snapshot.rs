@@ -4,7 +4,7 @@
 use bevy::math::FloatExt;
 use serde::{Deserialize, Serialize};
 
-use super::{VehicleState, Vehicles};
+use super::{AiState, BrokenProps, VehicleState, Vehicles};
 use crate::{
     level::{HiddenGroups, Role, VehicleId, spec::Weather},
     units::Tick,
@@ -26,6 +26,32 @@ impl Outcome {
     }
 }
 
+/// What the pack as a whole is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HuntPhase {
+    /// Nobody is after the player, or they hang back out of sight.
+    #[default]
+    Quiet,
+    /// They follow as distant lights.
+    Distant,
+    /// They close in, or wait for a chance to attack.
+    Stalking,
+    Attack,
+    /// They mean to close in, and cannot find the player.
+    Lost,
+    /// They have given up the chase, and look around.
+    Searching,
+}
+
+impl HuntPhase {
+    pub const NAMES: [&str; 6] = ["quiet", "distant", "stalking", "attack", "lost", "searching"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
 /// A mirror's state, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,8 +69,8 @@ pub struct Snapshot {
     pub outcome: Outcome,
     /// The player's is always among them.
     pub vehicles: Vehicles,
-    /// To the player's car, from 0 to 1, where 1 is wrecked.
-    pub damage: f32,
+    pub hunt: HuntPhase,
+    pub broken: BrokenProps,
     /// How near the player is to being caught, from 0 to 1.
     pub caught_progress: f32,
     /// Whether the centre mirror is dipped.
@@ -73,8 +99,28 @@ impl Snapshot {
         self.vehicles.iter().filter(|vehicle| vehicle.role == Role::Pursuer)
     }
 
+    /// Every vehicle but the player's.
+    pub fn others(&self) -> impl Iterator<Item = &VehicleState> + Clone {
+        self.vehicles.iter().filter(|vehicle| vehicle.role != Role::Player)
+    }
+
+    /// To the player's car, from 0 to 1, where 1 is wrecked.
+    pub fn damage(&self) -> f32 {
+        self.player().damage.total
+    }
+
+    /// Metres from the player to the nearest pursuer that is not wrecked.
     pub fn nearest_pursuer(&self) -> Option<f32> {
-        self.pursuers().map(|car| car.position.distance(self.player().position)).reduce(f32::min)
+        self.nearest_pursuer_to(self.player())
+    }
+
+    /// The same for any vehicle. A pursuer does not count itself.
+    pub fn nearest_pursuer_to(&self, vehicle: &VehicleState) -> Option<f32> {
+        let counts = |car: &&VehicleState| car.id != vehicle.id && car.ai_state != AiState::Wrecked;
+        self.pursuers()
+            .filter(counts)
+            .map(|car| car.position.distance(vehicle.position))
+            .reduce(f32::min)
     }
 
     /// The moment that lies this share of the way to `next`. What cannot blend stays as it is here.

@@ -4,15 +4,17 @@ use std::ops::{Index, IndexMut};
 
 use bevy::math::{EulerRot, FloatExt, Quat, Vec2, Vec3};
 
+use super::Damage;
 use crate::{
     level::{
         Obstacle, Role, SurfaceId, VehicleId,
         spec::{Beams, CarSpec},
     },
-    units::{Heading, Place, place},
+    units::{Heading, Place, Side, place},
 };
 
-/// What a pursuer is doing. The player's car is always `Idle`.
+/// What a pursuer seems to be doing. The player's car is always `Idle`, and so is traffic that is
+/// not wrecked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AiState {
     #[default]
@@ -20,16 +22,24 @@ pub enum AiState {
     Patrolling,
     Chasing,
     Searching,
+    /// It has crashed out for good.
+    Wrecked,
 }
 
-/// The warning of an attack, shown until the attack is over.
+/// What a driver signals. A pursuer shows it until its attack is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     /// It flashes its lamps, and will ram.
     Flash,
-    /// It indicates and pulls out to this side, and will swipe.
+    /// It pulls out to this side: a pursuer to swipe, and traffic to overtake.
     Left,
     Right,
+}
+
+impl Signal {
+    pub fn towards(side: Side) -> Self {
+        if side == Side::Left { Self::Left } else { Self::Right }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +77,9 @@ pub struct VehicleState {
     pub horn: bool,
     pub ai_state: AiState,
     pub signal: Option<Signal>,
+    pub damage: Damage,
+    /// The way that a searcher's spotlight points while it is on, in radians to the right.
+    pub spotlight: Option<f32>,
 }
 
 impl VehicleState {
@@ -95,6 +108,26 @@ impl VehicleState {
     /// Whether its reversing lamps are lit.
     pub fn is_reversing(&self) -> bool {
         self.gear < 0 && self.ignition == Ignition::Running
+    }
+
+    /// The side on which an indicator blinks. A car that runs dark shows none.
+    pub fn indicator(&self) -> Option<Side> {
+        match self.signal? {
+            _ if self.beams == Beams::Dark => None,
+            Signal::Flash => None,
+            Signal::Left => Some(Side::Left),
+            Signal::Right => Some(Side::Right),
+        }
+    }
+
+    /// The headlamps that are not smashed, in the car's own space.
+    pub fn working_headlamps(&self, car: &CarSpec) -> impl Iterator<Item = Vec3> {
+        car.headlamps().filter(|lamp| self.damage.has_headlamp_at(lamp.x))
+    }
+
+    /// The direction in which its spotlight shines, if that is on.
+    pub fn spotlight_direction(&self) -> Option<Vec3> {
+        self.spotlight.map(|angle| self.rotation * Quat::from_rotation_y(-angle) * Vec3::NEG_Z)
     }
 
     pub fn heading(&self) -> Heading {
@@ -141,6 +174,7 @@ impl VehicleState {
             rolled: self.rolled.lerp(next.rolled, share),
             rpm: self.rpm.lerp(next.rpm, share),
             skid: self.skid.lerp(next.skid, share),
+            spotlight: self.spotlight.map(|from| from.lerp(next.spotlight.unwrap_or(from), share)),
             ..*self
         }
     }
@@ -161,6 +195,10 @@ impl Vehicles {
 
     pub fn get(&self, id: VehicleId) -> Option<&VehicleState> {
         self.position(id).ok().map(|index| &self.0[index])
+    }
+
+    pub fn get_mut(&mut self, id: VehicleId) -> Option<&mut VehicleState> {
+        self.position(id).ok().map(|index| &mut self.0[index])
     }
 
     pub fn contains(&self, id: VehicleId) -> bool {

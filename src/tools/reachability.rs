@@ -1,10 +1,10 @@
 //! `rearview check --drive`: proves that a level's goal can be reached, by having the bot drive
-//! there with the pursuers removed.
+//! there with the pursuers and traffic removed.
 
 use crate::{
     level::Level,
     replay::Run,
-    sim::{BotMode, Outcome, PreparedLevel},
+    sim::{BotConfig, Outcome, PreparedLevel},
     units::{Place, Tick},
 };
 
@@ -32,7 +32,7 @@ pub struct GoalNotReached {
 
 /// Returns how long the bot took to reach the goal.
 pub fn drive_to_goal(mut level: Level) -> Result<Tick, GoalNotReached> {
-    remove_pursuers(&mut level);
+    level.remove_other_vehicles();
     let wait = trigger_wait(&level);
     let goal = level.file.goal.at;
     let road_length: f32 = level.roads.roads.iter().map(|road| road.length).sum();
@@ -42,7 +42,7 @@ pub fn drive_to_goal(mut level: Level) -> Result<Tick, GoalNotReached> {
     // Where and when the bot last made progress.
     let mut progress_place = level.player.at;
     let mut progress_tick = Tick::nearest(wait);
-    let mut playback = Run::with_bot(PreparedLevel::new(level), BotMode::Blind, end).play();
+    let mut playback = Run::with_bot(PreparedLevel::new(level), BotConfig::blind(), end).play();
     while playback.snapshot().tick.seconds_since(progress_tick) < STUCK_SECONDS
         && playback.advance()
     {
@@ -62,14 +62,6 @@ pub fn drive_to_goal(mut level: Level) -> Result<Tick, GoalNotReached> {
         _ => "was still wandering",
     };
     Err(GoalNotReached { reason, at, metres_left: at.distance(goal), tick: last.tick })
-}
-
-fn remove_pursuers(level: &mut Level) {
-    level.pursuers.clear();
-    level.file.pursuer.clear();
-    for effects in &mut level.trigger_effects {
-        effects.wake.clear();
-    }
 }
 
 /// Seconds until the last timed trigger that hides scenery, which may be what blocks the road.

@@ -128,7 +128,7 @@ fn add_level_logic(lines: &mut MeshBuilder, drive: &Drive, eye: Vec3) {
         let pursuer = level.pursuer(state.id);
         draw(closed(&pursuer.patrol), PATROL_COLOR);
         draw(ring(state.place(), sight_range(&pursuer.kind, snapshot)), SIGHT_COLOR);
-        draw(ring(state.place(), hearing_range(level, &pursuer.kind, snapshot)), HEARING_COLOR);
+        draw(ring(state.place(), hearing_range(level, state, snapshot)), HEARING_COLOR);
     }
     for trigger in &level.file.trigger {
         let outline = trigger

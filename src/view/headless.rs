@@ -165,7 +165,9 @@ impl HeadlessRenderer {
             mirrors,
             headlights: lit
                 .flat_map(|state| {
-                    render_state.level().car(state.id).headlamps().map(|lamp| state.to_world(lamp))
+                    state
+                        .working_headlamps(render_state.level().car(state.id))
+                        .map(|lamp| state.to_world(lamp))
                 })
                 .collect(),
         })

@@ -18,10 +18,18 @@ use super::{
 use crate::{
     level::spec::{Beams, CarSpec},
     sim::{Signal, Snapshot, VehicleState, rear_view::glare},
+    units::Side,
 };
 
 /// The brightness of a pair of dipped headlamps.
 const DIPPED_POWER: f32 = 2300.0;
+/// The share of that which a dead headlamp takes away, and the radians by which the beam then leans.
+const ONE_LAMP_LOSS: f32 = 0.55;
+const ONE_LAMP_LEAN: f32 = 0.09;
+/// The brightness, narrowness and colour of a searcher's spotlight.
+const SPOTLIGHT_POWER: f32 = 9000.0;
+const SPOTLIGHT_NARROWNESS: f32 = 160.0;
+pub const SPOTLIGHT_COLOR: Vec3 = vec3(0.8, 0.9, 1.0);
 /// The brightness of a street lamp.
 const STREET_POWER: f32 = 330.0;
 /// The brightness of a pair of tail lamps.
@@ -30,7 +38,7 @@ const TAIL_POWER: f32 = 60.0;
 pub const TAIL_RED: Vec3 = vec3(1.0, 0.035, 0.015);
 /// The distance in metres beyond which a headlight casts no shadows.
 const SHADOW_DISTANCE: f32 = 110.0;
-/// A pursuer's headlamps that are weaker than this at the rear window do not light the cabin.
+/// Headlamps that are weaker than this at the rear window do not light the cabin.
 const FAINTEST_REAR_LIGHT: f32 = 0.002;
 
 /// A fixed lamp that shines straight down. `at` is in world space.
@@ -124,18 +132,41 @@ impl BeamShape {
 /// A car's two headlamps, as a single lamp midway between them.
 fn headlamps(car: &CarSpec, state: &VehicleState, beams: Beams) -> Lamp {
     let BeamShape { power, narrowness, droop, over_cut_off } = BeamShape::of(beams);
-    let power = power * car.lamps.power.powf(0.3);
+    // With one side dead, the beam is dimmer, and leans to the other side.
+    let dead_side = state.damage.dead_headlamp.map_or(0.0, Side::sign);
+    let power = power * car.lamps.power.powf(0.3) * (1.0 - ONE_LAMP_LOSS * dead_side.abs());
     // A dipped beam's cut-off rises towards the verge.
-    let aim = state.rotation * Quat::from_rotation_x(-droop) * Quat::from_rotation_z(droop * 1.5);
+    let aim = state.rotation
+        * Quat::from_rotation_y(dead_side * ONE_LAMP_LEAN)
+        * Quat::from_rotation_x(-droop)
+        * Quat::from_rotation_z(droop * 1.5);
     Lamp {
         at: state
-            .to_world(vec3(0.0, car.body.belt - 0.2, -car.body.length / 2.0 - 0.05))
+            .to_world(vec3(
+                -dead_side * car.body.width / 3.0,
+                car.body.belt - 0.2,
+                -car.body.length / 2.0 - 0.05,
+            ))
             .extend(narrowness.x),
         direction: (aim * Vec3::NEG_Z).extend(narrowness.y),
         up: (aim * Vec3::Y).extend(over_cut_off),
         // The eye adapts, so a stronger lamp does not whiten the fog in proportion.
         color: (car.lamps.color.0 * power * DIPPED_POWER).extend(power.max(1.0).powf(-0.75)),
     }
+}
+
+/// Where a pursuer's spotlight is, in its car's own space: on the front of the roof.
+pub fn spotlight_position(car: &CarSpec) -> Vec3 {
+    vec3(0.0, car.body.height + 0.12, car.body.cabin[1])
+}
+
+fn spotlight(car: &CarSpec, state: &VehicleState) -> Option<Lamp> {
+    state.spotlight_direction().map(|direction| Lamp {
+        at: state.to_world(spotlight_position(car)).extend(SPOTLIGHT_NARROWNESS),
+        direction: direction.extend(SPOTLIGHT_NARROWNESS),
+        up: (state.rotation * Vec3::Y).extend(1.0),
+        color: (SPOTLIGHT_COLOR * SPOTLIGHT_POWER).extend(1.0),
+    })
 }
 
 /// A car's tail, brake and reversing lamps, as a single lamp.
@@ -160,8 +191,8 @@ pub fn shown_beams(state: &VehicleState, options: &ViewOptions) -> Beams {
     }
 }
 
-/// Chooses the lamps that light the scene. Slot 0 gets the player's headlamps, slot 1 the pursuer's
-/// headlamps that are brightest at `eye`, and the other slots the brightest of the remaining lamps.
+/// Chooses the lamps that light the scene. Slot 0 gets the player's headlamps, slot 1 the other
+/// beam that is brightest at `eye`, and the other slots the brightest of the remaining lamps.
 fn fill_lamp_slots(
     render_state: &RenderState,
     options: &ViewOptions,
@@ -185,6 +216,7 @@ fn fill_lamp_slots(
     let mut beams: Vec<_> =
         cars().map(|(car, state)| headlamps(car, state, shown_beams(state, options))).collect();
     slots[0] = beams.remove(0);
+    beams.extend(cars().filter_map(|(car, state)| spotlight(car, state)));
     sort_by_weight(&mut beams);
     let mut rest = beams.split_off(beams.len().min(1));
     slots[1] = beams.pop().unwrap_or_default();
@@ -199,7 +231,7 @@ fn fill_lamp_slots(
     }
 }
 
-/// A pursuer's headlamps, as they shine in through the player's rear window.
+/// Another car's headlamps, as they shine in through the player's rear window.
 struct RearLight {
     strength: f32,
     world_position: Vec3,
@@ -208,25 +240,25 @@ struct RearLight {
     color: Vec3,
 }
 
-/// The position, in the car's local space, and the light of the pursuer's headlamps that shine most
+/// The position, in the car's local space, and the light of the headlamps that shine most
 /// brightly through the rear window. The light is black if there are none.
 fn rear_light(render_state: &RenderState, options: &ViewOptions, car: &CarSpec) -> (Vec3, Vec3) {
     let Snapshot { hidden, weather, .. } = render_state.snapshot;
     let level = render_state.level();
     let player = render_state.snapshot.player();
     let window = player.to_world(car.rear_window()[1].with_x(0.0));
-    let candidates = render_state.snapshot.pursuers().map(|state| {
-        let pursuer = level.pursuer(state.id);
+    let candidates = render_state.snapshot.others().map(|state| {
+        let other = level.car(state.id);
         let state = VehicleState { beams: shown_beams(state, options), ..*state };
-        let world_position = headlamps(&pursuer.spawn.car, &state, state.beams).at.truncate();
+        let world_position = headlamps(other, &state, state.beams).at.truncate();
         let local_position = player.to_local(world_position);
-        let strength = glare(&pursuer.spawn.car, &state, window)
+        let strength = glare(other, &state, window)
             * ((local_position.z - car.body.length / 2.0) / 1.5).clamp(0.0, 1.0);
         RearLight {
             strength: strength * (-3.0 * local_position.length() / weather.visibility).exp2(),
             world_position,
             local_position,
-            color: pursuer.spawn.car.lamps.color.0,
+            color: other.lamps.color.0,
         }
     });
     let brightest = candidates

@@ -94,7 +94,7 @@ fn a_recording_of_a_built_in_level_and_one_of_a_mod_open_and_play_to_their_ends(
         );
         // Snapshots are stored to the centimetre, and damage to the hundredth.
         assert!(last.player().place().distance(expected.place) < 0.01, "{}", last.player().place());
-        assert!((last.damage - expected.damage).abs() <= 0.005, "{}", last.damage);
+        assert!((last.damage() - expected.damage).abs() <= 0.005, "{}", last.damage());
         assert_eq!(last.pursuers().count(), 2);
     }
 }

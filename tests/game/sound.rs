@@ -9,7 +9,7 @@ use rearview::{
     audio::{SAMPLE_RATE, Speaker, Volumes, captions},
     level::{Role, VehicleId},
     replay::Run,
-    sim::{AiState, Event, EventData, EventKind, Ignition, Snapshot, VehicleState},
+    sim::{AiState, Event, EventData, EventKind, HuntPhase, Ignition, Snapshot, VehicleState},
     tools::wav::write_wav,
     units::Tick,
 };
@@ -186,6 +186,7 @@ fn the_drone_grows_with_the_danger_and_obeys_the_volume_settings() {
     let run = test_level::run(PURSUER, 1.0, "");
     let loudness = |volumes, ai_state, behind: f32| {
         let track = AudioTrack::of_snapshot(&run, volumes, |snapshot| {
+            snapshot.hunt = HuntPhase::Stalking;
             snapshot.vehicles[FIRST_PURSUER].ai_state = ai_state;
             snapshot.vehicles[FIRST_PURSUER].position.z =
                 snapshot.vehicles[PLAYER].position.z + behind;

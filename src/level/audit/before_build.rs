@@ -91,6 +91,12 @@ fn check_places_on_map(
             require_on_map(*at, "this patrol", 0.0, &|| format!("/pursuer/{i}/patrol/{j}"));
         }
     }
+    for (i, traffic) in level.traffic.iter().enumerate() {
+        for (j, at) in traffic.route.iter().enumerate() {
+            let margin = if j == 0 { SPAWN_MARGIN } else { 0.0 };
+            require_on_map(*at, "this route", margin, &|| format!("/traffic/{i}/route/{j}"));
+        }
+    }
     let props = level.prop.iter().enumerate().filter_map(|(i, it)| Some(("prop", i, it.at?)));
     let triggers =
         level.trigger.iter().enumerate().filter_map(|(i, it)| Some(("trigger", i, it.at?)));

@@ -2,6 +2,7 @@
 
 use bevy::math::vec2;
 
+use super::driving::MAX_OFF_ROAD;
 use crate::{
     files::Problems,
     level::{Level, Obstacle, SpawnPoint, loaded_file::LoadedFile, spec::StartMode},
@@ -10,13 +11,15 @@ use crate::{
 pub fn check(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     check_room_to_start(level, file, problems);
     check_start_modes(level, file, problems);
+    check_traffic_routes(level, file, problems);
 }
 
 fn check_room_to_start(level: &Level, file: &LoadedFile, problems: &mut Problems) {
     let spawns: Vec<_> = level.spawns().collect();
     let path = |index: usize| match index {
         0 => "/player/at".to_owned(),
-        _ => format!("/pursuer/{}/at", index - 1),
+        _ if index <= level.pursuers.len() => format!("/pursuer/{}/at", index - 1),
+        _ => format!("/traffic/{}/route/0", index - 1 - level.pursuers.len()),
     };
     for (index, spawn) in spawns.iter().enumerate() {
         let mut near =
@@ -44,6 +47,27 @@ fn check_start_modes(level: &Level, file: &LoadedFile, problems: &mut Problems) 
         if pursuer.start_mode == StartMode::Sleep && !woken() {
             let help = "give it a `name`, and `wake` that in a trigger";
             file.warn(&path, "nothing wakes this pursuer", help, problems);
+        }
+    }
+}
+
+/// Warns of a place in a traffic route that no road leads to from the one before.
+fn check_traffic_routes(level: &Level, file: &LoadedFile, problems: &mut Problems) {
+    let roads = &level.roads;
+    for (i, traffic) in level.file.traffic.iter().enumerate() {
+        let mut previous = None;
+        for (j, at) in traffic.route.iter().enumerate() {
+            let node = roads.nearest(*at);
+            let is_cut_off = |from| roads.route(from, node, |_| 0.0).is_none();
+            let message = if roads.verge(node, *at) > MAX_OFF_ROAD {
+                format!("no road comes within {MAX_OFF_ROAD} m of this place")
+            } else if previous.replace(node).is_some_and(is_cut_off) {
+                "no road leads here from the place before".to_owned()
+            } else {
+                continue;
+            };
+            let help = "move it onto a road that the car can reach";
+            file.warn(&format!("/traffic/{i}/route/{j}"), message, help, problems);
         }
     }
 }

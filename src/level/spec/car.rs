@@ -269,6 +269,12 @@ impl CarSpec {
         })
     }
 
+    /// Whether there is a lid behind the rear window that is long enough to cover it.
+    pub fn has_boot(&self) -> bool {
+        const SHORTEST_LID: f32 = 0.4;
+        self.body.length / 2.0 - self.body.cabin[3] >= SHORTEST_LID
+    }
+
     /// The middle of the left and right tail lamps.
     pub fn tail_lamps(&self) -> [Vec3; 2] {
         let Body { length, width, belt, .. } = self.body;

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Circle, Forest, Patch, PoolEntry, PropEntry, PursuerEntry, RoadEntry, Terrain, Trigger,
-    WallMirror, common::Pair,
+    Circle, Forest, Patch, PoolEntry, PropEntry, PursuerEntry, RoadEntry, Terrain, TrafficEntry,
+    Trigger, WallMirror, common::Pair,
 };
 use crate::{
     files::Format,
@@ -47,6 +47,9 @@ pub struct LevelFile {
     #[serde(default)]
     #[schemars(length(max = 64))]
     pub pursuer: Vec<PursuerEntry>,
+    #[serde(default)]
+    #[schemars(length(max = 64))]
+    pub traffic: Vec<TrafficEntry>,
     #[serde(default)]
     #[schemars(length(max = 20_000))]
     pub prop: Vec<PropEntry>,

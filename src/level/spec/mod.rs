@@ -10,7 +10,7 @@
 //! 1. Add a field to the struct for its table. The top level is [`LevelFile`] in `level.rs`; under
 //!    it, `terrain.rs` has `[terrain]`, `[[patch]]`, `[[forest]]` and `[[pool]]`; `placement.rs` has
 //!    `[[pursuer]]`, `[[prop]]` and `[[mirror]]`; `circle.rs` has `[goal]` and `[[checkpoint]]`.
-//!    `[[road]]` and `[[trigger]]` have their own files.
+//!    `[[road]]`, `[[traffic]]` and `[[trigger]]` have their own files.
 //! 2. Make it an `Option` or give it a `#[serde(default)]`, so that existing levels load unchanged.
 //! 3. Write its doc comment for a modder, with the unit, and declare its limits with
 //!    `#[schemars(range(..))]` or `#[schemars(length(..))]`. Type and range errors need no code.
@@ -32,6 +32,7 @@ mod pursuer;
 mod road;
 mod surface;
 mod terrain;
+mod traffic;
 mod trigger;
 
 pub use area::*;
@@ -46,4 +47,5 @@ pub use pursuer::*;
 pub use road::*;
 pub use surface::*;
 pub use terrain::*;
+pub use traffic::TrafficEntry;
 pub use trigger::*;

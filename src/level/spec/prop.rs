@@ -37,6 +37,9 @@ pub struct PropSpec {
     #[serde(default)]
     #[schemars(with = "Vec<Triple>", length(max = 8))]
     pub wires: Vec<Vec3>,
+    /// Its mass in kilograms, if a car breaks it. Its parts then fly, and none of them is solid.
+    #[schemars(range(min = 0.1, max = 500))]
+    pub breaks: Option<f32>,
     pub lamp: Option<Lamp>,
     pub sign: Option<Sign>,
 }

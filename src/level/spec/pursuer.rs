@@ -38,6 +38,18 @@ pub struct PursuerSpec {
     /// The gap that it keeps between attacks, in metres from bumper to bumper.
     #[schemars(range(min = 1, max = 40))]
     pub gap: f32,
+    /// The chance, from 0 to 1, that it follows a sudden turn off its road without slowing, or
+    /// charges with a bend coming. Either may wreck it.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub mistakes: f32,
+    /// Whether it keeps attacking when the rest of the pack hangs back.
+    #[serde(default)]
+    pub relentless: bool,
+    /// Whether it follows like ordinary traffic, and hunts only once the player has tested it by
+    /// slowing down or turning off.
+    #[serde(default)]
+    pub disguised: bool,
     pub attack: AttackSpec,
 }
 
@@ -55,7 +67,7 @@ pub enum Beams {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AttackMove {
-    /// Charges straight along the player's line. The player escapes it by dodging.
+    /// Lines up on one rear corner, flashes and charges. The player escapes it by moving away.
     Ram,
     /// Pulls out, draws level and turns in. The player escapes it by blocking or braking.
     Swipe,
@@ -82,7 +94,16 @@ pub struct AttackSpec {
     #[serde(default)]
     #[schemars(range(min = 0, max = 10))]
     pub aim: f32,
-    /// The damage done by a hit, where 1 wrecks the player's car.
+    /// The chance, from 0 to 1, that it changes sides once the player has answered its signal.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 1))]
+    pub feints: f32,
+    /// Whether its ram is one to learn on: it sounds its horn and comes from straight behind, so
+    /// that a dodge to either side works.
+    #[serde(default)]
+    pub teaches: bool,
+    /// The damage done by its usual blow, where 1 wrecks the player's car. A harder or softer blow
+    /// does more or less.
     #[schemars(range(min = 0, max = 1))]
     pub harm: f32,
 }

@@ -3,11 +3,12 @@
 use std::f32::consts::TAU;
 
 use bevy::math::FloatExt;
+use rand::RngExt;
 
 use crate::{
     level::spec::{CarSpec, Engine},
     sim::{Controls, Ignition, VehicleState},
-    units::{Tick, approach},
+    units::{Rng, Tick, approach},
 };
 
 /// The share of the engine's torque that reaches the road.
@@ -32,9 +33,19 @@ const BRAKE_LAMPS_FROM: f32 = 0.05;
 const LATEST_UPSHIFT: f32 = 0.98;
 const DOWNSHIFT: f32 = 0.78;
 
-#[derive(Clone, Debug, Default)]
+/// From this much damage the engine may not catch. The chance that it does not is the damage.
+const HARD_TO_START: f32 = 0.2;
+/// Seconds of silence before the starter tries again, and the most times that it has to.
+const RETRY_PAUSE: f32 = 0.6;
+const MOST_RETRIES: u32 = 2;
+
+#[derive(Clone, Debug)]
 pub struct Drivetrain {
+    /// Negative in the pause after a failed try.
     cranked_seconds: f32,
+    /// How often the engine has failed to catch since the key was turned.
+    failed_starts: u32,
+    rng: Rng,
     /// Seconds left of a change of gear.
     shift_left: f32,
     /// Seconds for which the brake has been held at a standstill.
@@ -62,13 +73,17 @@ fn torque(engine: &Engine, rpm: f32) -> f32 {
 }
 
 impl Drivetrain {
+    pub fn new(rng: Rng) -> Self {
+        Self { cranked_seconds: 0.0, failed_starts: 0, rng, shift_left: 0.0, reverse_dwell: 0.0 }
+    }
+
     pub fn step(
         &mut self,
         car: &CarSpec,
         controls: Controls,
         state: &mut VehicleState,
     ) -> DrivetrainOutput {
-        self.update_ignition(&car.engine, controls.engine, state);
+        state.ignition = self.next_ignition(&car.engine, controls.engine, state);
         self.choose_direction(controls, state);
         let speed = state.forward_speed();
         let is_running = state.ignition == Ignition::Running;
@@ -105,15 +120,32 @@ impl Drivetrain {
         }
     }
 
-    fn update_ignition(&mut self, engine: &Engine, key_is_on: bool, state: &mut VehicleState) {
-        self.cranked_seconds = if key_is_on { self.cranked_seconds + Tick::SECONDS } else { 0.0 };
-        state.ignition = match state.ignition {
-            _ if !key_is_on => Ignition::Off,
-            Ignition::Off | Ignition::Cranking if self.cranked_seconds < engine.starter => {
-                Ignition::Cranking
-            }
-            _ => Ignition::Running,
-        };
+    fn next_ignition(
+        &mut self,
+        engine: &Engine,
+        key_is_on: bool,
+        state: &VehicleState,
+    ) -> Ignition {
+        if !key_is_on || state.damage.is_flooded {
+            self.cranked_seconds = 0.0;
+            self.failed_starts = 0;
+            return Ignition::Off;
+        }
+        if state.ignition == Ignition::Running {
+            return Ignition::Running;
+        }
+        self.cranked_seconds += Tick::SECONDS;
+        if self.cranked_seconds < engine.starter {
+            return if self.cranked_seconds < 0.0 { Ignition::Off } else { Ignition::Cranking };
+        }
+        let damage = state.damage.total;
+        let may_fail = damage >= HARD_TO_START && self.failed_starts < MOST_RETRIES;
+        if may_fail && self.rng.random::<f32>() < damage {
+            self.failed_starts += 1;
+            self.cranked_seconds = -RETRY_PAUSE;
+            return Ignition::Off;
+        }
+        Ignition::Running
     }
 
     /// Goes into reverse when the brake is held at a standstill, and out of it on the throttle.

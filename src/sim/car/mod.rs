@@ -13,10 +13,10 @@ use bevy::math::{Vec3, ops};
 use super::{Controls, VehicleState};
 use crate::{
     level::{
-        Level, SpatialQuery,
+        Level, SpatialQuery, SpawnPoint,
         spec::{Beams, CarSpec},
     },
-    units::{GRAVITY, Tick, approach, smoothstep},
+    units::{GRAVITY, Seed, Tick, approach, smoothstep},
 };
 use drivetrain::Drivetrain;
 use wheel::{Chassis, Wheel};
@@ -40,6 +40,13 @@ const CASTOR_FROM: f32 = 3.0;
 const CASTOR_FULL: f32 = 8.0;
 const SLOWEST_DRIFT: f32 = 5.0;
 
+/// The share of full steering by which a car pulls, for each unit of damage to one flank.
+const STEERING_PULL: f32 = 0.12;
+/// The boot slams after this share of the brake for this many seconds, at over this many m/s.
+const SLAMMING_BRAKE: f32 = 0.8;
+const SLAMMING_SECONDS: f32 = 0.4;
+const SLAMMING_SPEED: f32 = 3.0;
+
 /// What the tyres, springs and air do to the body in one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wrench {
@@ -56,6 +63,8 @@ pub struct Car {
     /// The steering wheel, from -1 to 1.
     steering: f32,
     overturned_seconds: f32,
+    /// How long it has been braking hard.
+    braking_seconds: f32,
 }
 
 /// The front wheels' angle at full steering, in radians: less at speed, so that it asks for a turn
@@ -67,13 +76,15 @@ pub fn steering_lock(car: &CarSpec, speed: f32) -> f32 {
 }
 
 impl Car {
-    pub fn new(spec: Arc<CarSpec>) -> Self {
+    pub fn new(spawn: &SpawnPoint, seed: Seed) -> Self {
+        let spec = spawn.car.clone();
         Self {
             wheels: std::array::from_fn(|index| Wheel::new(&spec, index / 2)),
             spec,
-            drivetrain: Drivetrain::default(),
+            drivetrain: Drivetrain::new(seed.rng("starter", spawn.id.index())),
             steering: 0.0,
             overturned_seconds: 0.0,
+            braking_seconds: 0.0,
         }
     }
 
@@ -88,6 +99,7 @@ impl Car {
         rain: f32,
     ) -> Wrench {
         self.steer(controls.steer(), state);
+        self.slam_boot(controls, state);
         let car = &*self.spec;
         let output = self.drivetrain.step(car, controls, state);
         state.beams = match (controls.lights, controls.main_beam) {
@@ -141,9 +153,19 @@ impl Car {
         let drift = state.velocity.dot(state.rotation * Vec3::X) / speed.max(SLOWEST_DRIFT);
         let slide = (drift - drift.clamp(-ORDINARY_DRIFT, ORDINARY_DRIFT))
             * smoothstep(CASTOR_FROM, CASTOR_FULL, speed);
-        let angle = self.steering * steering_lock(&self.spec, speed) + slide * steering.castor;
+        let pull = state.damage.pull * STEERING_PULL;
+        let angle =
+            (self.steering + pull) * steering_lock(&self.spec, speed) + slide * steering.castor;
         let lock = steering.lock.to_radians();
         state.steer = angle.clamp(-lock, lock);
+    }
+
+    /// Hard braking throws an open boot lid shut.
+    fn slam_boot(&mut self, controls: Controls, state: &mut VehicleState) {
+        let is_braking =
+            controls.brake() > SLAMMING_BRAKE && state.forward_speed() > SLAMMING_SPEED;
+        self.braking_seconds = if is_braking { self.braking_seconds + Tick::SECONDS } else { 0.0 };
+        state.damage.is_boot_open &= self.braking_seconds < SLAMMING_SECONDS;
     }
 
     /// The torque that rocks an overturned car back onto its wheels.
@@ -157,7 +179,7 @@ impl Car {
         };
         self.overturned_seconds =
             if is_overturned { self.overturned_seconds + Tick::SECONDS } else { 0.0 };
-        if !is_righting {
+        if !is_righting || state.damage.is_wrecked() {
             return Vec3::ZERO;
         }
         let tipping = up.cross(Vec3::Y);

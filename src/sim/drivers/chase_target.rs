@@ -15,6 +15,8 @@ pub struct ChaseTarget {
     pub lane: f32,
     /// Negative if the player is coming the other way.
     pub speed: f32,
+    /// Metres a second to the right.
+    pub drift: f32,
     /// Whether the road ahead is straight enough for an attack to be seen and answered.
     pub is_straight: bool,
     /// Metres that a car may stray from the course here.
@@ -30,6 +32,11 @@ impl ChaseTarget {
     /// Metres from the pursuer's front bumper to the player's rear one.
     pub fn gap(&self) -> f32 {
         self.ahead - self.spacing.length
+    }
+
+    /// Whether the pursuer could drive in this lane. It goes a little further out than the player has.
+    pub fn has_room_at(&self, lane: f32) -> bool {
+        lane.abs() < (self.leeway + OVERSTEP).max(self.lane.abs() + OVERSTEP)
     }
 
     /// Metres sideways between the two cars' middles.

@@ -2,7 +2,7 @@
 
 use bevy::math::{FloatExt, Vec2};
 
-use super::route::{self, RouteRequest, Waypoint};
+use super::route::{self, Going, RouteRequest, Waypoint};
 use crate::{
     level::{Level, NodeId},
     sim::{Snapshot, VehicleState, car::surface_grip},
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most speed, in m/s: on a clear road, in open country, and among trees.
-const FASTEST: f32 = 50.0;
+const FASTEST: f32 = 56.0;
 const OPEN_COUNTRY_SPEED: f32 = 30.0;
 const CROSS_COUNTRY_SPEED: f32 = 9.0;
 /// The most speed, in m/s, at the end of a course past which the road goes on.
@@ -24,6 +24,8 @@ const LEAST_BRAKING_SHARE: f32 = 0.3;
 const MOST_BRAKING_SHARE: f32 = 0.8;
 /// The deceleration, in g, that is counted on even down the steepest hill.
 const WEAKEST_BRAKING: f32 = 0.04;
+/// A course that ends within this many metres of a place ends at it.
+const TURNING_PLACE: f32 = 10.0;
 /// How many points on each side are used to measure a bend.
 const BEND_SPAN: usize = 2;
 const SMOOTHING_PASSES: usize = 3;
@@ -32,7 +34,7 @@ const SMOOTHING_PASSES: usize = 3;
 struct CoursePoint {
     at: Place,
     leeway: f32,
-    is_clear_road: bool,
+    going: Going,
     /// One over the radius of the turn here.
     curvature: f32,
     /// Metres from the course's start.
@@ -53,8 +55,7 @@ pub struct PathProjection {
     pub direction: Vec2,
     /// Metres that a car's middle may stray to either side of the line here.
     pub leeway: f32,
-    /// Whether this part is on a road with nothing in the way.
-    pub is_clear_road: bool,
+    pub going: Going,
 }
 
 /// How a course turns and rises at one point.
@@ -83,17 +84,32 @@ impl Course {
         let (line, mut nodes) = route::find(level, snapshot, state, request);
         let road_goes_on = line.last().is_some_and(|last| last.leeway > 0.0)
             && nodes.last().is_none_or(|id| level.roads[*id].linked().count() > 1);
-        let end_speed = if request.stop {
+        // It must be ready to turn round at a place past which it could not plan.
+        let must_turn = request.then.is_some()
+            && line.last().is_some_and(|last| last.at.distance(request.to) < TURNING_PLACE);
+        let end_speed = if request.stop || must_turn {
             0.0
-        } else if road_goes_on {
+        } else if road_goes_on && !request.is_direct {
             THROUGH_SPEED
         } else {
             CROSS_COUNTRY_SPEED
         };
         nodes.sort_unstable();
-        let mut course = Self { points: smooth(line), nodes };
+        Self { nodes, ..Self::through(level, snapshot, state, line, request.daring, end_speed) }
+    }
+
+    /// A course through these waypoints, of which there must be one or more.
+    pub fn through(
+        level: &Level,
+        snapshot: &Snapshot,
+        state: &VehicleState,
+        line: Vec<Waypoint>,
+        daring: f32,
+        end_speed: f32,
+    ) -> Self {
+        let mut course = Self { points: smooth(line), nodes: Vec::new() };
         let tyre_grip = level.car(state.id).tyres.grip[0];
-        course.set_speed_limits(level, snapshot, tyre_grip, request.daring, end_speed);
+        course.set_speed_limits(level, snapshot, tyre_grip, daring, end_speed);
         course
     }
 
@@ -183,7 +199,7 @@ impl Course {
             lane: offset.dot(right_of(direction)),
             direction,
             leeway: point.leeway,
-            is_clear_road: point.is_clear_road,
+            going: point.going,
         }
     }
 
@@ -194,10 +210,19 @@ impl Course {
         within.map(|point| point.curvature).fold(0.0, f32::max)
     }
 
-    /// The place in `lane`, this many metres on.
-    pub fn place_ahead(&self, from: &PathProjection, metres: f32, lane: f32) -> Place {
+    /// The place in `lane`, this many metres on. Where there is any leeway, it has `extra_leeway` too.
+    pub fn place_ahead(
+        &self,
+        from: &PathProjection,
+        metres: f32,
+        lane: f32,
+        extra_leeway: f32,
+    ) -> Place {
         let (point, next, share) = self.segment_ahead(from, metres);
-        let leeway = point.leeway.min(next.leeway);
+        let mut leeway = point.leeway.min(next.leeway);
+        if leeway > 0.0 {
+            leeway += extra_leeway;
+        }
         let direction = (next.at - point.at) / (next.along - point.along);
         point.at.lerp(next.at, share) + right_of(direction) * lane.clamp(-leeway, leeway)
     }
@@ -222,9 +247,9 @@ impl Course {
 
 impl CoursePoint {
     fn top_speed(&self) -> f32 {
-        if self.is_clear_road {
+        if self.going == Going::ClearRoad {
             FASTEST
-        } else if self.leeway > 0.0 {
+        } else if self.leeway > 0.0 || self.going == Going::Track {
             OPEN_COUNTRY_SPEED
         } else {
             CROSS_COUNTRY_SPEED
@@ -251,10 +276,10 @@ fn smooth(mut line: Vec<Waypoint>) -> Vec<CoursePoint> {
     }
     let mut along = 0.0;
     let mut before = line[0].at;
-    let to_point = |Waypoint { at, leeway, is_clear_road }| {
+    let to_point = |Waypoint { at, leeway, going }| {
         along += at.distance(before).max(0.01);
         before = at;
-        CoursePoint { at, leeway, is_clear_road, along, curvature: 0.0, speed_limit: 0.0 }
+        CoursePoint { at, leeway, going, along, curvature: 0.0, speed_limit: 0.0 }
     };
     line.into_iter().map(to_point).collect()
 }

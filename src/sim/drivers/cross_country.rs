@@ -1,4 +1,4 @@
-//! Finds a path between the trees, for the part of a course that is off the road: A* on a grid.
+//! Finds a path between the trees and round deep water, for the part of a course that is off the road: A* on a grid.
 
 use bevy::math::{IVec2, ivec2};
 use pathfinding::prelude::astar;
@@ -29,9 +29,12 @@ const MOST_TRIES: usize = 2500;
 /// Places from just after `from` up to `to`, a few metres apart.
 pub fn path(level: &Level, from: Place, to: Place, hidden: HiddenGroups) -> Vec<Place> {
     let query = level.query(hidden);
-    if query.is_passable(from, to, STRAIGHT_MARGIN) {
-        let steps = (from.distance(to) / STRIDE).ceil().max(1.0) as u32;
-        return (1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).collect();
+    let steps = (from.distance(to) / STRIDE).ceil().max(1.0) as u32;
+    let straight = (1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32));
+    if query.is_passable(from, to, STRAIGHT_MARGIN)
+        && !straight.clone().any(|at| query.is_deep_water(at))
+    {
+        return straight.collect();
     }
     let place_of = |cell: IVec2| from + cell.as_vec2() * GRID;
     let successors = |&cell: &IVec2| {
@@ -43,7 +46,7 @@ pub fn path(level: &Level, from: Place, to: Place, hidden: HiddenGroups) -> Vec<
             let obstacles = query.blocking_obstacles(next, COMFORTABLE);
             let room = obstacles.map(|it| it.distance(next)).fold(COMFORTABLE, f32::min);
             let cost = step.as_vec2().length() * GRID + (COMFORTABLE - room) * COST_OF_CROWDING;
-            (room > NEEDED && level.bounds().contains(next))
+            (room > NEEDED && level.bounds().contains(next) && !query.is_deep_water(next))
                 .then_some((cell + step, (cost * COST_PER_METRE) as u32))
         })
     };

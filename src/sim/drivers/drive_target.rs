@@ -26,8 +26,29 @@ pub struct DriveTarget<'a> {
     pub speed: f32,
     /// Whether the lane matters more than keeping well on the road in a bend.
     pub urgent: bool,
+    /// Metres past the road's leeway that it may go.
+    pub extra_leeway: f32,
+    /// Whether it has eyes only for its target, and none for bends or obstacles.
+    pub is_reckless: bool,
     /// Picks the cars not to avoid: those that the driver has not seen, or means to hit.
     pub ignore: &'a dyn Fn(&VehicleId) -> bool,
+    /// Picks the cars that it passes, rather than follows, when they are slow.
+    pub overtakes: &'a dyn Fn(&VehicleId) -> bool,
+}
+
+impl DriveTarget<'_> {
+    /// For a careful driver, who keeps to the road and avoids every car.
+    pub fn new(LaneAndSpeed { lane, speed }: LaneAndSpeed) -> Self {
+        Self {
+            lane,
+            speed,
+            urgent: false,
+            extra_leeway: 0.0,
+            is_reckless: false,
+            ignore: &|_| false,
+            overtakes: &|_| false,
+        }
+    }
 }
 
 /// The speed at which to close a gap of `metres` on something that moves at `speed`.

@@ -1,7 +1,7 @@
 //! Where each pursuer of a pack sits, between attacks, behind a player that it can see.
 
-use super::{chase_target::ChaseTarget, pursuit::Sighting};
-use crate::{level::spec::PursuerSpec, sim::VehicleState, units::smoothstep};
+use super::chase_target::ChaseTarget;
+use crate::{level::spec::PursuerSpec, units::smoothstep};
 
 /// Metres between the bumpers of one follower and the next, and to the side of the one in front.
 const FILE_GAP: f32 = 8.5;
@@ -61,30 +61,4 @@ impl PackPosition {
         };
         Slot { offset, gap: boxing + (stalking - boxing) * moving }
     }
-}
-
-/// Whether a pursuer is about to pull out across the player's path, and should let them by first.
-pub fn must_give_way(state: &VehicleState, player: Sighting) -> bool {
-    /// It gives way to a player faster than this, in m/s, who is this many seconds off.
-    const FAST: f32 = 8.0;
-    const WITHIN_SECONDS: f32 = 2.5;
-    /// The sine of the angle at which it counts as crossing the player's path.
-    const CROSSING: f32 = 0.4;
-    /// Metres from that path within which it is too late to stop.
-    const COMMITTED: f32 = 4.0;
-    /// It stops within this many metres, plus what braking at this many m/s² takes.
-    const STOPPING_MARGIN: f32 = 7.0;
-    const BRAKING: f32 = 4.0;
-
-    let speed = player.velocity.length();
-    let direction = player.velocity.normalize_or_zero();
-    let offset = state.place() - player.at;
-    let ahead = offset.dot(direction);
-    let aside = offset.perp_dot(direction);
-    let crossing = -state.facing().perp_dot(direction) * aside.signum();
-    let stopping = STOPPING_MARGIN + state.speed() * state.speed() / (2.0 * BRAKING);
-    speed > FAST
-        && (0.0..speed * WITHIN_SECONDS).contains(&ahead)
-        && crossing > CROSSING
-        && (COMMITTED..COMMITTED + stopping * crossing).contains(&aside.abs())
 }

@@ -2,14 +2,20 @@
 
 use super::{
     attack::AttackEvent,
+    director::{Director, Pressure},
     formation::PackPosition,
     pursuer::{PackOrders, PursuerAi},
     pursuit::Sighting,
+    route::is_off_road,
     senses,
+    track::Track,
 };
 use crate::{
     level::{Level, VehicleId, spec::Beams},
-    sim::{AiState, Controls, Difficulty, EventData, EventLog, Ignition, Snapshot, VehicleState},
+    sim::{
+        AiState, Controls, Difficulty, EventData, EventLog, HuntPhase, Ignition, Snapshot,
+        VehicleState,
+    },
     units::{Place, Tick},
 };
 
@@ -19,12 +25,27 @@ const SENSE_INTERVAL: usize = 6;
 const CALL_RANGE: f32 = 350.0;
 /// Seconds without any sign of the player after which they have lost them.
 const LOST_AFTER: f32 = 4.0;
+/// Seconds after a quiet for which they do not expect any sign.
+const CATCHING_UP: f32 = 14.0;
 /// Metres by which the last to attack counts as further off, so that they take turns.
 const TURN_PENALTY: f32 = 45.0;
 /// They take turns only while the player is faster than this, in m/s.
 const TURNS_FROM_SPEED: f32 = 5.0;
 /// A pursuer yields until it is this many metres behind all that rank before it.
 const YIELD_MARGIN: f32 = 6.0;
+/// Metres behind the player at which the first of them stays: in a quiet, as distant lights, and in a
+/// respite.
+const QUIET_GAP: f32 = 190.0;
+const DISTANT_GAP: f32 = 95.0;
+const RESPITE_GAP: f32 = 35.0;
+/// Metres within which they are on the player's tail.
+const CLOSE: f32 = 40.0;
+/// Metres further back for each of the others.
+const FILE_GAP: f32 = 22.0;
+/// As distant lights, they hurry once they have had no sign of the player for this many seconds.
+const UNEASY_AFTER: f32 = 6.0;
+/// They press a player whom they sense going across country at over this many m/s.
+const BOLTING: f32 = 4.0;
 
 pub struct Pack {
     /// One for each pursuer that is in the run, in order of id.
@@ -36,8 +57,12 @@ pub struct Pack {
     last_attacker: Option<VehicleId>,
     /// The index of the last to plan a course. One plans in a tick, in turn, so that no tick is slow.
     last_planner: usize,
-    /// Multiplies the harm of their blows.
-    harm_scale: f32,
+    /// Whether they have lost the player, and not found them again.
+    is_lost: bool,
+    /// The last tick of the last quiet.
+    last_quiet: Option<Tick>,
+    director: Director,
+    track: Track,
 }
 
 /// A pursuer that is chasing.
@@ -59,7 +84,10 @@ impl Pack {
             last_contact: None,
             last_attacker: None,
             last_planner: 0,
-            harm_scale: difficulty.harm_scale(),
+            is_lost: false,
+            last_quiet: None,
+            director: Director::new(level.seed, difficulty),
+            track: Track::default(),
         }
     }
 
@@ -82,10 +110,16 @@ impl Pack {
         }
     }
 
+    /// Takes out a pursuer that has crashed for good.
+    pub fn lose_to_wreck(&mut self, id: VehicleId, now: Tick) {
+        self.remove(id);
+        self.director.note_wreck(now);
+    }
+
     /// Sets the lamps and engine that a pursuer starts with.
     pub(in crate::sim) fn set_initial_state(&self, level: &Level, state: &mut VehicleState) {
         let Some(index) = self.index_of(state.id) else { return };
-        state.ai_state = self.ais[index].state;
+        self.ais[index].show(state);
         state.beams = level.pursuer(state.id).kind.beams;
         if state.ai_state == AiState::Idle {
             state.beams = Beams::Dark;
@@ -121,6 +155,12 @@ impl Pack {
             {
                 continue;
             }
+            if ai.is_disguised() {
+                self.ais[index].learn(Sighting::of(snapshot));
+                continue;
+            }
+            self.track.add(Sighting::of(snapshot));
+            self.is_lost = false;
             for other in self.ais.iter_mut().filter(|other| !other.is_asleep) {
                 let distance = snapshot.vehicles[other.id].position.distance(state.position);
                 if other.sighting.is_some() || distance < CALL_RANGE {
@@ -131,8 +171,65 @@ impl Pack {
                 events.add(EventData::Spotted { by: state.id });
             }
         }
-        if self.last_contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some() {
+    }
+
+    /// Tells the director what it needs to know, and notices when they have lost the player.
+    fn direct(
+        &mut self,
+        level: &Level,
+        snapshot: &Snapshot,
+        has_chasers: bool,
+        events: &mut EventLog,
+    ) {
+        let now = snapshot.tick;
+        let player = snapshot.player();
+        let is_bolting = || {
+            self.last_contact == Some(now)
+                && player.speed() > BOLTING
+                && is_off_road(level, player.place())
+        };
+        if !has_chasers || (self.director.pressure() != Pressure::Press && is_bolting()) {
+            self.director.provoke();
+        }
+        let is_close = snapshot.nearest_pursuer().is_some_and(|metres| metres < CLOSE);
+        self.director.update(now, is_close);
+        if self.director.pressure() == Pressure::Quiet {
+            self.last_quiet = Some(now);
+        }
+        let is_catching_up =
+            self.last_quiet.is_some_and(|last| now.seconds_since(last) < CATCHING_UP);
+        if !is_catching_up
+            && self.last_contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some()
+        {
+            self.is_lost = true;
             events.add(EventData::Lost);
+        }
+    }
+
+    fn seconds_unsensed(&self, now: Tick) -> f32 {
+        self.last_contact.map_or(f32::MAX, |last| now.seconds_since(last))
+    }
+
+    /// Metres behind the player at which the first of them should stay, if they are not to close in.
+    fn hang_back_gap(&self, now: Tick) -> Option<f32> {
+        match self.director.pressure() {
+            Pressure::Quiet => Some(QUIET_GAP),
+            Pressure::Distant if self.seconds_unsensed(now) < UNEASY_AFTER => Some(DISTANT_GAP),
+            Pressure::Respite => Some(RESPITE_GAP),
+            Pressure::Distant | Pressure::Press => None,
+        }
+    }
+
+    fn phase(&self, has_chasers: bool) -> HuntPhase {
+        let is_searching = self.ais.iter().any(|ai| ai.state == AiState::Searching);
+        match self.director.pressure() {
+            _ if self.ais.iter().any(|ai| ai.attack.is_pressing()) => HuntPhase::Attack,
+            _ if is_searching && (self.is_lost || !has_chasers) => HuntPhase::Searching,
+            _ if !has_chasers => HuntPhase::Quiet,
+            _ if self.is_lost => HuntPhase::Lost,
+            Pressure::Quiet => HuntPhase::Quiet,
+            Pressure::Distant => HuntPhase::Distant,
+            Pressure::Respite | Pressure::Press => HuntPhase::Stalking,
         }
     }
 
@@ -140,7 +237,8 @@ impl Pack {
     fn chasers(&self, snapshot: &Snapshot) -> Vec<Chaser> {
         let mut chasers = Vec::new();
         for (index, ai) in self.ais.iter().enumerate() {
-            if let Some(sighting) = ai.sighting.filter(|_| ai.state == AiState::Chasing) {
+            let is_hunting = ai.state == AiState::Chasing && !ai.is_disguised();
+            if let Some(sighting) = ai.sighting.filter(|_| is_hunting) {
                 let distance = snapshot.vehicles[ai.id].place().distance(sighting.at);
                 chasers.push(Chaser { index, distance });
             }
@@ -203,15 +301,32 @@ impl Pack {
             self.sense(level, snapshot, events);
         }
         let chasers = self.chasers(snapshot);
+        self.direct(level, snapshot, !chasers.is_empty(), events);
+        let hang_back = self.hang_back_gap(now);
+        let is_pressing = self.director.pressure() == Pressure::Press;
+
         let planner = self.next_planner(now);
         let is_ready = self.is_ready_to_attack(now);
         for (index, position) in self.positions(&chasers, now).into_iter().enumerate() {
             let is_planning = planner == Some(index);
             let leader = chasers.first().filter(|_| is_planning && position.rank > 0);
             let leader_nodes = leader.map(|it| self.ais[it.index].follower.course.nodes.clone());
+            let kind = &level.pursuer(self.ais[index].id).kind;
+            let is_directed = !kind.relentless && !self.ais[index].is_disguised();
+            // Once they have passed where the player vanished, the nearest to it is the last of them.
+            let is_last_of_several = position.rank == 0 && chasers.len() > 1;
             let orders = PackOrders {
                 position,
-                may_attack: is_ready && position.rank == 0,
+                may_attack: is_ready && position.rank == 0 && (is_pressing || kind.relentless),
+                hang_back: hang_back
+                    .filter(|_| is_directed)
+                    .map(|gap| gap + FILE_GAP * position.rank as f32),
+                may_stop_to_search: self.is_lost
+                    && is_last_of_several
+                    && kind.overrun == 0.0
+                    && snapshot.hunt == HuntPhase::Lost,
+                track: &self.track,
+
                 leader_nodes: &leader_nodes.unwrap_or_default(),
                 destinations: &self.destinations,
             };
@@ -219,38 +334,42 @@ impl Pack {
             if is_planning {
                 ai.plan(level, snapshot, &orders);
             }
+            let was_disguised = ai.is_disguised();
             let (controls, event) = ai.drive(level, snapshot, &orders);
+            if was_disguised && !ai.is_disguised() {
+                self.director.provoke();
+            }
             match event {
                 Some(AttackEvent::Signalled) => {
                     self.last_attacker = Some(ai.id);
                     events.add(EventData::Signal { by: ai.id });
                 }
-                Some(AttackEvent::Foiled) => events.add(EventData::Foiled { by: ai.id }),
+                Some(AttackEvent::Answered) => {
+                    self.director.note_foil();
+                    events.add(EventData::Foiled { by: ai.id });
+                }
+                Some(AttackEvent::Abandoned) => events.add(EventData::Foiled { by: ai.id }),
                 None => {}
             }
             all_controls[ai.id.index()] = controls;
             self.destinations[index] = ai.destination;
-            let state = &mut snapshot.vehicles[ai.id];
-            state.ai_state = ai.state;
-            state.signal = ai.attack.signal();
+            ai.show(&mut snapshot.vehicles[ai.id]);
         }
+        snapshot.hunt = self.phase(!chasers.is_empty());
     }
 
-    /// Harms the player for each armed attacker that touches them.
+    /// Ends the attack of each pursuer whose blow has landed. Its harm comes from the impulse.
     pub(in crate::sim) fn land_blows(
         &mut self,
-        level: &Level,
-        touches_player: impl Fn(VehicleId) -> bool,
-        snapshot: &mut Snapshot,
+        is_striking_player: impl Fn(VehicleId) -> bool,
+        now: Tick,
         events: &mut EventLog,
     ) {
-        for ai in &mut self.ais {
-            if ai.attack.is_armed() && touches_player(ai.id) {
-                ai.attack.retreat(snapshot.tick);
-                let harm = level.pursuer(ai.id).kind.attack.harm * self.harm_scale;
-                snapshot.damage = (snapshot.damage + harm).min(1.0);
-                events.add(EventData::Struck { by: ai.id });
-            }
+        for ai in self.ais.iter_mut().filter(|ai| ai.attack.is_armed() && is_striking_player(ai.id))
+        {
+            ai.attack.land(now);
+            self.director.note_blow(now);
+            events.add(EventData::Struck { by: ai.id });
         }
     }
 }

@@ -9,14 +9,14 @@ use super::{
     avoidance::{self, Clearance},
     course::{Course, PathProjection},
     drive_target::{CRAWL, DriveTarget},
-    route::RouteRequest,
+    route::{Going, RouteRequest},
     steering,
     unstick::Unstick,
 };
 use crate::{
     level::{Level, VehicleId},
     sim::{Controls, Ignition, Snapshot, VehicleState},
-    units::{Place, place, right_of, smoothstep},
+    units::{Place, Side, place, right_of, smoothstep},
 };
 
 /// It looks round at the other cars once in this many ticks.
@@ -43,6 +43,8 @@ const TURNING_ROUND: f32 = 0.6;
 const SHARP_TURN: f32 = 0.45;
 /// It looks out for obstacles when this many metres outside the course's leeway.
 const STRAYED: f32 = 1.0;
+/// The share of the road's speed limit that it keeps to out there, where there is less grip.
+const VERGE_SPEED_SHARE: f32 = 0.75;
 
 #[derive(Debug, Default)]
 pub struct PathFollower {
@@ -97,7 +99,11 @@ impl PathFollower {
         state: &VehicleState,
         request: &RouteRequest,
     ) {
-        self.course = Course::plan(level, snapshot, state, request);
+        self.follow(Course::plan(level, snapshot, state, request), state);
+    }
+
+    pub fn follow(&mut self, course: Course, state: &VehicleState) {
+        self.course = course;
         self.position = self.course.project(state.place(), &PathProjection::default());
     }
 
@@ -106,6 +112,11 @@ impl PathFollower {
         self.course.is_empty()
             || self.position.lane.abs() > self.position.leeway + LOST_ASIDE
             || self.position.along < -LOST_BEHIND
+    }
+
+    /// The side on which it is passing a slower car, if it is.
+    pub fn overtaking_side(&self) -> Option<Side> {
+        self.clearance?.overtaking
     }
 
     /// Metres to the end of the course.
@@ -129,17 +140,31 @@ impl PathFollower {
 
         let clearance = self.watch_traffic(level, snapshot, id, target);
         let lane = clearance.swerve.unwrap_or(target.lane);
-        let aim = Aim::at(self.aim_point(lane, speed, target.urgent), state);
+        let aim = Aim::at(
+            self.aim_point(
+                lane,
+                speed,
+                target.urgent || clearance.swerve.is_some(),
+                target.extra_leeway,
+            ),
+            state,
+        );
         let is_lined_up = aim.ahead > aim.right.abs();
         if let Some(controls) = self.unstick.reverse(query, car, state, snapshot.tick, is_lined_up)
         {
             return controls;
         }
 
-        let limit = self.course.speed_limit_ahead(&self.position, speed.max(0.0) * LIMIT_SECONDS);
-        let wanted_speed = target.speed.min(limit);
+        let mut limit =
+            self.course.speed_limit_ahead(&self.position, speed.max(0.0) * LIMIT_SECONDS);
+        if self.position.going == Going::ClearRoad
+            && self.position.lane.abs() > self.position.leeway + STRAYED
+        {
+            limit *= VERGE_SPEED_SHARE;
+        }
+        let wanted_speed = if target.is_reckless { target.speed } else { target.speed.min(limit) };
         let mut motion = self.motion_towards(&aim, wanted_speed.min(clearance.speed_limit));
-        if self.is_near_obstacles(speed) && motion.speed > steering::STOP {
+        if !target.is_reckless && self.is_near_obstacles(speed) && motion.speed > steering::STOP {
             motion.swerve_to(steering::free_curvature(query, car, state, motion.curvature));
         }
 
@@ -167,7 +192,7 @@ impl PathFollower {
         *self.clearance.get_or_insert_with(look)
     }
 
-    fn aim_point(&self, mut lane: f32, speed: f32, is_urgent: bool) -> Place {
+    fn aim_point(&self, mut lane: f32, speed: f32, is_urgent: bool, extra_leeway: f32) -> Place {
         let distance = if self.position.leeway > 0.0 {
             AIM_METRES + AIM_SECONDS * speed.abs()
         } else {
@@ -177,10 +202,10 @@ impl PathFollower {
             let turn =
                 self.course.sharpest_curvature(&self.position, 2.0 * distance) * speed * speed;
             let margin = BEND_MARGIN * smoothstep(EASY_TURN, HARD_TURN, turn);
-            let widest = (self.position.leeway - margin).max(0.0);
+            let widest = (self.position.leeway + extra_leeway - margin).max(0.0);
             lane = lane.clamp(-widest, widest);
         }
-        self.course.place_ahead(&self.position, distance, lane)
+        self.course.place_ahead(&self.position, distance, lane, extra_leeway)
     }
 
     /// The arc to the aim point, at no more speed than it allows.
@@ -200,9 +225,9 @@ impl PathFollower {
         Motion { curvature, speed, side: right.signum(), is_blocked: false }
     }
 
-    /// Whether it is worth looking for obstacles: not at speed on a clear road.
+    /// Whether it is worth looking for obstacles: not at speed on a clear road or the player's track.
     fn is_near_obstacles(&self, speed: f32) -> bool {
-        !self.position.is_clear_road
+        self.position.going == Going::Rough
             || self.position.lane.abs() > self.position.leeway + STRAYED
             || speed < 2.0 * CRAWL
     }

@@ -22,6 +22,8 @@ const CUT_OFF_SECONDS: f32 = 18.0;
 /// Out of sight, the player is assumed to go on along the road for up to this many seconds. So a
 /// pursuer sweeps past one who has pulled off it.
 const LONGEST_GUESS: f32 = 30.0;
+/// Off the road, they are assumed to go straight on for up to this many seconds.
+const LONGEST_OFF_ROAD_GUESS: f32 = 6.0;
 /// Metres along the player's road within which a pursuer counts as being on it.
 const SAME_ROAD: f32 = 1000.0;
 /// Road nodes by which a pursuer must be ahead of the player to count as in front.
@@ -41,13 +43,18 @@ const SEARCH_NODES: usize = 160;
 pub struct Sighting {
     pub at: Place,
     pub velocity: Vec2,
+    /// Radians a second, to the right.
+    pub yaw_rate: f32,
     pub tick: Tick,
 }
 
 impl Sighting {
     pub fn of(snapshot: &Snapshot) -> Self {
-        let player = snapshot.player();
-        Self { at: player.place(), velocity: place(player.velocity), tick: snapshot.tick }
+        Self::of_vehicle(snapshot.player(), snapshot.tick)
+    }
+
+    pub fn of_vehicle(state: &VehicleState, tick: Tick) -> Self {
+        Self { at: state.place(), velocity: place(state.velocity), yaw_rate: state.yaw_rate, tick }
     }
 
     pub fn is_fresh(&self, now: Tick) -> bool {
@@ -72,6 +79,17 @@ pub struct Pursuit {
     pub approach: Approach,
 }
 
+/// How far on to look for a player who is out of sight.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    /// The least metres that it drives on past where it lost them.
+    pub overrun: f32,
+    /// The speed, in m/s, that they have lately shown.
+    pub pace: f32,
+    /// Seconds to allow beyond the usual, because it has been hanging back.
+    pub extra_seconds: f32,
+}
+
 /// Where a pursuer is in relation to the player's road.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Approach {
@@ -84,21 +102,25 @@ pub enum Approach {
 }
 
 /// One that `is_cutting_off` aims far ahead, so that another road may get it there first.
-/// `overrun` is the least metres that it drives on past where it lost the player.
 pub fn chase(
     level: &Level,
     snapshot: &Snapshot,
     state: &VehicleState,
     player: Sighting,
     is_cutting_off: bool,
-    overrun: f32,
+    guess: Guess,
 ) -> Pursuit {
     let directly = |to| Pursuit { to, expected_nodes: Vec::new(), approach: Approach::Following };
     if !player.is_moving() {
         return directly(player.at);
     }
     if is_off_road(level, player.at) {
-        return directly(off_road_aim(level, snapshot, state, player));
+        let unseen = snapshot.tick.seconds_since(player.tick).min(LONGEST_OFF_ROAD_GUESS);
+        let guessed = Sighting { at: player.at + player.velocity * unseen, ..player };
+        let bounds = level.bounds();
+        return directly(
+            off_road_aim(level, snapshot, state, guessed).clamp(bounds.min, bounds.max),
+        );
     }
     let now = snapshot.tick;
     let speed = player.velocity.length();
@@ -110,8 +132,9 @@ pub fn chase(
             (player.velocity, IN_FRONT_METRES + IN_FRONT_FACTOR * player.at.distance(state.place()))
         }
         Approach::Following => {
-            let guessed = now.seconds_since(player.tick).min(LONGEST_GUESS) * speed;
-            let unseen = if player.is_fresh(now) { 0.0 } else { guessed.max(overrun) };
+            let guessed = now.seconds_since(player.tick).min(LONGEST_GUESS + guess.extra_seconds)
+                * speed.max(guess.pace);
+            let unseen = if player.is_fresh(now) { 0.0 } else { guessed.max(guess.overrun) };
             let seconds = if is_cutting_off { CUT_OFF_SECONDS } else { LEAD_SECONDS };
             (player.velocity, LEAD_METRES + unseen + speed * seconds)
         }

@@ -6,7 +6,7 @@ use super::cross_country;
 use crate::{
     level::{HiddenGroups, Level, NODE_SPACING, NodeId},
     sim::{Snapshot, VehicleState, car::surface_grip},
-    units::Place,
+    units::{Place, approach, right_of},
 };
 
 /// Metres within which a place off the road is driven to directly: among trees, and in the open.
@@ -34,6 +34,12 @@ const OFF_ROAD: f32 = 2.5;
 /// Road nodes ahead at which a car that is off the road joins it, so that it does so at a slant.
 const JOIN_AHEAD: usize = 2;
 
+/// The same for leaving it, if the way from there has this many metres of room on each side.
+const LEAVE_BEFORE: usize = 4;
+const SLANT_ROOM: f32 = 1.6;
+/// Metres that a route across country is planned ahead.
+const DIRECT_LEG: f32 = 90.0;
+
 /// Where to go, and how boldly.
 pub struct RouteRequest<'a> {
     pub to: Place,
@@ -43,6 +49,19 @@ pub struct RouteRequest<'a> {
     pub daring: f32,
     /// Road nodes, sorted, to keep off if another way is not much longer.
     pub avoid: &'a [NodeId],
+    /// A place to go on to afterwards, if the road allows that without turning round.
+    pub then: Option<Place>,
+    /// Metres to the right of the road's middle to keep, where that is off the road.
+    pub offset: f32,
+    /// Whether to go straight across country, and ignore the roads.
+    pub is_direct: bool,
+}
+
+impl RouteRequest<'_> {
+    /// By the quickest roads, without stopping.
+    pub fn new(to: Place, daring: f32) -> Self {
+        Self { to, stop: false, daring, avoid: &[], then: None, offset: 0.0, is_direct: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,22 +69,41 @@ pub struct Waypoint {
     pub at: Place,
     /// Metres that a car's middle may stray to either side: none among trees.
     pub leeway: f32,
-    /// Whether it is on a road with nothing in the way.
-    pub is_clear_road: bool,
+    pub going: Going,
+}
+
+/// What a part of a route runs over.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Going {
+    /// A road with nothing in the way.
+    ClearRoad,
+    /// The line that the player has just driven, which must be passable.
+    Track,
+    /// Any other ground, on which a driver has to look out for obstacles.
+    #[default]
+    Rough,
 }
 
 impl Waypoint {
     /// One that is off the road, or goes round something on it.
     pub fn off_road(at: Place, leeway: f32) -> Self {
-        Self { at, leeway, is_clear_road: false }
+        Self { at, leeway, going: Going::Rough }
+    }
+
+    pub fn on_track(at: Place, leeway: f32) -> Self {
+        Self { at, leeway, going: Going::Track }
     }
 
     fn at_node(level: &Level, id: NodeId, hidden: HiddenGroups) -> Self {
         let node = &level.roads[id];
         let at = gap_at(level, id, hidden).unwrap_or(node.at);
         if at == node.at {
-            let leeway = (node.half_width - EDGE_MARGIN).max(LEAST_ROAD_LEEWAY);
-            Self { at, leeway, is_clear_road: true }
+            // Something may stand on one side of the road, and leave the middle clear.
+            let is_narrowed =
+                !level.query(hidden).is_clear(at, node.half_width - EDGE_MARGIN / 2.0);
+            let open = (node.half_width - EDGE_MARGIN).max(LEAST_ROAD_LEEWAY);
+            let leeway = if is_narrowed { SQUEEZE_LEEWAY } else { open };
+            Self { at, leeway, going: Going::ClearRoad }
         } else if at.distance(node.at) < SLIGHT_SWERVE {
             Self::off_road(at, SQUEEZE_LEEWAY)
         } else {
@@ -184,7 +222,16 @@ fn by_road(
         cost
     };
     let from = entry_node(level, state.place(), state.facing());
-    roads.route(from, roads.nearest(request.to), extra_metres).unwrap_or_default()
+    let to = roads.nearest(request.to);
+    let mut nodes = roads.route(from, to, extra_metres).unwrap_or_default();
+    if let Some(then) = request.then.filter(|_| !is_off_road(level, request.to)) {
+        let onward = roads.route(to, roads.nearest(then), extra_metres).unwrap_or_default();
+        let turns_round = onward.get(1).is_some_and(|next| nodes.iter().nth_back(1) == Some(next));
+        if !turns_round && !nodes.is_empty() {
+            nodes.extend(onward.iter().skip(1));
+        }
+    }
+    nodes
 }
 
 /// The waypoints across country, both ends included.
@@ -200,6 +247,56 @@ fn across_country(
     places.map(move |at| Waypoint::off_road(at, leeway))
 }
 
+/// Narrows the leeway gradually before each narrow place, so that a car has time to move in.
+fn funnel(line: &mut [Waypoint]) {
+    /// Metres of leeway gained at each waypoint further back.
+    const WIDENING: f32 = 0.25;
+    for index in (1..line.len()).rev() {
+        line[index - 1].leeway = line[index - 1].leeway.min(line[index].leeway + WIDENING);
+    }
+}
+
+/// The waypoints that keep the request's `offset` from a line along the road, going round whatever
+/// stands there, and come back to it at the end.
+fn beside_road(
+    level: &Level,
+    hidden: HiddenGroups,
+    from: Place,
+    road: &[Waypoint],
+    request: &RouteRequest,
+) -> Vec<Waypoint> {
+    /// Metres of room that it needs to keep up its speed.
+    const ROOM: f32 = 1.3;
+    /// The leeway that it then has, which is too little to use but counts as open country.
+    const LEEWAY: f32 = 0.2;
+    /// It leaves the road and comes back to it at this many metres sideways for each metre along.
+    const SLANT: f32 = 0.3;
+    let query = level.query(hidden);
+    let mut line = vec![Waypoint::off_road(from, 0.0)];
+    let first_step = (road[1.min(road.len() - 1)].at - road[0].at).normalize_or_zero();
+    let start_offset = (from - road[0].at).dot(right_of(first_step));
+    for (index, pair) in road.windows(2).enumerate().skip(1) {
+        let from_start = index as f32 * NODE_SPACING * SLANT;
+        let from_end = (road.len() - 2 - index) as f32 * NODE_SPACING * SLANT;
+        let offset = approach(start_offset, request.offset, from_start).clamp(-from_end, from_end);
+        let direction = (pair[1].at - pair[0].at).normalize_or_zero();
+        let at = pair[0].at + right_of(direction) * offset;
+        let last = line[line.len() - 1].at;
+        // On the inside of a tight bend the line would run backwards.
+        if (at - last).dot(direction) < 1.0 || !query.is_clear(at, ROOM) || query.is_deep_water(at)
+        {
+            continue;
+        }
+        if query.is_passable(last, at, ROOM) && last.distance(at) < 2.0 * NODE_SPACING {
+            line.push(Waypoint::off_road(at, LEEWAY));
+        } else {
+            line.extend(across_country(level, hidden, last, at).skip(1));
+        }
+    }
+    line.extend(across_country(level, hidden, line[line.len() - 1].at, request.to).skip(1));
+    line
+}
+
 /// The waypoints of a route, and the road nodes among them.
 pub fn find(
     level: &Level,
@@ -209,6 +306,10 @@ pub fn find(
 ) -> (Vec<Waypoint>, Vec<NodeId>) {
     let hidden = snapshot.hidden;
     let from = state.place();
+    if request.is_direct {
+        let to = from + (request.to - from).clamp_length_max(DIRECT_LEG);
+        return (across_country(level, hidden, from, to).collect(), Vec::new());
+    }
     let starts_off_road = is_off_road(level, from);
     let ends_off_road = is_off_road(level, request.to);
     let distance = from.distance(request.to);
@@ -230,10 +331,18 @@ pub fn find(
     let skipped = if starts_off_road { JOIN_AHEAD.min(nodes.len() - 1) } else { 0 };
     let mut line: Vec<_> =
         nodes[skipped..].iter().map(|id| Waypoint::at_node(level, *id, hidden)).collect();
+    funnel(&mut line);
+    if request.offset != 0.0 {
+        return (beside_road(level, hidden, from, &line, request), nodes);
+    }
     if starts_off_road {
         line.splice(..1, across_country(level, hidden, from, line[0].at));
     }
     if ends_off_road {
+        let slant = line.len().saturating_sub(LEAVE_BEFORE + 1);
+        if slant > 0 && level.query(hidden).is_passable(line[slant].at, request.to, SLANT_ROOM) {
+            line.truncate(slant + 1);
+        }
         line.extend(across_country(level, hidden, line[line.len() - 1].at, request.to).skip(1));
     }
     (line, nodes)

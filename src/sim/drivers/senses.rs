@@ -43,6 +43,13 @@ const QUIETEST_ENGINE: f32 = 0.2;
 /// The share of hearing that the heaviest rain takes away.
 const RAIN_MASKING: f32 = 0.3;
 
+/// The share of its hearing that a pursuer keeps, over its own noise, at this many m/s and above.
+const HEARING_AT_SPEED: f32 = 0.4;
+const DEAFENING_SPEED: f32 = 25.0;
+/// Metres at which a dark car shows in a spotlight, and the cosine of half the spotlight's spread.
+const IN_SPOTLIGHT: f32 = 40.0;
+const SPOTLIGHT_SPREAD: f32 = 0.99;
+
 /// Metres at which this kind sees the player with nothing in between, unless its beams fall on them.
 pub fn sight_range(kind: &PursuerSpec, snapshot: &Snapshot) -> f32 {
     let player = snapshot.player();
@@ -61,8 +68,8 @@ fn night_vision(kind: &PursuerSpec) -> f32 {
     kind.sight.min(USUAL_SIGHT) / USUAL_SIGHT
 }
 
-/// Metres at which this kind hears the player.
-pub fn hearing_range(level: &Level, kind: &PursuerSpec, snapshot: &Snapshot) -> f32 {
+/// Metres at which a pursuer, whose car is `state`, hears the player.
+pub fn hearing_range(level: &Level, state: &VehicleState, snapshot: &Snapshot) -> f32 {
     let player = snapshot.player();
     let loudness = match player.ignition {
         _ if player.horn => HORN,
@@ -72,7 +79,11 @@ pub fn hearing_range(level: &Level, kind: &PursuerSpec, snapshot: &Snapshot) -> 
         Ignition::Cranking => STARTER,
         Ignition::Off => 0.0,
     };
-    kind.hearing * loudness * (1.0 - RAIN_MASKING * snapshot.weather.rain)
+    let own_noise = (state.speed() / DEAFENING_SPEED).min(1.0);
+    level.pursuer(state.id).kind.hearing
+        * 1.0.lerp(HEARING_AT_SPEED, own_noise)
+        * loudness
+        * (1.0 - RAIN_MASKING * snapshot.weather.rain)
 }
 
 /// Whether a pursuer, whose car is `state`, sees or hears the player now.
@@ -85,7 +96,7 @@ pub fn notices(
     let eye = state.position + Vec3::Y * EYE_HEIGHT;
     let target = snapshot.player().position + Vec3::Y * TARGET_HEIGHT;
     let distance = eye.distance(target);
-    if distance < hearing_range(level, &pursuer.kind, snapshot) {
+    if distance < hearing_range(level, state, snapshot) {
         return true;
     }
     let ahead = (target - eye).dot(state.forward());
@@ -97,6 +108,10 @@ pub fn notices(
     }
     if ahead < BEHIND * distance {
         range *= IN_MIRRORS;
+    }
+    let bearing = place(target - eye).normalize_or_zero();
+    if state.spotlight_direction().is_some_and(|beam| place(beam).dot(bearing) > SPOTLIGHT_SPREAD) {
+        range = range.max(IN_SPOTLIGHT * night_vision(&pursuer.kind));
     }
     sees_through_cover(level.query(snapshot.hidden), eye, target, range)
 }

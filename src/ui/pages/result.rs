@@ -29,11 +29,14 @@ fn attack_advice(drive: &Drive) -> Option<&'static str> {
         (AttackMove::Ram, _) if kind.attack.aim >= UNDODGEABLE_AIM => {
             "Its ram follows your dodge. Hide: get out of sight, then switch off with {lights} and {engine}."
         }
+        (AttackMove::Ram, _) if kind.attack.teaches => {
+            "When the lamps behind you flash, it is about to ram. Move a car's width aside."
+        }
         (AttackMove::Ram, Beams::Main) => {
-            "Its lamps blind you to its signal. Dip the mirror with {dip}. When they flash, it is about to ram: move aside."
+            "Its lamps blind you to its signal. Dip the mirror with {dip}. When they flash, move away from the side that it is on."
         }
         (AttackMove::Ram, Beams::Dipped | Beams::Dark) => {
-            "When the lamps behind you flash, it is about to ram. Move a car's width aside."
+            "When it flashes, it is about to ram. Move away from the side that it is on. Keep watching: it may switch."
         }
         (AttackMove::Swipe, Beams::Main) => {
             "Its lamps blind you to its signal. Dip the mirror with {dip}, then block the side that it indicates."
@@ -58,6 +61,9 @@ fn summary(drive: &Drive) -> String {
     };
     let cause = match (snapshot.outcome, advice) {
         (Outcome::Caught, _) => "They held you still for too long.",
+        (Outcome::Wrecked, _) if snapshot.player().damage.is_flooded => {
+            return format!("The water was too deep.{tally}");
+        }
         (Outcome::Wrecked, Some(_)) => "They wore the car down.",
         (Outcome::Wrecked, None) => "That crash was more than the car could take.",
         (Outcome::Escaped | Outcome::Driving, _) => return escape_summary(drive) + &tally,

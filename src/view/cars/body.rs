@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     greenhouse::half_greenhouse,
     hull::half_hull,
-    styles::{CHROME, HEADLAMPS, REVERSING_LAMPS, RUBBER, TAIL_LAMPS},
+    styles::{CHROME, LEFT_HEADLAMPS, REVERSING_LAMPS, RIGHT_HEADLAMPS, RUBBER, TAIL_LAMPS},
 };
 use crate::{
     level::spec::{Body, CarSpec},
@@ -55,9 +55,12 @@ fn add_grille_and_headlamps(mesh: &mut MeshBuilder, car: &CarSpec) {
     let size = car.lamps.size;
     let bowl =
         [vec2(0.0, -0.1), vec2(size * 1.2, -0.02), vec2(size * 1.2, 0.025), vec2(size, 0.025)];
-    let lens =
-        SurfaceStyle { gloss: 1.0, ..SurfaceStyle::lamp(car.lamps.color.0 * 0.8, 1.0, HEADLAMPS) };
     for lamp in car.headlamps() {
+        let channel = if lamp.x < 0.0 { LEFT_HEADLAMPS } else { RIGHT_HEADLAMPS };
+        let lens = SurfaceStyle {
+            gloss: 1.0,
+            ..SurfaceStyle::lamp(car.lamps.color.0 * 0.8, 1.0, channel)
+        };
         let pose =
             Transform::from_translation(lamp).with_rotation(Quat::from_rotation_x(-FRAC_PI_2));
         mesh.lathe(pose, &bowl, 8, CHROME);

@@ -174,7 +174,7 @@ fn reading(gauge: Gauge, snapshot: &Snapshot, options: &ViewOptions) -> f32 {
             player.forward_speed().abs() * if options.mph { MPH_PER_MPS } else { KMH_PER_MPS }
         }
         Gauge::Revs => player.rpm / 1000.0,
-        Gauge::Damage => snapshot.damage,
+        Gauge::Damage => snapshot.damage(),
     }
 }
 
@@ -182,7 +182,7 @@ fn warning_levels(render_state: &RenderState, options: &ViewOptions) -> GlowLeve
     let snapshot = &render_state.snapshot;
     let player = snapshot.player();
     let is_blink_on = options.less_glare || (render_state.seconds * BLINK_HZ).fract() < BLINK_DUTY;
-    let is_in_danger = snapshot.caught_progress > 0.0 || snapshot.damage > DANGEROUS_DAMAGE;
+    let is_in_danger = snapshot.caught_progress > 0.0 || snapshot.damage() > DANGEROUS_DAMAGE;
     GlowLevels::OFF
         .with(MAIN_BEAM_LAMP, f32::from(player.beams == Beams::Main))
         .with(DIP_LAMP, f32::from(snapshot.dip))

@@ -204,7 +204,7 @@ fn render_target(spec: &MirrorSpec, options: &ViewOptions) -> Target {
     }
 }
 
-/// The glare of one pursuer's headlamps in one mirror.
+/// The glare of one car's headlamps in one mirror.
 struct HeadlampGlare {
     /// The point on the glass midway between the lamps' reflections.
     position: Vec3,
@@ -212,23 +212,23 @@ struct HeadlampGlare {
     radius: f32,
 }
 
-/// The glare from the pursuer that dazzles most in a mirror, if it is strong enough to draw.
+/// The glare from the car that dazzles most in a mirror, if it is strong enough to draw.
 fn worst_glare(
     view: &RearView,
     index: usize,
     render_state: &RenderState,
     options: &ViewOptions,
 ) -> Option<HeadlampGlare> {
-    let (dazzle, pursuer) = render_state
+    let (dazzle, car) = render_state
         .snapshot
-        .pursuers()
-        .map(|pursuer| (view.dazzle(index, pursuer.id), pursuer.id))
+        .others()
+        .map(|car| (view.dazzle(index, car.id), car.id))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .filter(|(dazzle, _)| *dazzle > FAINTEST_DAZZLE)?;
     let (sum, count) = view
-        .headlamps(index, pursuer)
+        .headlamps(index, car)
         .fold((Vec3::ZERO, 0.0), |(sum, count), spot| (sum + spot, count + 1.0));
-    let color = render_state.level().car(pursuer).lamps.color.0;
+    let color = render_state.level().car(car).lamps.color.0;
     let power = if options.less_glare { SOFT_GLARE_POWER } else { GLARE_POWER };
     Some(HeadlampGlare {
         position: sum / count,

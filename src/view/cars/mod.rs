@@ -5,6 +5,7 @@
 
 mod body;
 mod cabin;
+mod damage;
 mod dashboard;
 mod dial;
 mod greenhouse;
@@ -29,7 +30,12 @@ pub fn plugin(app: &mut App) {
         Update,
         (
             spawn::spawn_cars.in_set(ViewSystems::Build),
-            (pose::update_cars, instruments::update_instruments, mirrors::update_mirrors)
+            (
+                pose::update_cars,
+                damage::update_damage,
+                instruments::update_instruments,
+                mirrors::update_mirrors,
+            )
                 .in_set(ViewSystems::Pose),
         ),
     )

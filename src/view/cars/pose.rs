@@ -2,14 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::styles::{AMBER, BACKLIGHT, HEADLAMPS, REVERSING_LAMPS, TAIL_LAMPS};
+use super::styles::{
+    AMBER, BACKLIGHT, LEFT_HEADLAMPS, REVERSING_LAMPS, RIGHT_HEADLAMPS, TAIL_LAMPS,
+};
 use crate::{
     level::{VehicleId, spec::Beams},
-    sim::{Signal, VehicleState, wheel_rays},
-    units::smoothstep,
+    sim::{VehicleState, wheel_rays},
+    units::{Side, smoothstep},
     view::{
         RenderState, ViewOptions,
-        lamps::{TAIL_RED, shown_beams},
+        lamps::{SPOTLIGHT_COLOR, TAIL_RED, shown_beams},
         night::{GlowLevels, NightMaterial, ShaderParams},
         scene::visible_if,
     },
@@ -21,6 +23,8 @@ const SUSPENSION_TRAVEL: f32 = 0.14;
 const MAIN_BEAM_GLOW: f32 = 110.0;
 /// The brightness of a headlamp's glow when it is dipped.
 const DIPPED_GLOW: f32 = 22.0;
+/// The level of a lit headlamp's lens.
+const LENS_GLOW: f32 = 4.0;
 /// The brightness of a tail lamp's glow, for each unit of its level.
 const TAIL_GLOW: f32 = 3.0;
 /// The brightness of an indicator's glow.
@@ -41,12 +45,13 @@ pub enum CarPart {
     Shell,
     /// Wheels 0 and 1 are at the front.
     Wheel(usize),
-    Headlamp,
-    TailLamp,
-    /// `side` is -1 on the left and 1 on the right.
-    Indicator {
-        side: f32,
+    /// `right` is in metres from the middle of the car.
+    Headlamp {
+        right: f32,
     },
+    Spotlight,
+    TailLamp,
+    Indicator(Side),
     /// The front of the cabin, in which the radio lights up.
     Cabin,
 }
@@ -71,6 +76,9 @@ pub fn update_cars(
         match *part {
             CarPart::Root => {
                 *pose = Transform::from_translation(state.position).with_rotation(state.rotation)
+            }
+            CarPart::Spotlight => {
+                pose.rotation = Quat::from_rotation_y(-state.spotlight.unwrap_or(0.0))
             }
             CarPart::Wheel(index) => *pose = wheel_pose(&render_state, state, index),
             _ => {}
@@ -114,10 +122,12 @@ fn tail_level(state: &VehicleState, beams: Beams) -> f32 {
 fn glow_levels(part: CarPart, state: &VehicleState, options: &ViewOptions) -> Option<GlowLevels> {
     let beams = shown_beams(state, options);
     let lit = f32::from(beams != Beams::Dark);
+    let lens = |side: Side| lit * LENS_GLOW * f32::from(state.damage.has_headlamp_at(side.sign()));
     match part {
         CarPart::Shell => Some(
             GlowLevels::OFF
-                .with(HEADLAMPS, lit * 4.0)
+                .with(LEFT_HEADLAMPS, lens(Side::Left))
+                .with(RIGHT_HEADLAMPS, lens(Side::Right))
                 .with(TAIL_LAMPS, tail_level(state, beams))
                 .with(REVERSING_LAMPS, f32::from(state.is_reversing())),
         ),
@@ -135,7 +145,11 @@ fn glow_light(
 ) -> Option<Vec3> {
     let beams = shown_beams(state, options);
     match part {
-        CarPart::Headlamp => {
+        CarPart::Headlamp { right } if !state.damage.has_headlamp_at(right) => Some(Vec3::ZERO),
+        CarPart::Spotlight => {
+            Some(SPOTLIGHT_COLOR * MAIN_BEAM_GLOW * f32::from(state.spotlight.is_some()))
+        }
+        CarPart::Headlamp { .. } => {
             let color = render_state.level().car(state.id).lamps.color.0;
             Some(match beams {
                 Beams::Dark => glint(render_state.snapshot.player(), state),
@@ -146,9 +160,8 @@ fn glow_light(
         CarPart::TailLamp => {
             Some(TAIL_RED * tail_level(state, beams) * TAIL_GLOW + f32::from(state.is_reversing()))
         }
-        CarPart::Indicator { side } => {
-            let signal = if side < 0.0 { Signal::Left } else { Signal::Right };
-            let is_signalling = state.signal == Some(signal) && beams != Beams::Dark;
+        CarPart::Indicator(side) => {
+            let is_signalling = state.indicator() == Some(side);
             let is_blink_on = options.less_glare
                 || (render_state.seconds * INDICATOR_HZ).fract() < INDICATOR_DUTY;
             Some(AMBER * INDICATOR_GLOW * f32::from(is_signalling && is_blink_on))

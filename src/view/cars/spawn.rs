@@ -8,7 +8,7 @@ use bevy::{
 use super::{
     body,
     cabin::CabinMeshes,
-    instruments, mirrors,
+    damage, instruments, mirrors,
     pose::{CarPart, OfCar},
     styles::AMBER,
 };
@@ -17,9 +17,11 @@ use crate::{
         Role,
         spec::{CarSpec, PropVisibility},
     },
+    units::Side,
     view::{
         RenderState, ViewOptions,
         glow::GlowQuad,
+        lamps::spotlight_position,
         night::{GlowParams, ShaderKind},
         render_layers::{OUTSIDE_LAYER, SHADOW_LAYER, layers},
         scene::DespawnWithScene,
@@ -45,9 +47,11 @@ pub fn spawn_cars(
             &if is_player { with_driving_side(&spawn.car, &options) } else { (*spawn.car).clone() };
         commands.spawn((DespawnWithScene, owner, CarPart::Root)).with_children(|parts| {
             spawn_exterior(parts, owner, car, is_player, &mut meshes);
-            spawn_glows(parts, owner, car, is_player, &glows);
+            spawn_glows(parts, owner, car, spawn.role, &glows);
+            damage::spawn_steam(parts, owner, &glows);
             if is_player {
                 spawn_cabin(parts, owner, car, &mut meshes);
+                damage::spawn_cracks_and_boot_lid(parts, owner, car, &mut meshes);
                 instruments::spawn_instruments(parts, car, &options, &mut meshes, &mut images);
                 mirrors::spawn_mirrors(parts, car, &glows, &mut meshes);
             }
@@ -88,17 +92,20 @@ fn spawn_exterior(
     parts.spawn((body::driver(car).to_bundle(meshes, ShaderKind::Solid), detail));
 }
 
-/// Spawns a glow for each headlamp, tail lamp and indicator.
+/// Spawns a glow for each headlamp, tail lamp, indicator and spotlight.
 fn spawn_glows(
     parts: &mut ChildSpawnerCommands,
     owner: OfCar,
     car: &CarSpec,
-    is_player: bool,
+    role: Role,
     glows: &GlowQuad,
 ) {
     // The player's own glows face away from every camera in the car.
-    let glow_layers =
-        if is_player { RenderLayers::layer(OUTSIDE_LAYER) } else { layers(PropVisibility::Both) };
+    let glow_layers = if role == Role::Player {
+        RenderLayers::layer(OUTSIDE_LAYER)
+    } else {
+        layers(PropVisibility::Both)
+    };
     let mut spawn_glow = |part: CarPart, light: Vec3, params: GlowParams, pose: Transform| {
         parts.spawn((owner, part, glows.lamp(light, params), pose, glow_layers.clone()));
     };
@@ -110,7 +117,23 @@ fn spawn_glows(
             halo_radius: 1.5,
             halo_strength: GlowParams::LAMP_HALO_STRENGTH,
         };
-        spawn_glow(CarPart::Headlamp, Vec3::ZERO, params, Transform::from_translation(lamp));
+        spawn_glow(
+            CarPart::Headlamp { right: lamp.x },
+            Vec3::ZERO,
+            params,
+            Transform::from_translation(lamp),
+        );
+    }
+    if role == Role::Pursuer {
+        let at = spotlight_position(car);
+        let params = GlowParams {
+            lamp_radius: 0.1,
+            narrowness: 60.0,
+            height: at.y,
+            halo_radius: 1.8,
+            halo_strength: GlowParams::LAMP_HALO_STRENGTH,
+        };
+        spawn_glow(CarPart::Spotlight, Vec3::ZERO, params, Transform::from_translation(at));
     }
     for lamp in car.tail_lamps() {
         let tail = GlowParams {
@@ -130,7 +153,7 @@ fn spawn_glows(
             -car.body.length / 2.0,
         );
         let indicator = GlowParams { height: corner.y, halo_radius: 0.9, ..tail };
-        let part = CarPart::Indicator { side: lamp.x.signum() };
+        let part = CarPart::Indicator(Side::of(lamp.x));
         spawn_glow(part, AMBER * 60.0, indicator, Transform::from_translation(corner));
     }
 }

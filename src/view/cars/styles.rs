@@ -12,7 +12,8 @@ pub const BLACK: SurfaceStyle = SurfaceStyle::matt(Vec3::splat(0.02));
 pub const AMBER: Vec3 = vec3(1.0, 0.3, 0.01);
 
 // The glow channels of a car's shell.
-pub const HEADLAMPS: GlowChannel = GlowChannel::X;
+pub const LEFT_HEADLAMPS: GlowChannel = GlowChannel::X;
+pub const RIGHT_HEADLAMPS: GlowChannel = GlowChannel::W;
 pub const TAIL_LAMPS: GlowChannel = GlowChannel::Y;
 pub const REVERSING_LAMPS: GlowChannel = GlowChannel::Z;
 

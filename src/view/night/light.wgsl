@@ -6,6 +6,8 @@
 
 #import rearview::night::{Lamp, night, first_shadow, second_shadow}
 
+// Metres up to which a retroreflector returns as much of a lamp's light as it does from close by.
+const REFLECTOR_RANGE: f32 = 130.0;
 const MOON_DIRECTION: vec3<f32> = vec3(-0.36, 0.235, -0.903);
 const MOONLIGHT: vec3<f32> = vec3(0.050, 0.072, 0.125);
 const SKYLIGHT: vec3<f32> = vec3(0.042, 0.060, 0.105);
@@ -109,7 +111,7 @@ fn add_lamp(sum: Light, lamp: Lamp, surface: SurfacePoint, unshadowed: f32) -> L
 #ifndef GROUND
 #ifndef ROAD
     facing += surface.reflector * saturate(-dot(direction, surface.to_eye) * 30.0 - 29.0)
-        * (4.0 + distance_squared * 0.012);
+        * (4.0 + min(distance_squared, REFLECTOR_RANGE * REFLECTOR_RANGE) * 0.012);
 #endif
     let halfway = surface.to_eye - direction;
     let along = dot(halfway, surface.normal);
@@ -121,10 +123,15 @@ fn add_lamp(sum: Light, lamp: Lamp, surface: SurfacePoint, unshadowed: f32) -> L
 #endif
 }
 
+// The share of the sky's light that is drawn while the player's headlamps are off. With all of it, the road
+// would be plain to see.
+const UNLIT_DIMMING: f32 = 0.3;
+
 // The light that the sky, the moon and all the lamps cast on a surface.
 fn light_at(surface: SurfacePoint) -> Light {
     let moon = MOONLIGHT * saturate(dot(surface.normal, MOON_DIRECTION) + 0.25) * (1.0 - 0.6 * night.rain);
-    var sum = Light(SKYLIGHT * (0.6 + 0.4 * surface.normal.y) + moon, vec3(0.0));
+    let sky = SKYLIGHT * (0.6 + 0.4 * surface.normal.y) + moon;
+    var sum = Light(sky * select(UNLIT_DIMMING, 1.0, night.headlamp_level > 0.0), vec3(0.0));
     let unshadowed = shadows(surface.position);
     sum = add_lamp(sum, night.lamps[0], surface, unshadowed.x);
     sum = add_lamp(sum, night.lamps[1], surface, unshadowed.y);

@@ -1,15 +1,16 @@
-//! Builds one chunk: its ground, roads, boundary fence, scenery and fixtures, in that order.
+//! Builds one chunk: its ground, roads, boundary fence, debris, scenery and fixtures, in that order.
 
 use super::{
     builder::{ChunkBuilder, DrawRule},
     chunk_id::ChunkId,
-    fence,
+    debris, fence,
     fixtures::Fixtures,
     props::PropMeshes,
     roads, scenery, terrain,
 };
 use crate::{
     level::spec::PropVisibility,
+    sim::BrokenProps,
     view::{glow::GlowQuad, night::ShaderKind, render_layers::layers},
 };
 
@@ -23,11 +24,12 @@ pub struct SharedMeshes {
     pub fixtures: Fixtures,
 }
 
-/// `scenery` holds the indices of the level's trees and props that stand in the chunk.
+/// `scenery` holds the indices, in order, of the level's trees and props that belong to the chunk.
 pub fn build_chunk(
     mut chunk: ChunkBuilder,
     id: ChunkId,
     scenery: &[u32],
+    broken: &BrokenProps,
     shared: &mut SharedMeshes,
     glows: &GlowQuad,
 ) {
@@ -46,7 +48,14 @@ pub fn build_chunk(
     chunk.spawn_mesh(&terrain::low_detail(level, id, origin), ShaderKind::Ground, &far);
     chunk.spawn_mesh(&roads::ribbons(level, id, origin), ShaderKind::Road, &everywhere);
     chunk.spawn_mesh(&fence::boundary_fence(level, id, origin), ShaderKind::Solid, &everywhere);
-    scenery::spawn_scenery(&mut chunk, id, scenery, &mut shared.props);
-    shared.fixtures.spawn(&mut chunk, scenery, glows);
+    let mut standing = scenery.to_vec();
+    for prop in broken.all() {
+        if let Ok(position) = standing.binary_search(&prop.index) {
+            standing.remove(position);
+            debris::spawn_debris(&mut chunk, prop);
+        }
+    }
+    scenery::spawn_scenery(&mut chunk, id, &standing, &mut shared.props);
+    shared.fixtures.spawn(&mut chunk, &standing, glows);
     chunk.commands.entity(chunk.root).insert(chunk.in_use);
 }

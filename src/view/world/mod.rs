@@ -8,6 +8,7 @@ mod builder;
 mod cache;
 mod chunk;
 mod chunk_id;
+mod debris;
 mod fence;
 mod fixtures;
 mod model;
@@ -31,7 +32,9 @@ use crate::mirror::MirrorSystems;
 pub fn plugin(app: &mut App) {
     let build = (streaming::init_chunks, sky::spawn_sky_and_rain, reflectors::spawn_reflectors);
     let stream = (
+        streaming::despawn_changed_chunks,
         streaming::stream_chunks,
+        debris::move_debris,
         streaming::distance_cull,
         streaming::show_and_hide_groups,
         streaming::animate_models,

@@ -8,6 +8,7 @@ use super::{
     chunk_id::{CHUNK_RADIUS, CHUNK_SIZE, ChunkId, DESPAWN_MARGIN},
 };
 use crate::{
+    sim::{BrokenProp, BrokenProps},
     units::{Place, place, world},
     view::{
         MainCamera, RenderState, ViewOptions,
@@ -26,6 +27,8 @@ pub struct Chunks {
     /// The root entity of each chunk that exists.
     spawned: HashMap<ChunkId, Entity>,
     shared: SharedMeshes,
+    /// The props that were broken when those were built.
+    broken: BrokenProps,
 }
 
 /// Starts a scene with no chunks, and sorts the level's scenery by chunk.
@@ -34,7 +37,34 @@ pub fn init_chunks(mut commands: Commands, render_state: Res<RenderState>) {
     for (placed, index) in render_state.level().scenery.iter().zip(0..) {
         scenery.entry(ChunkId::containing(place(placed.at))).or_default().push(index);
     }
-    commands.insert_resource(Chunks { scenery, spawned: default(), shared: default() });
+    commands.insert_resource(Chunks {
+        scenery,
+        spawned: default(),
+        shared: default(),
+        broken: default(),
+    });
+}
+
+/// Despawns each chunk in which a prop has broken, or stands again because a replay has gone back.
+/// [`stream_chunks`] builds it anew in the same frame.
+pub fn despawn_changed_chunks(
+    mut commands: Commands,
+    render_state: Res<RenderState>,
+    mut chunks: ResMut<Chunks>,
+) {
+    let broken = &render_state.snapshot.broken;
+    if *broken == chunks.broken {
+        return;
+    }
+    let before = std::mem::replace(&mut chunks.broken, broken.clone());
+    let has_changed =
+        |prop: &&BrokenProp| broken.all().contains(prop) != before.all().contains(prop);
+    for prop in broken.all().iter().chain(before.all()).filter(has_changed) {
+        let at = place(render_state.level().scenery[prop.index as usize].at);
+        if let Some(root) = chunks.spawned.remove(&ChunkId::containing(at)) {
+            commands.entity(root).despawn();
+        }
+    }
 }
 
 pub fn stream_chunks(
@@ -47,7 +77,7 @@ pub fn stream_chunks(
     mut meshes: ResMut<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let Chunks { scenery, spawned, shared } = chunks.into_inner();
+    let Chunks { scenery, spawned, shared, broken } = chunks.into_inner();
     let eye = place(camera.translation);
     let draw_distance = render_state.draw_distance(&options);
     for (_, root) in
@@ -69,7 +99,14 @@ pub fn stream_chunks(
             origin,
             in_use: default(),
         };
-        build_chunk(builder, id, scenery.get(&id).map_or(&[], Vec::as_slice), shared, &glows);
+        build_chunk(
+            builder,
+            id,
+            scenery.get(&id).map_or(&[], Vec::as_slice),
+            broken,
+            shared,
+            &glows,
+        );
         spawned.insert(id, root);
     }
 }

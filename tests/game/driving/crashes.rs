@@ -55,7 +55,7 @@ fn at_top_speed_the_car_pushes_another_along_and_never_enters_it() {
         let ahead = snapshot.vehicles[FIRST_PURSUER].place().y - snapshot.player().place().y;
         assert!(ahead > 2.5, "{ahead} m between their centres, where 3 m is touching");
     }
-    assert!(log.last().damage > 0.5);
+    assert!(log.last().damage() > 0.5);
     assert!(log.last().vehicles[FIRST_PURSUER].place().y > 600.0);
 }
 
@@ -77,7 +77,7 @@ fn a_slow_collision_damages_the_car_and_a_fast_one_wrecks_it() {
         RunLog::run(&prepare_level(&format!("{ROAD_TO_THE_EDGE}{wall}")), 40.0, full_throttle)
     };
     let slow = hit_wall_at(-1088);
-    assert!((0.03..0.3).contains(&slow.last().damage), "{}", slow.last().damage);
+    assert!((0.03..0.3).contains(&slow.last().damage()), "{}", slow.last().damage());
     assert_eq!(slow.outcome(), Outcome::Driving);
     let fast = hit_wall_at(-400);
     assert_eq!(fast.outcome(), Outcome::Wrecked);
@@ -90,7 +90,7 @@ fn the_edge_of_the_world_warns_the_player_and_stops_the_car_unharmed() {
     assert!(log.snapshots[warned.index()].player().speed() > 40.0);
     assert!(log.history(PLAYER).all(|car| car.place().y < 1200.0));
     assert!(log.last().player().speed() < 1.0);
-    assert_eq!(log.last().damage, 0.0);
+    assert_eq!(log.last().damage(), 0.0);
 }
 
 #[test]

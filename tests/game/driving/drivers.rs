@@ -1,7 +1,7 @@
 //! Stand-ins for the player. A driver is a function that gives the controls for the next tick.
 
 use rearview::{
-    sim::{Bot, BotMode, Controls, Reflexes, Sim},
+    sim::{Bot, BotConfig, Controls, Sim},
     units::{Tick, approach},
 };
 
@@ -38,8 +38,17 @@ pub fn cruise_at(speed: f32) -> impl FnMut(&Sim) -> Controls {
     }
 }
 
-pub fn driven_by(mut bot: Bot) -> impl FnMut(&Sim) -> Controls {
-    move |sim| bot.drive(sim.level(), sim.snapshot())
+pub fn bot(config: BotConfig) -> impl FnMut(&Sim) -> Controls {
+    let mut bot = None;
+    move |sim| {
+        let bot = bot.get_or_insert_with(|| Bot::new(sim.level(), config.clone()));
+        bot.drive(sim.level(), sim.snapshot())
+    }
+}
+
+/// The bot as it is by default: it reads its mirrors, 0.3 s late.
+pub fn watchful_bot() -> impl FnMut(&Sim) -> Controls {
+    bot(BotConfig::default())
 }
 
 /// The bot with a person's delays and a keyboard: it looks behind once a second, takes half a
@@ -49,8 +58,7 @@ pub fn keyboard_driver() -> impl FnMut(&Sim) -> Controls {
     /// The fraction of full lock below which it presses no steering key.
     const STEERING_DEAD_ZONE: f32 = 0.06;
 
-    let reflexes = Reflexes { glance: 1.0, reaction: 0.5 };
-    let mut bot = driven_by(Bot::with_reflexes(BotMode::Watchful, reflexes));
+    let mut bot = bot(BotConfig { glance: 1.0, reaction: 0.5, ..BotConfig::default() });
     // Each pedal's key is 0 or 1. The steering keys are -1 for left, 1 for right, or 0.
     let mut throttle_key = 0.0_f32;
     let mut brake_key = 0.0_f32;

@@ -3,12 +3,12 @@
 use rearview::{
     level::VehicleId,
     replay::{Recorder, Recording},
-    sim::{AiState, Bot, BotMode, Controls, Difficulty, EventKind, Outcome, Sim},
+    sim::{AiState, Controls, Difficulty, EventKind, Outcome, Sim},
     units::{Heading, Place, Tick},
 };
 
 use super::{
-    drivers::{driven_by, full_throttle, parked},
+    drivers::{full_throttle, parked, watchful_bot},
     levels::prepare_level,
     run_log::RunLog,
 };
@@ -63,7 +63,7 @@ fn a_pursuer_that_enters_hunts_from_where_it_was_set_down() {
 #[test]
 fn when_an_attacker_leaves_the_next_pursuer_takes_over() {
     let mut sim = straight_road("pursuer = [{ at = [0, -20] }, { at = [0, -40] }]");
-    let mut bot = driven_by(Bot::new(BotMode::Watchful));
+    let mut bot = watchful_bot();
     while sim.snapshot().vehicles[FIRST].signal.is_none() {
         assert!(sim.snapshot().tick < Tick::nearest(30.0), "the first never attacked");
         sim.step(bot(&sim));

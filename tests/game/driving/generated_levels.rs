@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use rearview::{
     generate,
     level::Level,
-    sim::{Bot, BotMode, Controls, EventKind, Outcome, PreparedLevel, Sim},
+    sim::{BotConfig, Controls, Outcome, PreparedLevel, Sim},
     units::{Heading, Seed},
 };
 
 use super::{
-    drivers::{driven_by, keyboard_driver, parked},
+    drivers::{bot, parked, watchful_bot},
     levels::parse_without_warnings,
     run_log::RunLog,
 };
@@ -23,7 +23,7 @@ use crate::cli_fixture::CliFixture;
 /// Seconds: several times what any of these runs needs.
 const TIME_LIMIT: f32 = 500.0;
 
-fn generated(seed: u64, hardness: u32) -> Level {
+pub(super) fn generated(seed: u64, hardness: u32) -> Level {
     parse_without_warnings(&generate::level(Seed(seed), hardness))
 }
 
@@ -100,30 +100,11 @@ fn assert_a_parked_car_is_caught(seeds: u64) {
 /// Needs a rate of 98%.
 fn assert_the_bot_arrives_alone(seeds: u64) {
     let arrivals = count_outcome("alone", seeds, Outcome::Escaped, |seed| {
-        let level = Level { pursuers: Vec::new(), ..generated(seed, 0) };
-        RunLog::run(&PreparedLevel::new(level), TIME_LIMIT, driven_by(Bot::new(BotMode::Blind)))
+        let mut level = generated(seed, 0);
+        level.remove_other_vehicles();
+        RunLog::run(&PreparedLevel::new(level), TIME_LIMIT, bot(BotConfig::blind()))
     });
     assert!(arrivals * 100 >= seeds * 98);
-}
-
-/// The watchful bot must escape twice as often as the blind one. It must also escape in 60% of runs, even
-/// with a person's delays and a keyboard.
-fn assert_watching_the_mirrors_helps(seeds: u64) {
-    let escapes = |label, bot_mode| {
-        count_outcome(label, seeds, Outcome::Escaped, |seed| {
-            let log = run_generated(seed, driven_by(Bot::new(bot_mode)));
-            assert!(log.count(EventKind::Signal) >= 4, "seed {seed} is hardly a chase");
-            log
-        })
-    };
-    let watchful = escapes("watchful", BotMode::Watchful);
-    let blind = escapes("blind", BotMode::Blind);
-    assert!(watchful >= 2 * blind);
-    assert!(watchful * 100 >= seeds * 60);
-    let on_keyboard = count_outcome("on a keyboard", seeds, Outcome::Escaped, |seed| {
-        run_generated(seed, keyboard_driver())
-    });
-    assert!(on_keyboard * 100 >= seeds * 60);
 }
 
 #[test]
@@ -137,16 +118,10 @@ fn with_no_pursuers_the_bot_arrives() {
 }
 
 #[test]
-fn a_bot_that_watches_its_mirrors_escapes_where_a_blind_one_does_not() {
-    assert_watching_the_mirrors_helps(20);
-}
-
-#[test]
 #[ignore = "takes a few minutes"]
-fn catch_and_escape_rates_hold_on_a_hundred_networks() {
+fn catch_and_arrival_rates_hold_on_a_hundred_networks() {
     assert_a_parked_car_is_caught(100);
     assert_the_bot_arrives_alone(100);
-    assert_watching_the_mirrors_helps(100);
 }
 
 #[test]
@@ -156,8 +131,7 @@ fn harder_levels_are_longer_and_foggier_with_more_pursuers_and_can_still_be_won(
     assert!(hard.roads.roads[0].length > 1.5 * easy.roads.roads[0].length);
     assert!(hard.file.weather.visibility < easy.file.weather.visibility / 2.0);
     assert!(hard.pursuers.len() >= easy.pursuers.len() + 4);
-    let bot = driven_by(Bot::new(BotMode::Watchful));
-    let log = RunLog::run(&PreparedLevel::new(hard), TIME_LIMIT, bot);
+    let log = RunLog::run(&PreparedLevel::new(hard), TIME_LIMIT, watchful_bot());
     assert_eq!(log.outcome(), Outcome::Escaped);
 }
 

@@ -9,6 +9,14 @@ pub fn prepare_level(body: &str) -> Arc<PreparedLevel> {
     PreparedLevel::new(parse_level(&format!("format = 1\nname = \"Test\"\n{body}")))
 }
 
+/// A straight road north with `extra_toml` added. The player starts at `player_at`, facing north.
+pub fn straight_road(player_at: &str, extra_toml: &str) -> Arc<PreparedLevel> {
+    prepare_level(&format!(
+        "terrain = {{ size = [400, 2000] }}\nplayer = {{ at = {player_at}, heading = 0 }}\n\
+         goal = {{ at = [0, 950] }}\nroad = [{{ points = [[0, -950], [0, 950]] }}]\n{extra_toml}"
+    ))
+}
+
 pub fn parse_level(text: &str) -> Level {
     Level::parse("test.toml", text).unwrap_or_else(|problems| panic!("{problems}"))
 }

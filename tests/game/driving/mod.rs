@@ -4,12 +4,16 @@
 //! `run_log` runs a level and keeps what happened, and `trace` reads the output of `rearview trace`.
 
 mod attacks;
+mod bot_keys;
 mod crashes;
+mod damage;
 mod drivers;
 mod entering_and_leaving;
 mod extreme_cars;
 mod generated_levels;
 mod handling;
+mod hunt;
+mod hunt_survey;
 mod junctions;
 mod levels;
 mod nights;
@@ -18,3 +22,4 @@ mod random_controls;
 mod recovery;
 mod run_log;
 mod trace;
+mod traffic;

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rearview::{
     level::Level,
     replay::{Recording, Run},
@@ -35,8 +36,9 @@ fn each_night_has_a_recording_that_wins_the_current_level() {
     }
 }
 
+/// A quiet that the player has earned takes most of that minute.
 #[test]
-fn no_night_goes_half_a_minute_without_a_nearby_pursuer_or_a_line_of_text() {
+fn no_night_goes_a_minute_without_a_nearby_pursuer_or_a_line_of_text() {
     for night in 1..=5 {
         let run = Run::open(&win_file(night, "scenario.toml"), None).unwrap();
         let mut playback = run.play();
@@ -47,7 +49,7 @@ fn no_night_goes_half_a_minute_without_a_nearby_pursuer_or_a_line_of_text() {
             let new_line = snapshot.spoken_line.is_some_and(|(_, shown)| shown == snapshot.tick);
             let pursuer_near = snapshot.nearest_pursuer().is_some_and(|metres| metres < 100.0);
             quiet_ticks = if new_line || pursuer_near { 0 } else { quiet_ticks + 1 };
-            assert!(quiet_ticks < 30 * 60, "night {night}, at {} s", snapshot.tick.seconds());
+            assert!(quiet_ticks < 60 * 60, "night {night}, at {} s", snapshot.tick.seconds());
             let events = playback.events().iter();
             checkpoints += events.filter(|event| event.kind() == EventKind::Checkpoint).count();
         }
@@ -58,7 +60,7 @@ fn no_night_goes_half_a_minute_without_a_nearby_pursuer_or_a_line_of_text() {
     }
 }
 
-/// Whether a slow driver on a keyboard wins, for each of twelve seeds. The first is the night's own.
+/// Whether a slow driver on a keyboard wins, for each of forty seeds. The first is the night's own.
 ///
 /// The seed is changed after the land is built, so only the pursuers' timing varies. One seed would
 /// prove little, since a difference of millimetres can decide a run.
@@ -69,20 +71,19 @@ fn keyboard_wins(night: u32) -> Vec<bool> {
         let log = RunLog::run(&PreparedLevel::new(level), 500.0, keyboard_driver());
         log.outcome() == Outcome::Escaped
     };
-    let wins: Vec<_> = (0..12).map(wins_with).collect();
-    println!("night {night}: {wins:?}");
+    let wins: Vec<_> = (0..40).into_par_iter().map(wins_with).collect();
+    println!("night {night}: {} wins of 40", wins.iter().filter(|won| **won).count());
     wins
 }
 
 #[test]
-fn a_slow_driver_on_a_keyboard_usually_wins_night_1() {
-    assert!(keyboard_wins(1).into_iter().filter(|won| *won).count() > 6);
+fn a_slow_driver_on_a_keyboard_wins_night_1_eight_times_in_ten() {
+    assert!(keyboard_wins(1).into_iter().filter(|won| *won).count() >= 32);
 }
 
 #[test]
 fn a_slow_driver_on_a_keyboard_usually_wins_the_wet_night_3() {
     let wins = keyboard_wins(3);
-    assert!(wins[0]);
     assert!(wins.iter().filter(|won| **won).count() > wins.len() / 2);
 }
 

@@ -1,26 +1,16 @@
 //! The pursuers' AI: what they see and hear, and how they patrol, chase, search and catch the player.
 
-use std::sync::Arc;
-
 use rearview::{
     level::VehicleId,
-    sim::{AiState, Bot, BotMode, Controls, EventKind, Outcome, PreparedLevel, RunConfig, Sim},
+    sim::{AiState, BotConfig, Controls, EventKind, Outcome, RunConfig, Sim},
 };
 
 use super::{
-    drivers::{cruise_at, driven_by, full_throttle, hiding, parked, parked_unlit},
-    levels::prepare_level,
+    drivers::{bot, cruise_at, full_throttle, hiding, parked, parked_unlit, watchful_bot},
+    levels::{prepare_level, straight_road},
     run_log::RunLog,
 };
 use crate::test_level::{FIRST_PURSUER, PLAYER};
-
-/// A straight road north with `extra_toml` added. The player starts at `player_at`, facing north.
-fn straight_road(player_at: &str, extra_toml: &str) -> Arc<PreparedLevel> {
-    prepare_level(&format!(
-        "terrain = {{ size = [400, 2000] }}\nplayer = {{ at = {player_at}, heading = 0 }}\n\
-         goal = {{ at = [0, 950] }}\nroad = [{{ points = [[0, -950], [0, 950]] }}]\n{extra_toml}"
-    ))
-}
 
 /// Whether a pursuer that waits this far behind is chasing the player after two seconds of `driver`.
 fn is_noticed(metres: i32, extra_toml: &str, driver: impl FnMut(&Sim) -> Controls) -> bool {
@@ -101,20 +91,25 @@ fn a_pursuer_searches_the_players_last_known_position_then_gives_up_and_goes_hom
     assert!(log.last().vehicles[FIRST_PURSUER].place().distance([0.0, -400.0].into()) < 15.0);
     let searching = log.history(FIRST_PURSUER).filter(|car| car.ai_state == AiState::Searching);
     let search_seconds = searching.count() as f32 / 60.0;
-    assert!((29.0..31.0).contains(&search_seconds), "{search_seconds}");
+    // Its patience is 30 s, and it finishes any halt, which takes 9 s and the time to stop.
+    assert!((29.0..43.0).contains(&search_seconds), "{search_seconds}");
 }
 
 #[test]
 fn searchers_split_up_at_a_junction() {
-    let level = "player = { at = [0, -30], heading = 0 }\ngoal = { at = [-300, 400] }\n\
-                 road = [{ points = [[0, -500], [0, 0], [-60, 100], [-300, 400]] }, \
-                         { points = [[0, 0], [60, 100], [300, 400]] }]\n\
-                 pursuer = [{ at = [0, -400] }, { at = [0, -430] }]";
-    let sim = Sim::new(prepare_level(level), secretly_moved_to([200.0, -300.0]));
-    let log = RunLog::run_sim(sim, 35.0, hiding);
-    // The product is negative if one is east of the fork and the other west.
-    let east: Vec<_> = log.last().pursuers().map(|car| car.place().x).collect();
-    assert!(east[0] * east[1] < -50.0 * 50.0, "{east:?}");
+    // The player starts facing a dead end just south of a crossroads, so the search begins there.
+    let level = "player = { at = [0, -30], heading = 180 }\ngoal = { at = [-400, 0] }\n\
+                 road = [{ points = [[0, 500], [0, -90]] }, { points = [[-420, 0], [420, 0]] }]\n\
+                 pursuer = [{ at = [0, 200] }, { at = [0, 230] }]";
+    let sim = Sim::new(prepare_level(level), secretly_moved_to([200.0, -200.0]));
+    let log = RunLog::run_sim(sim, 70.0, hiding);
+    let apart_while_searching = log.snapshots.iter().filter_map(|snapshot| {
+        let searchers = snapshot.pursuers().filter(|car| car.ai_state == AiState::Searching);
+        let [one, other] = searchers.collect::<Vec<_>>()[..] else { return None };
+        Some(one.position.distance(other.position))
+    });
+    let furthest = apart_while_searching.fold(0.0, f32::max);
+    assert!(furthest > 100.0, "{furthest}");
 }
 
 #[test]
@@ -125,7 +120,7 @@ fn a_second_pursuer_takes_the_other_road_to_cut_the_player_off() {
                  pursuer = [{ at = [0, -450] }, { at = [0, -480] }]";
     let east_road = [40.0, 150.0];
     let west_road = [-55.0, 150.0];
-    let log = RunLog::run(&prepare_level(level), 90.0, driven_by(Bot::new(BotMode::Watchful)));
+    let log = RunLog::run(&prepare_level(level), 90.0, bot(BotConfig::blind()));
     let took = |vehicle, road| log.closest_approach(vehicle, road) < 6.0;
     let cars_on = |road| (0..3).filter(|id| took(VehicleId(*id), road)).count();
     assert!(took(PLAYER, east_road));
@@ -184,7 +179,7 @@ fn a_player_who_crawls_or_drives_off_road_is_still_attacked() {
 #[test]
 fn an_oncoming_pursuer_lets_the_player_pass_and_turns_to_follow() {
     let level = straight_road("[0, -900]", "pursuer = [{ at = [0, -300], heading = 180 }]");
-    let log = RunLog::run(&level, 70.0, driven_by(Bot::new(BotMode::Watchful)));
-    assert_eq!(log.last().damage, 0.0);
+    let log = RunLog::run(&level, 70.0, watchful_bot());
+    assert_eq!(log.last().damage(), 0.0);
     assert!(log.count(EventKind::Signal) > 0);
 }

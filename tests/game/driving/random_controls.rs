@@ -62,7 +62,7 @@ proptest! {
             script.into_iter().flat_map(|(controls, ticks)| iter::repeat_n(controls, ticks as usize));
         for controls in each_tick {
             sim.step(controls);
-            prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage));
+            prop_assert!((0.0..=1.0).contains(&sim.snapshot().damage()));
             for car in sim.snapshot().vehicles.iter() {
                 prop_assert!(car.position.is_finite() && car.rotation.is_finite() && car.rpm.is_finite());
                 prop_assert!(car.speed() < 60.0 && ground.bounds.contains(car.place()), "{car:?}");

@@ -58,9 +58,9 @@ impl RunLog {
         self.events_of(kind).len()
     }
 
-    /// A vehicle's state at every tick.
+    /// A vehicle's state at every tick for which it is in the run.
     pub fn history(&self, vehicle: VehicleId) -> impl Iterator<Item = &VehicleState> {
-        self.snapshots.iter().map(move |snapshot| &snapshot.vehicles[vehicle])
+        self.snapshots.iter().filter_map(move |snapshot| snapshot.vehicles.get(vehicle))
     }
 
     /// The states that a pursuer's AI went through, in order.
@@ -78,9 +78,7 @@ impl RunLog {
 
     /// The longest that any pursuer stayed near one spot while it was trying to move.
     pub fn longest_stuck_seconds(&self) -> f32 {
-        let vehicles = self.last().vehicles.iter().len() as u16;
-        let pursuers = (1..vehicles).map(VehicleId);
-        pursuers.map(|pursuer| self.stuck_seconds(pursuer)).fold(0.0, f32::max)
+        self.last().pursuers().map(|pursuer| self.stuck_seconds(pursuer.id)).fold(0.0, f32::max)
     }
 
     fn stuck_seconds(&self, pursuer: VehicleId) -> f32 {

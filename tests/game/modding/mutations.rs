@@ -15,7 +15,7 @@ use rearview::{
     level::Level,
     map::thumbnail,
     replay::Run,
-    sim::{BotMode, PreparedLevel},
+    sim::{BotConfig, PreparedLevel},
     tools::import::import,
     units::Tick,
 };
@@ -159,7 +159,8 @@ fn load_and_play(mutated_file: &Path) -> Result<(), Problems> {
             assert!(piece.texture.is_none_or(|texture| texture < model.textures.len()));
         }
     }
-    let last = Run::with_bot(PreparedLevel::new(level), BotMode::Watchful, Tick(60)).at(Tick(60));
+    let last =
+        Run::with_bot(PreparedLevel::new(level), BotConfig::default(), Tick(60)).at(Tick(60));
     assert!(last.vehicles.iter().all(|car| car.position.is_finite()));
     Ok(())
 }

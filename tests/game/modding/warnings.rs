@@ -136,7 +136,7 @@ fn another_name_is_suggested_only_when_it_is_really_close() {
     {
         assert_contains_all(&help(key), &[&format!("did you mean `{meant}`?")]);
     }
-    for key in ["traffic", "portal", "building", "music", "x"] {
+    for key in ["lasers", "portal", "building", "music", "x"] {
         let message = help(key);
         assert!(!message.contains("did you mean") && !message.contains("nearest"), "{message}");
         assert_contains_all(&message, &["the choices are about, checkpoint,"]);

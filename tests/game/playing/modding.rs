@@ -47,7 +47,7 @@ fn a_reload_that_puts_a_barn_or_the_goal_on_the_car_does_not_end_the_run() {
         game.cli.write("level.toml", level);
         game.run_for(1.5);
         assert_eq!(game.snapshot().outcome, Outcome::Driving);
-        assert_eq!(game.snapshot().damage, 0.0);
+        assert_eq!(game.snapshot().damage(), 0.0);
     }
     assert_eq!(level_name(&game), "Goal");
 }

@@ -9,6 +9,7 @@
 
 mod absent_vehicles;
 mod car_mirrors;
+mod damage;
 mod dip_and_damage;
 mod geometry;
 mod ground;

@@ -1,9 +1,11 @@
-//! Picks a place off the road in which the bot can hide.
+//! Picks a place off the road in which the bot can hide, and gets it there unnoticed.
 
-use super::course::{Course, PathProjection};
 use crate::{
     level::Level,
-    sim::Snapshot,
+    sim::{
+        Controls, Ignition, Snapshot, VehicleState,
+        drivers::course::{Course, PathProjection},
+    },
     units::{Place, right_of},
 };
 
@@ -13,8 +15,8 @@ const DEPTHS: [f32; 4] = [-22.0, -17.0, 17.0, 22.0];
 const PARKING_ROOM: f32 = 3.0;
 const DRIVING_ROOM: f32 = 1.8;
 /// The first spot is this many metres past where braking at this many m/s² would stop the car.
-const FIRST_SPOT: f32 = 25.0;
-const BRAKING: f32 = 4.0;
+const FIRST_SPOT: f32 = 15.0;
+const BRAKING: f32 = 5.5;
 /// How many places along the course are tried, and the metres between them.
 const STEPS: u8 = 8;
 const STEP_LENGTH: f32 = 6.0;
@@ -23,8 +25,35 @@ const TURN_OFF_BEFORE: f32 = 18.0;
 /// A spot scores a point for each metre from a road, up to this many.
 const DEEP_ENOUGH: f32 = 14.0;
 /// Points for a straight way in, and points lost for each metre further on.
-const STRAIGHT_IN_SCORE: f32 = 8.0;
-const DISTANCE_COST: f32 = 0.05;
+const STRAIGHT_IN_SCORE: f32 = 14.0;
+const DISTANCE_COST: f32 = 0.1;
+
+/// It has reached a spot within this many metres, plus what the handbrake takes at this many m/s².
+const REACHED: f32 = 3.0;
+const HANDBRAKING: f32 = 5.0;
+/// It does not pull the handbrake within this many metres of the road.
+const WELL_OFF_ROAD: f32 = 6.0;
+/// The deceleration, in m/s², that it expects when it coasts with the engine off.
+const COASTING: f32 = 1.5;
+
+/// Whether the car should pull the handbrake now, to stop at this hideout. `verge` is its
+/// distance from the road.
+pub fn has_reached(hideout: Place, car: &VehicleState, verge: f32) -> bool {
+    let stopping =
+        if verge > WELL_OFF_ROAD { car.speed() * car.speed() / (2.0 * HANDBRAKING) } else { 0.0 };
+    hideout.distance(car.place()) < REACHED + stopping
+}
+
+/// These controls, changed so as to show no brake lamps and to make as little noise as it can. It
+/// never restarts the engine, since the starter is loud.
+pub fn creep(controls: Controls, hideout: Place, car: &VehicleState) -> Controls {
+    let coasting_range = car.speed() * car.speed() / (2.0 * COASTING);
+    let can_coast = car.forward_speed() > 0.0 && coasting_range > hideout.distance(car.place());
+    if can_coast || car.ignition == Ignition::Off {
+        return Controls { engine: false, ..controls.with_brake(0.0) };
+    }
+    controls
+}
 
 struct Spot {
     at: Place,
@@ -46,7 +75,7 @@ pub fn find(
     let speed = snapshot.player().speed();
     let spots = (0..STEPS).flat_map(|step| {
         let distance = FIRST_SPOT + speed * speed / (2.0 * BRAKING) + f32::from(step) * STEP_LENGTH;
-        let on_course = |further: f32| course.place_ahead(position, distance + further, 0.0);
+        let on_course = |further: f32| course.place_ahead(position, distance + further, 0.0, 0.0);
         let turn_off = on_course(-TURN_OFF_BEFORE);
         let level_with = on_course(0.0);
         let right = right_of((on_course(1.0) - level_with).normalize_or_zero());
@@ -58,7 +87,11 @@ pub fn find(
             - spot.distance * DISTANCE_COST
     };
     spots
-        .filter(|spot| level.bounds().contains(spot.at) && query.is_clear(spot.at, PARKING_ROOM))
+        .filter(|spot| {
+            level.bounds().contains(spot.at)
+                && query.is_clear(spot.at, PARKING_ROOM)
+                && !query.is_deep_water(spot.at)
+        })
         .max_by(|a, b| score(a).total_cmp(&score(b)))
         .map(|spot| spot.at)
 }
