@@ -300,6 +300,7 @@ fn scene_uniforms(
         rear_light_position,
         roof_light_strength: match dipping_mirror {
             None => 0.0,
+            Some(_) if player.damage.is_boot_open => 0.0,
             Some(_) if snapshot.dip => 2.2,
             Some(_) => 0.8,
         },

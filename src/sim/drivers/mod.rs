@@ -27,6 +27,7 @@ mod route;
 mod senses;
 mod spacing;
 mod steering;
+mod suspicion;
 mod track;
 mod traffic;
 mod unstick;

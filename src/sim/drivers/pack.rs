@@ -8,6 +8,7 @@ use super::{
     pursuit::Sighting,
     route::is_off_road,
     senses,
+    suspicion::Suspicion,
     track::Track,
 };
 use crate::{
@@ -44,6 +45,8 @@ const CLOSE: f32 = 40.0;
 const FILE_GAP: f32 = 22.0;
 /// As distant lights, they hurry once they have had no sign of the player for this many seconds.
 const UNEASY_AFTER: f32 = 6.0;
+/// They stop to search only after this many seconds with no sign.
+const OUT_OF_TOUCH: f32 = 2.0;
 /// They press a player whom they sense going across country at over this many m/s.
 const BOLTING: f32 = 4.0;
 
@@ -63,6 +66,7 @@ pub struct Pack {
     last_quiet: Option<Tick>,
     director: Director,
     track: Track,
+    suspicion: Suspicion,
 }
 
 /// A pursuer that is chasing.
@@ -88,6 +92,7 @@ impl Pack {
             last_quiet: None,
             director: Director::new(level.seed, difficulty),
             track: Track::default(),
+            suspicion: Suspicion::default(),
         }
     }
 
@@ -224,6 +229,7 @@ impl Pack {
         let is_searching = self.ais.iter().any(|ai| ai.state == AiState::Searching);
         match self.director.pressure() {
             _ if self.ais.iter().any(|ai| ai.attack.is_pressing()) => HuntPhase::Attack,
+            _ if self.ais.iter().any(PursuerAi::is_halting) => HuntPhase::Searching,
             _ if is_searching && (self.is_lost || !has_chasers) => HuntPhase::Searching,
             _ if !has_chasers => HuntPhase::Quiet,
             _ if self.is_lost => HuntPhase::Lost,
@@ -302,6 +308,8 @@ impl Pack {
         }
         let chasers = self.chasers(snapshot);
         self.direct(level, snapshot, !chasers.is_empty(), events);
+        self.suspicion.update(level, snapshot, chasers.last().map(|it| self.ais[it.index].id));
+        let is_unsensed = self.seconds_unsensed(now) > OUT_OF_TOUCH;
         let hang_back = self.hang_back_gap(now);
         let is_pressing = self.director.pressure() == Pressure::Press;
 
@@ -313,18 +321,13 @@ impl Pack {
             let leader_nodes = leader.map(|it| self.ais[it.index].follower.course.nodes.clone());
             let kind = &level.pursuer(self.ais[index].id).kind;
             let is_directed = !kind.relentless && !self.ais[index].is_disguised();
-            // Once they have passed where the player vanished, the nearest to it is the last of them.
-            let is_last_of_several = position.rank == 0 && chasers.len() > 1;
             let orders = PackOrders {
                 position,
                 may_attack: is_ready && position.rank == 0 && (is_pressing || kind.relentless),
                 hang_back: hang_back
                     .filter(|_| is_directed)
                     .map(|gap| gap + FILE_GAP * position.rank as f32),
-                may_stop_to_search: self.is_lost
-                    && is_last_of_several
-                    && kind.overrun == 0.0
-                    && snapshot.hunt == HuntPhase::Lost,
+                search_at: self.suspicion.place_for(self.ais[index].id).filter(|_| is_unsensed),
                 track: &self.track,
 
                 leader_nodes: &leader_nodes.unwrap_or_default(),
@@ -338,6 +341,9 @@ impl Pack {
             let (controls, event) = ai.drive(level, snapshot, &orders);
             if was_disguised && !ai.is_disguised() {
                 self.director.provoke();
+            }
+            if ai.is_halting() && self.suspicion.place_for(ai.id).is_some() {
+                self.suspicion.clear();
             }
             match event {
                 Some(AttackEvent::Signalled) => {

@@ -47,7 +47,7 @@ const RAIN_MASKING: f32 = 0.3;
 const HEARING_AT_SPEED: f32 = 0.4;
 const DEAFENING_SPEED: f32 = 25.0;
 /// Metres at which a dark car shows in a spotlight, and the cosine of half the spotlight's spread.
-const IN_SPOTLIGHT: f32 = 40.0;
+const IN_SPOTLIGHT: f32 = 26.0;
 const SPOTLIGHT_SPREAD: f32 = 0.99;
 
 /// Metres at which this kind sees the player with nothing in between, unless its beams fall on them.

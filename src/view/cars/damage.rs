@@ -16,7 +16,7 @@ use crate::{
     view::{
         RenderState,
         glow::GlowQuad,
-        mesh_builder::{MeshBuilder, SurfaceStyle},
+        mesh_builder::{GlowChannel, MeshBuilder, SurfaceStyle},
         night::{GlowLevels, GlowParams, NightMaterial, ShaderKind, ShaderParams},
         render_layers::layers,
         scene::visible_if,
@@ -37,8 +37,12 @@ const WINDY_SPEED: f32 = 15.0;
 const STEAM_LIGHT: Vec3 = vec3(0.2, 0.19, 0.175);
 const UNLIT_STEAM: f32 = 0.15;
 /// The angle of the open lid above the boot, and how far it flaps at speed, in radians.
-const LID_ANGLE: f32 = 1.5;
-const LID_FLAP: f32 = 0.07;
+const LID_ANGLE: f32 = 1.2;
+const LID_FLAP: f32 = 0.09;
+/// Metres by which its top edge is higher than the inside mirror.
+const LID_ABOVE_MIRROR: f32 = 0.005;
+/// The light that its top edge catches.
+const LID_RIM: Vec3 = vec3(0.16, 0.13, 0.1);
 /// Radians a second at which it flaps.
 const LID_FLAP_RATE: f32 = 11.0;
 
@@ -76,18 +80,27 @@ pub fn spawn_cracks_and_boot_lid(
     if !car.has_boot() {
         return;
     }
-    // The lid lies along z from its hinge. It is long enough to reach the roof, whatever the car.
-    let length = body.height - body.belt;
-    let width = body.width - 0.2;
-    let mut lid = MeshBuilder::default();
-    lid.block(
-        Vec3::Z * length / 2.0,
-        vec3(width, 0.03, length),
-        SurfaceStyle::glossy(body.color.0, 0.55),
-    );
-    lid.block(vec3(0.0, -0.03, length / 2.0), vec3(width - 0.15, 0.03, length - 0.1), RUBBER);
+    // The lid lies along z from its hinge. Whatever the car, it is just long enough to hide the road
+    // from the inside mirror, and leaves a strip of sky by which the player can tell what it is.
     let hinge_z = body.cabin[3] + 0.05;
     let hinge = Transform::from_xyz(0.0, deck_height(body, hinge_z), hinge_z);
+    let inside_mirror = car.mirror.iter().find(|mirror| !car.is_exposed(mirror));
+    let top = inside_mirror.map_or(body.height, |mirror| mirror.at.y + LID_ABOVE_MIRROR);
+    let length = (top - hinge.translation.y).max(0.1) / LID_ANGLE.sin();
+    let width = body.width - 0.2;
+    let paint = SurfaceStyle::glossy(body.color.0, 0.55);
+    let mut lid = MeshBuilder::default();
+    lid.block(Vec3::Z * length / 2.0, vec3(width, 0.03, length), paint);
+    lid.block(
+        Vec3::Z * length,
+        vec3(width, 0.04, 0.012),
+        SurfaceStyle::lamp(LID_RIM, 1.0, GlowChannel::Always),
+    );
+    for (x, bend) in [(-0.27, 0.25), (-0.06, -0.12), (0.2, -0.35)] {
+        let crease =
+            Transform::from_xyz(x, 0.02, length / 2.0).with_rotation(Quat::from_rotation_y(bend));
+        lid.cube(crease.with_scale(vec3(0.022, 0.012, length)), RUBBER);
+    }
     let lid = lid.to_bundle(meshes, ShaderKind::Solid);
     parts.spawn((
         owner,
@@ -133,7 +146,7 @@ pub fn update_damage(
             }
             DamagePart::BootLid => {
                 let flap = (seconds * LID_FLAP_RATE).sin() * LID_FLAP * wind;
-                pose.rotation = Quat::from_rotation_x(-LID_ANGLE - flap);
+                pose.rotation = Quat::from_rotation_x(-LID_ANGLE - flap.abs());
             }
         }
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rearview::{
-    sim::{AiState, BotConfig, EventKind, HuntPhase, Outcome, PreparedLevel, Via},
+    sim::{
+        AiState, BotConfig, EventKind, HuntPhase, Outcome, PreparedLevel, Via, rear_view::RearView,
+    },
     units::Heading,
 };
 
@@ -108,10 +110,10 @@ fn the_mimic_passes_for_traffic_until_the_player_slows_or_turns_off() {
 
 /// A try is a turn onto a track through a forest, at 35, 60 or 90 degrees, with a rammer close behind.
 #[test]
-fn a_lured_pursuer_crashes_in_at_least_a_third_of_tries() {
+fn a_lured_pursuer_crashes_in_at_least_a_third_of_tries_and_mostly_in_a_mirror() {
     const TRIES: u64 = 90;
-    let crashes = |seed: &u64| {
-        let end = Heading([35.0, 60.0, 90.0][*seed as usize % 3]).direction() * 200.0;
+    let crashes = |seed: u64| {
+        let end = Heading([35.0, 60.0, 90.0][seed as usize % 3]).direction() * 200.0;
         let level = prepare_level(&format!(
             "seed = {seed}\nplayer = {{ at = [0, -420] }}\ngoal = {{ at = {end} }}\n\
              road = [{{ points = [[0, -520], [0, 0], [0, 400]] }}, \
@@ -119,9 +121,17 @@ fn a_lured_pursuer_crashes_in_at_least_a_third_of_tries() {
              forest = [{{ area = [[-100, -100], [200, -100], [200, 250], [-100, 250]], density = 110 }}]\n\
              pursuer = [{{ at = [0, -480] }}]"
         ));
-        RunLog::run(&level, 60.0, watchful_bot()).count(EventKind::PursuerWrecked) > 0
+        let log = RunLog::run(&level, 60.0, watchful_bot());
+        let crash = log.events_of(EventKind::PursuerWrecked).first()?.tick.index();
+        let shows_in_a_mirror = |snapshot| {
+            let view = RearView::new(&level.level, snapshot);
+            (0..3).any(|mirror| view.shows_lamps(mirror, FIRST_PURSUER))
+        };
+        Some(log.snapshots[crash - 15..].iter().take(45).any(shows_in_a_mirror))
     };
-    let count = (1000..1000 + TRIES).into_par_iter().filter(crashes).count() as u64;
-    println!("a lured pursuer crashed in {count} of {TRIES} tries");
-    assert!(count * 3 >= TRIES, "{count} of {TRIES}");
+    let was_seen: Vec<_> = (1000..1000 + TRIES).into_par_iter().filter_map(crashes).collect();
+    let count = was_seen.len() as u64;
+    let seen = was_seen.iter().filter(|seen| **seen).count() as u64;
+    println!("a lured pursuer crashed in {count} of {TRIES} tries, {seen} of them in a mirror");
+    assert!(count * 3 >= TRIES && seen * 2 >= count, "{seen} seen, of {count} in {TRIES}");
 }

@@ -1,5 +1,6 @@
-//! A pursuer's worst mistake. The player turns off; it overshoots the turning, and then swings after
-//! them across whatever lies between, with its foot down.
+//! A pursuer's worst mistake. The player turns off; it overshoots the turning, swings after them, and
+//! tries to draw level through whatever stands beside their road, with its foot down. That is in the
+//! player's door mirror.
 
 use bevy::math::Vec2;
 use rand::RngExt;
@@ -19,18 +20,21 @@ use crate::{
 /// It can be caught out within this many metres of the player.
 const RANGE: f32 = 55.0;
 /// Metres by which it overshoots the turning.
-const OVERSHOOT: f32 = 16.0;
+const OVERSHOOT: f32 = 5.0;
+/// Metres to the side of the player's line at which it then runs.
+const BESIDE: f32 = 8.5;
 /// The most seconds for which the mistake lasts.
-const SECONDS: f32 = 8.0;
+const SECONDS: f32 = 9.0;
 /// Seconds before another turn can catch it out, so that each turn is one chance.
 const PAUSE: f32 = 12.0;
-/// Seconds ahead of the player at which it aims, to cut them off.
-const LEAD_SECONDS: f32 = 2.0;
-/// The speed, in m/s, that it tries for.
+/// Metres ahead at which it aims.
+const AIM: f32 = 12.0;
+/// The speed, in m/s, that it tries for: until it faces its aim to within this cosine, and then.
+const SWINGING_SPEED: f32 = 12.0;
+const FACING: f32 = 0.9;
 const SPEED: f32 = 30.0;
-/// Once it has swung, it comes to its senses at under this many m/s, or this many metres from the player.
-const JOLTED_SPEED: f32 = 4.0;
-const CAUGHT_UP: f32 = 9.0;
+/// Once it has swung, it comes to its senses at under this many m/s, or on drawing level.
+const JOLTED_SPEED: f32 = 3.0;
 
 #[derive(Debug)]
 struct Mistake {
@@ -79,18 +83,25 @@ impl LateTurn {
         player: Sighting,
         now: Tick,
     ) -> Option<Controls> {
-        let is_done = state.speed() < JOLTED_SPEED || player.at.distance(state.place()) < CAUGHT_UP;
+        let their_way = player.velocity.normalize_or(state.facing());
+        let behind = (player.at - state.place()).dot(their_way);
+        let is_done = state.speed() < JOLTED_SPEED || behind < 0.0;
         self.mistake.take_if(|mistake| now >= mistake.ends || (mistake.has_swung && is_done));
         let mistake = self.mistake.as_mut()?;
-        mistake.has_swung |= (state.place() - mistake.swings_at).dot(mistake.direction) > 0.0;
+        mistake.has_swung |=
+            (state.place() - mistake.swings_at).dot(mistake.direction) > 0.0 && behind > AIM / 2.0;
         let aim = if mistake.has_swung {
-            player.extrapolated(now.after(LEAD_SECONDS))
+            // It keeps to the side on which it overshot.
+            let outwards =
+                right_of(their_way) * right_of(their_way).dot(mistake.direction).signum();
+            player.at + their_way * (AIM - behind) + outwards * BESIDE
         } else {
-            mistake.swings_at + mistake.direction * OVERSHOOT
+            mistake.swings_at + mistake.direction * AIM * 2.0
         };
-        let offset = aim - state.place();
-        // It steers as for a point no further off than the overshoot, so that it turns hard.
-        let curvature = 2.0 * offset.normalize_or_zero().dot(right_of(state.facing())) / OVERSHOOT;
-        Some(pedals_for(state, SPEED).with_steer(steer_for(car, state, curvature)))
+        let bearing = (aim - state.place()).normalize_or_zero();
+        let is_lined_up = mistake.has_swung && bearing.dot(state.facing()) > FACING;
+        let curvature = 2.0 * bearing.dot(right_of(state.facing())) / AIM;
+        let pedals = pedals_for(state, if is_lined_up { SPEED } else { SWINGING_SPEED });
+        Some(pedals.with_steer(steer_for(car, state, curvature)))
     }
 }

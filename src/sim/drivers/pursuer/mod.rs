@@ -84,8 +84,8 @@ pub struct PackOrders<'a> {
     pub may_attack: bool,
     /// Metres behind the player at which to stay, if it is not to close in.
     pub hang_back: Option<f32>,
-    /// Whether the pack has lost the player, and others are going on along the road without it.
-    pub may_stop_to_search: bool,
+    /// A place on its way at which to stop and search.
+    pub search_at: Option<Place>,
     /// The nodes of the leader's course, which a follower avoids in order to cut the player off.
     pub leader_nodes: &'a [NodeId],
     /// Where the others are heading, so that searchers spread out.
@@ -168,10 +168,18 @@ impl PursuerAi {
         self.disguise.is_some()
     }
 
+    /// Whether it has stopped, or is stopping, to search.
+    pub fn is_halting(&self) -> bool {
+        self.halt.is_some()
+    }
+
     /// Sets what can be seen of its mind.
     pub fn show(&self, state: &mut VehicleState) {
-        let is_shadowing = self.is_disguised() && self.state == AiState::Chasing;
-        state.ai_state = if is_shadowing { AiState::Patrolling } else { self.state };
+        state.ai_state = match self.state {
+            _ if self.is_halting() => AiState::Searching,
+            AiState::Chasing if self.is_disguised() => AiState::Patrolling,
+            other => other,
+        };
         state.signal = self.attack.signal();
         state.spotlight = self.halt.as_ref().and_then(Halt::spotlight);
     }

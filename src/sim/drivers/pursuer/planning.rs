@@ -38,8 +38,9 @@ const PARKED: f32 = 2.0;
 /// Seconds between plans on the player's track, and the speed in m/s at the end of one.
 const TRACK_REPLAN: f32 = 0.3;
 const TRACK_END_SPEED: f32 = 25.0;
-/// The last of a pack stops to search once it is this many metres past where the player vanished.
-const SUSPICIOUS_PAST: f32 = 30.0;
+/// It starts to stop for a search within this many metres, plus what braking at this many m/s² takes.
+const STOPS_WITHIN: f32 = 15.0;
+const STOPPING: f32 = 8.0;
 
 impl PursuerAi {
     pub fn wants_course(&self, now: Tick) -> bool {
@@ -144,6 +145,12 @@ impl PursuerAi {
         let has_arrived = now < self.next_plan
             && self.follower.remaining() < ARRIVED_COURSE_LEFT + state.speed()
             && self.destination.distance(state.place()) < ARRIVED_RADIUS + state.speed();
+        let stopping = STOPS_WITHIN + state.speed() * state.speed() / (2.0 * STOPPING);
+        if self.halt.is_none()
+            && orders.search_at.is_some_and(|at| at.distance(state.place()) < stopping)
+        {
+            self.halt = Some(Halt::new(&mut self.rng));
+        }
         // Finding nobody at the start, a hunter takes it that the player has driven off.
         if let Some(start) =
             self.sighting.as_mut().filter(|it| has_arrived && it.tick == Tick(0) && !it.is_moving())
@@ -153,11 +160,7 @@ impl PursuerAi {
             return;
         }
         match self.state {
-            AiState::Chasing
-                if self.fresh_sighting(now).is_none()
-                    && (has_arrived
-                        || (orders.may_stop_to_search && self.has_passed_the_spot(state))) =>
-            {
+            AiState::Chasing if self.fresh_sighting(now).is_none() && has_arrived => {
                 self.halt = Some(Halt::new(&mut self.rng));
                 self.state = AiState::Searching;
                 self.search_ends = now.after(pursuer.kind.patience);
@@ -203,15 +206,5 @@ impl PursuerAi {
         self.follower.follow(course, state);
         self.next_plan = snapshot.tick.after(TRACK_REPLAN);
         true
-    }
-
-    /// Whether it has driven well past where the player vanished, while it was close behind them.
-    fn has_passed_the_spot(&self, state: &VehicleState) -> bool {
-        self.sighting.is_some_and(|last| {
-            self.hung_back_seconds == 0.0
-                && self.approach == Approach::Following
-                && state.facing().dot(last.velocity) >= 0.0
-                && (state.place() - last.at).dot(state.facing()) > SUSPICIOUS_PAST
-        })
     }
 }
