@@ -79,11 +79,12 @@ impl Impacts {
             let was_wrecked = state.damage.is_wrecked();
             let first = self.blows.len();
             self.measure(level, physics, state, now);
-            self.bound(first, state, earlier_velocities[state.id.index()]);
+            self.clamp_to_speed_change(first, state, earlier_velocities[state.id.index()]);
             for blow in &mut self.blows[first..] {
                 let before = blow.continue_from(&earlier);
                 let harm_at = |size| harm(level, difficulty, state.role, Blow { size, ..*blow });
-                state.damage.add(blow.zone, harm_at(blow.size) - harm_at(before));
+                let blow_harm = harm_at(blow.size);
+                state.damage.add(blow.zone, blow_harm - harm_at(before), blow_harm);
                 if state.role == Role::Player {
                     if before < NOTICEABLE_BLOW && blow.size >= NOTICEABLE_BLOW {
                         events.add(EventData::Hit { speed_change: blow.size.round() as u16 });
@@ -136,7 +137,12 @@ impl Impacts {
 
     /// Holds each of a car's blows, from index `first` on, to what its change of speed can account
     /// for. Rapier's impulse also counts the push that only moves two bodies out of an overlap.
-    fn bound(&mut self, first: usize, state: &VehicleState, earlier_velocity: Vec3) {
+    fn clamp_to_speed_change(
+        &mut self,
+        first: usize,
+        state: &VehicleState,
+        earlier_velocity: Vec3,
+    ) {
         let blows = &mut self.blows[first..];
         let total: f32 = blows.iter().map(|blow| blow.size).sum();
         for blow in blows {

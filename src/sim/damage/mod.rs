@@ -84,7 +84,8 @@ impl Damage {
         right == 0.0 || self.dead_headlamp != Some(Side::of(right))
     }
 
-    pub(super) fn add(&mut self, zone: Zone, harm: f32) {
+    /// Adds one tick's `harm` of a blow that has now done `blow_harm` in all.
+    pub(super) fn add(&mut self, zone: Zone, harm: f32, blow_harm: f32) {
         self.total = (self.total + harm).min(1.0);
         match zone {
             Zone::Nose(side) => {
@@ -95,7 +96,7 @@ impl Damage {
             }
             Zone::Tail => {
                 self.tail = (self.tail + harm).min(1.0);
-                self.is_boot_open |= self.tail >= LATCH_BREAKS_AT && harm >= SPRINGS_THE_BOOT;
+                self.is_boot_open |= self.tail >= LATCH_BREAKS_AT && blow_harm >= SPRINGS_THE_BOOT;
             }
             Zone::Flank(side) => self.pull = (self.pull + harm * side.sign()).clamp(-1.0, 1.0),
             Zone::Shell => {}

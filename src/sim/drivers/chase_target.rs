@@ -34,6 +34,11 @@ impl ChaseTarget {
         self.ahead - self.spacing.length
     }
 
+    /// Whether the course is too tight for any change of lane.
+    pub fn is_among_trees(&self) -> bool {
+        self.leeway == 0.0
+    }
+
     /// Whether the pursuer could drive in this lane. It goes a little further out than the player has.
     pub fn has_room_at(&self, lane: f32) -> bool {
         lane.abs() < (self.leeway + OVERSTEP).max(self.lane.abs() + OVERSTEP)

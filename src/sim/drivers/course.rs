@@ -249,7 +249,7 @@ impl CoursePoint {
     fn top_speed(&self) -> f32 {
         if self.going == Going::ClearRoad {
             FASTEST
-        } else if self.leeway > 0.0 || self.going == Going::Track {
+        } else if self.leeway > 0.0 || self.going == Going::PlayerTrail {
             OPEN_COUNTRY_SPEED
         } else {
             CROSS_COUNTRY_SPEED

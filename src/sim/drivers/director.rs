@@ -16,7 +16,7 @@ use crate::{
 const QUIET_SECONDS: [f32; 2] = [25.0, 30.0];
 const DISTANT_SECONDS: [f32; 2] = [11.0, 14.0];
 const RESPITE_SECONDS: [f32; 2] = [4.0, 6.0];
-/// After this many seconds on the player's tail, this many foils in a row are enough for a quiet.
+/// After this many seconds on the player's tail, on normal, this many foils in a row are enough for a quiet.
 const TIRING_SECONDS: f32 = 16.0;
 const FOILS_WHEN_TIRED: u32 = 2;
 
@@ -71,12 +71,12 @@ impl Director {
             }
             _ if now < self.ends => {}
             Pressure::Quiet => self.hang_back(Pressure::Distant, DISTANT_SECONDS, now),
-            Pressure::Distant | Pressure::Respite => self.provoke(),
+            Pressure::Distant | Pressure::Respite => self.start_pressing(),
         }
     }
 
     /// Starts to press afresh.
-    pub fn provoke(&mut self) {
+    pub fn start_pressing(&mut self) {
         self.pressure = Pressure::Press;
         self.foils_in_a_row = 0;
         self.blows = 0;

@@ -7,12 +7,12 @@ use super::{
 use crate::{level::Level, sim::VehicleState};
 
 /// It gives way to a car faster than this, in m/s, that is this many seconds off.
-const FAST: f32 = 8.0;
+const MIN_SPEED: f32 = 8.0;
 const WITHIN_SECONDS: f32 = 4.0;
 /// The sine of the angle at which it counts as crossing that car's path.
 const CROSSING: f32 = 0.4;
 /// The cosine of the angle under which it is going the opposite way, and not crossing.
-const ONCOMING: f32 = -0.6;
+const ONCOMING_COSINE: f32 = -0.6;
 /// The cosine over which it is going the same way.
 const FOLLOWING: f32 = 0.95;
 /// Metres from that path within which it is too late to stop.
@@ -27,14 +27,14 @@ pub fn must_give_way(level: &Level, state: &VehicleState, other: Sighting) -> bo
     let speed = other.velocity.length();
     let offset = state.place() - other.at;
     let stopping = STOPPING_MARGIN + state.speed() * state.speed() / (2.0 * BRAKING);
-    if speed < FAST
+    if speed < MIN_SPEED
         || offset.length() > speed * WITHIN_SECONDS + stopping
         || offset.dot(other.velocity) < 0.0
     {
         return false;
     }
     // One that is going the same way is following it.
-    if state.facing().dot(other.velocity) > FOLLOWING * speed && state.speed() > FAST {
+    if state.facing().dot(other.velocity) > FOLLOWING * speed && state.speed() > MIN_SPEED {
         return false;
     }
     let roads = &level.roads;
@@ -59,6 +59,6 @@ fn is_about_to_cross(state: &VehicleState, other: Sighting, stopping: f32) -> bo
     let aside = (state.place() - other.at).perp_dot(direction);
     let crossing = -state.facing().perp_dot(direction) * aside.signum();
     crossing > CROSSING
-        && state.facing().dot(direction) > ONCOMING
+        && state.facing().dot(direction) > ONCOMING_COSINE
         && (COMMITTED..COMMITTED + stopping * crossing).contains(&aside.abs())
 }

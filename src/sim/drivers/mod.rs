@@ -19,16 +19,16 @@ mod drive_target;
 mod formation;
 mod give_way;
 mod itinerary;
+mod lights_out_search;
 mod pack;
 mod path_follower;
+mod player_trail;
 mod pursuer;
 mod pursuit;
 mod route;
 mod senses;
 mod spacing;
 mod steering;
-mod suspicion;
-mod track;
 mod traffic;
 mod unstick;
 

@@ -4,12 +4,12 @@ use super::{
     attack::AttackEvent,
     director::{Director, Pressure},
     formation::PackPosition,
+    lights_out_search::LightsOutSearch,
+    player_trail::PlayerTrail,
     pursuer::{PackOrders, PursuerAi},
     pursuit::Sighting,
     route::is_off_road,
     senses,
-    suspicion::Suspicion,
-    track::Track,
 };
 use crate::{
     level::{Level, VehicleId, spec::Beams},
@@ -27,7 +27,7 @@ const CALL_RANGE: f32 = 350.0;
 /// Seconds without any sign of the player after which they have lost them.
 const LOST_AFTER: f32 = 4.0;
 /// Seconds after a quiet for which they do not expect any sign.
-const CATCHING_UP: f32 = 14.0;
+const CATCHING_UP_SECONDS: f32 = 14.0;
 /// Metres by which the last to attack counts as further off, so that they take turns.
 const TURN_PENALTY: f32 = 45.0;
 /// They take turns only while the player is faster than this, in m/s.
@@ -48,7 +48,7 @@ const UNEASY_AFTER: f32 = 6.0;
 /// They stop to search only after this many seconds with no sign.
 const OUT_OF_TOUCH: f32 = 2.0;
 /// They press a player whom they sense going across country at over this many m/s.
-const BOLTING: f32 = 4.0;
+const BOLTING_SPEED: f32 = 4.0;
 
 pub struct Pack {
     /// One for each pursuer that is in the run, in order of id.
@@ -65,8 +65,8 @@ pub struct Pack {
     /// The last tick of the last quiet.
     last_quiet: Option<Tick>,
     director: Director,
-    track: Track,
-    suspicion: Suspicion,
+    trail: PlayerTrail,
+    lights_out_search: LightsOutSearch,
 }
 
 /// A pursuer that is chasing.
@@ -91,8 +91,8 @@ impl Pack {
             is_lost: false,
             last_quiet: None,
             director: Director::new(level.seed, difficulty),
-            track: Track::default(),
-            suspicion: Suspicion::default(),
+            trail: PlayerTrail::default(),
+            lights_out_search: LightsOutSearch::default(),
         }
     }
 
@@ -124,7 +124,7 @@ impl Pack {
     /// Sets the lamps and engine that a pursuer starts with.
     pub(in crate::sim) fn set_initial_state(&self, level: &Level, state: &mut VehicleState) {
         let Some(index) = self.index_of(state.id) else { return };
-        self.ais[index].show(state);
+        self.ais[index].write_state(state);
         state.beams = level.pursuer(state.id).kind.beams;
         if state.ai_state == AiState::Idle {
             state.beams = Beams::Dark;
@@ -164,7 +164,7 @@ impl Pack {
                 self.ais[index].learn(Sighting::of(snapshot));
                 continue;
             }
-            self.track.add(Sighting::of(snapshot));
+            self.trail.add(Sighting::of(snapshot));
             self.is_lost = false;
             for other in self.ais.iter_mut().filter(|other| !other.is_asleep) {
                 let distance = snapshot.vehicles[other.id].position.distance(state.position);
@@ -190,11 +190,11 @@ impl Pack {
         let player = snapshot.player();
         let is_bolting = || {
             self.last_contact == Some(now)
-                && player.speed() > BOLTING
+                && player.speed() > BOLTING_SPEED
                 && is_off_road(level, player.place())
         };
         if !has_chasers || (self.director.pressure() != Pressure::Press && is_bolting()) {
-            self.director.provoke();
+            self.director.start_pressing();
         }
         let is_close = snapshot.nearest_pursuer().is_some_and(|metres| metres < CLOSE);
         self.director.update(now, is_close);
@@ -202,7 +202,7 @@ impl Pack {
             self.last_quiet = Some(now);
         }
         let is_catching_up =
-            self.last_quiet.is_some_and(|last| now.seconds_since(last) < CATCHING_UP);
+            self.last_quiet.is_some_and(|last| now.seconds_since(last) < CATCHING_UP_SECONDS);
         if !is_catching_up
             && self.last_contact.take_if(|last| now.seconds_since(*last) > LOST_AFTER).is_some()
         {
@@ -228,7 +228,7 @@ impl Pack {
     fn phase(&self, has_chasers: bool) -> HuntPhase {
         let is_searching = self.ais.iter().any(|ai| ai.state == AiState::Searching);
         match self.director.pressure() {
-            _ if self.ais.iter().any(|ai| ai.attack.is_pressing()) => HuntPhase::Attack,
+            _ if self.ais.iter().any(|ai| ai.attack.is_in_progress()) => HuntPhase::Attack,
             _ if self.ais.iter().any(PursuerAi::is_halting) => HuntPhase::Searching,
             _ if is_searching && (self.is_lost || !has_chasers) => HuntPhase::Searching,
             _ if !has_chasers => HuntPhase::Quiet,
@@ -308,7 +308,8 @@ impl Pack {
         }
         let chasers = self.chasers(snapshot);
         self.direct(level, snapshot, !chasers.is_empty(), events);
-        self.suspicion.update(level, snapshot, chasers.last().map(|it| self.ais[it.index].id));
+        let rearmost = chasers.iter().max_by(|a, b| a.distance.total_cmp(&b.distance));
+        self.lights_out_search.update(level, snapshot, rearmost.map(|it| self.ais[it.index].id));
         let is_unsensed = self.seconds_unsensed(now) > OUT_OF_TOUCH;
         let hang_back = self.hang_back_gap(now);
         let is_pressing = self.director.pressure() == Pressure::Press;
@@ -327,8 +328,11 @@ impl Pack {
                 hang_back: hang_back
                     .filter(|_| is_directed)
                     .map(|gap| gap + FILE_GAP * position.rank as f32),
-                search_at: self.suspicion.place_for(self.ais[index].id).filter(|_| is_unsensed),
-                track: &self.track,
+                search_at: self
+                    .lights_out_search
+                    .place_for(self.ais[index].id)
+                    .filter(|_| is_unsensed),
+                trail: &self.trail,
 
                 leader_nodes: &leader_nodes.unwrap_or_default(),
                 destinations: &self.destinations,
@@ -340,10 +344,10 @@ impl Pack {
             let was_disguised = ai.is_disguised();
             let (controls, event) = ai.drive(level, snapshot, &orders);
             if was_disguised && !ai.is_disguised() {
-                self.director.provoke();
+                self.director.start_pressing();
             }
-            if ai.is_halting() && self.suspicion.place_for(ai.id).is_some() {
-                self.suspicion.clear();
+            if ai.is_halting() && self.lights_out_search.place_for(ai.id).is_some() {
+                self.lights_out_search.clear();
             }
             match event {
                 Some(AttackEvent::Signalled) => {
@@ -359,7 +363,7 @@ impl Pack {
             }
             all_controls[ai.id.index()] = controls;
             self.destinations[index] = ai.destination;
-            ai.show(&mut snapshot.vehicles[ai.id]);
+            ai.write_state(&mut snapshot.vehicles[ai.id]);
         }
         snapshot.hunt = self.phase(!chasers.is_empty());
     }

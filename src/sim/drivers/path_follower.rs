@@ -225,7 +225,7 @@ impl PathFollower {
         Motion { curvature, speed, side: right.signum(), is_blocked: false }
     }
 
-    /// Whether it is worth looking for obstacles: not at speed on a clear road or the player's track.
+    /// Whether it is worth looking for obstacles: not at speed on a clear road or the player's trail.
     fn is_near_obstacles(&self, speed: f32) -> bool {
         self.position.going == Going::Rough
             || self.position.lane.abs() > self.position.leeway + STRAYED

@@ -78,7 +78,7 @@ pub enum Going {
     /// A road with nothing in the way.
     ClearRoad,
     /// The line that the player has just driven, which must be passable.
-    Track,
+    PlayerTrail,
     /// Any other ground, on which a driver has to look out for obstacles.
     #[default]
     Rough,
@@ -90,8 +90,8 @@ impl Waypoint {
         Self { at, leeway, going: Going::Rough }
     }
 
-    pub fn on_track(at: Place, leeway: f32) -> Self {
-        Self { at, leeway, going: Going::Track }
+    pub fn on_trail(at: Place, leeway: f32) -> Self {
+        Self { at, leeway, going: Going::PlayerTrail }
     }
 
     fn at_node(level: &Level, id: NodeId, hidden: HiddenGroups) -> Self {

@@ -1,23 +1,20 @@
 //! A pursuer's attack, as a state machine: stalk, line up, warn, strike, retreat. `plan` has the
-//! choice of move and side, and the lanes that follow from it.
+//! choice of move and side, and `driving` the lane and speed for each phase.
 //!
 //! # Adding an attack
 //!
 //! 1. Add it to [`AttackMove`], and to the `moves` of a kind in `assets/pursuers`. The compiler then
-//!    points to each place here, in `plan.rs` and in the result page that must handle it.
-//! 2. Give it a [`Signal`] of its own, by which the rest of the game tells attacks apart. Append that
-//!    to `SIGNALS` in `replay/stored_vehicle.rs`, and draw it in `view/cars/pose.rs`.
+//!    points to each place here, in those two files and in the result page that must handle it.
+//! 2. Give it a [`Signal`] of its own, by which the rest of the game tells attacks apart. The compiler
+//!    finds the matches on that. Append it to `SIGNALS` in `replay/stored_vehicle.rs`, and draw it in `view/cars/pose.rs`.
 //! 3. Teach the bot to read it (`bot/perception.rs`), and describe it in `docs/driving.md`.
 
+mod driving;
 mod plan;
 
 use rand::RngExt;
 
-use super::{
-    chase_target::ChaseTarget,
-    drive_target::{LaneAndSpeed, closing_speed},
-    formation::Slot,
-};
+use super::chase_target::ChaseTarget;
 use crate::{
     level::spec::{AttackMove, PursuerSpec},
     sim::Signal,
@@ -43,7 +40,7 @@ const LINED_UP: f32 = 0.3;
 const WEAVE_SECONDS: f32 = 4.0;
 const WEAVING_DRIFT: f32 = 0.85;
 /// Seconds after its rest for which the player may still be getting back into lane.
-const SETTLING: f32 = 1.0;
+const SETTLING_SECONDS: f32 = 1.0;
 /// The most seconds that each phase may take.
 const LONGEST_LINE_UP: f32 = 1.8;
 const LONGEST_STRIKE: f32 = 4.5;
@@ -63,37 +60,16 @@ const STALK_AFTER_ARRIVING: f32 = 2.5;
 const ATTACKS_IN_A_TURN: u32 = 3;
 /// Seconds after its rest for which it then lets the others go first.
 const DEFERS_FOR: f32 = 4.0;
-/// How much faster than the player it goes, in m/s: to ram, to ram among trees, to overtake, when
-/// level, and turning in.
-const RAM_CLOSING_SPEED: f32 = 8.0;
-const TIGHT_RAM_CLOSING_SPEED: f32 = 5.0;
-const OVERTAKE_SPEED: f32 = 5.0;
-const ALONGSIDE_SPEED: f32 = 3.5;
-const TURN_IN_SPEED: f32 = 0.5;
-/// The most by which it goes slower than the player, in m/s: stalking, and retreating.
-const STALK_DROP_BACK: f32 = 5.0;
-const RETREAT_DROP_BACK: f32 = 4.0;
 /// A swiper that draws level this much faster than the player, in m/s, overshoots.
 const OVERSHOOT: f32 = 8.0;
-/// The share of the player's speed at which one that is in front lets them by.
-const YIELD_SPEED_SHARE: f32 = 0.4;
 /// A swipe turns in with the player this many car lengths ahead.
 const TURN_IN_AT: f32 = 0.7;
-/// One at the tail turns in with them this many ahead, and keeps them this many ahead.
+/// A swipe at the tail turns in sooner, with the player this many car lengths ahead.
 const TURN_IN_AT_TAIL: f32 = 1.1;
-const TAIL_STATION: f32 = 0.72;
-/// It has missed with the player this many ahead. That is negative, since it has passed them.
+/// A swipe has missed with the player this many lengths ahead. That is negative, since it has passed them.
 const MISSED_AT: f32 = -0.4;
-/// Metres past the player's middle at which a swipe aims.
-const FOLLOW_THROUGH: f32 = 3.0;
 /// The share of its kind's `mistakes` that is its chance of a rash attack.
 const RASH_SHARE: f32 = 0.35;
-/// Metres that it creeps closer while it warns.
-const WARNING_CREEP: f32 = 1.0;
-/// A bumper gap of less than this many metres counts as alongside.
-const ALONGSIDE_GAP: f32 = 0.5;
-/// Metres of extra room that it leaves when it drops back past the player.
-const EXTRA_CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
@@ -115,7 +91,7 @@ pub enum AttackEvent {
     Signalled,
     /// The player has dodged it, blocked it or let it sail past.
     Answered,
-    /// It has run out of time or of road.
+    /// It has run out of time or of road. The run reports that as `foiled` too, but it earns no quiet.
     Abandoned,
 }
 
@@ -182,7 +158,7 @@ impl Attack {
     }
 
     /// Whether it has begun and has not yet landed or failed.
-    pub fn is_pressing(&self) -> bool {
+    pub fn is_in_progress(&self) -> bool {
         !matches!(self.phase, Phase::Stalk | Phase::Retreat)
     }
 
@@ -219,6 +195,9 @@ impl Attack {
     /// Calls off any attack, because the player is out of reach. A pursuer that catches up again
     /// shows itself for a while before it attacks.
     pub fn stand_down(&mut self, now: Tick) {
+        if self.is_in_progress() {
+            self.rest_ends = now.after(self.rest);
+        }
         let earliest = if self.phase == Phase::Stalk { self.phase_ends } else { now };
         self.phase = Phase::Stalk;
         self.phase_ends = earliest.max(now.after(STALK_AFTER_ARRIVING * self.time_scale));
@@ -235,7 +214,7 @@ impl Attack {
     ) -> Option<AttackEvent> {
         let is_due = now >= self.phase_ends;
         // An answer to an attack is not weaving, and nor is the return from one.
-        let is_answering = self.is_under_way() || now < self.rest_ends.after(SETTLING);
+        let is_answering = self.is_under_way() || now < self.rest_ends.after(SETTLING_SECONDS);
         let drift = if is_answering { self.mean_drift } else { target.drift.abs() };
         self.mean_drift += (drift - self.mean_drift) * Tick::SECONDS / WEAVE_SECONDS;
         self.mean_lane += (target.lane - self.mean_lane) * Tick::SECONDS / WEAVE_SECONDS;
@@ -298,7 +277,7 @@ impl Attack {
     fn is_in_position(&self, kind: &PursuerSpec, target: &ChaseTarget) -> bool {
         (kind.gap * MIN_START_GAP_SHARE..kind.gap + MAX_START_EXTRA_GAP).contains(&target.gap())
             && (target.sideways() < MAX_START_SIDEWAYS || self.is_weaving())
-            && (target.is_straight || target.speed < MAX_SPEED_IN_A_BEND || target.leeway == 0.0)
+            && (target.is_straight || target.speed < MAX_SPEED_IN_A_BEND || target.is_among_trees())
             && target.speed >= SLOWEST_TARGET
             && (self.is_rash || target.speed < target.speed_limit - MIN_SPEED_MARGIN)
     }
@@ -331,68 +310,6 @@ impl Attack {
         }
         self.blocked_seconds > BLOCKED_SECONDS
             || (is_level && target.own_speed > target.speed + OVERSHOOT)
-    }
-
-    /// Where to drive in the present phase. `slot` is where it stalks from.
-    pub fn lane_and_speed(
-        &self,
-        kind: &PursuerSpec,
-        target: &ChaseTarget,
-        slot: Slot,
-    ) -> LaneAndSpeed {
-        let to_hold = |gap: f32| closing_speed(target.speed.max(0.0), target.gap() - gap);
-        let dropping_back = |most: f32| to_hold(slot.gap).max(target.speed - most);
-        let is_in_front = target.ahead < -target.spacing.length;
-        let is_alongside = target.ahead < target.spacing.length + ALONGSIDE_GAP;
-        let must_keep_clear = is_alongside && (target.ahead < 0.0 || target.is_in_another_lane());
-        let (lane, speed) = match self.phase {
-            Phase::Stalk | Phase::Retreat if is_in_front => {
-                (target.leeway * target.free_side(), (target.speed * YIELD_SPEED_SHARE).max(0.0))
-            }
-            Phase::Stalk | Phase::Retreat if must_keep_clear => {
-                let clearance = target.spacing.passing() + EXTRA_CLEARANCE;
-                (target.lane + clearance * target.free_side(), dropping_back(STALK_DROP_BACK))
-            }
-            Phase::Stalk | Phase::Retreat if self.is_weaving() => {
-                (self.mean_lane + slot.offset, dropping_back(STALK_DROP_BACK))
-            }
-            Phase::Stalk => (target.lane + slot.offset, dropping_back(STALK_DROP_BACK)),
-            Phase::Retreat => (target.lane, dropping_back(RETREAT_DROP_BACK)),
-            Phase::LineUp(plan) => (plan.line_up_lane(target), to_hold(kind.gap)),
-            Phase::Warn(plan) => {
-                (plan.committed_lane(target, false), to_hold(kind.gap - WARNING_CREEP))
-            }
-            Phase::Strike(plan) => {
-                let speed = match plan.attack {
-                    AttackMove::Ram if target.leeway == 0.0 => {
-                        target.speed + TIGHT_RAM_CLOSING_SPEED
-                    }
-                    AttackMove::Ram if target.gap() < 0.0 => {
-                        closing_speed(target.speed, target.ahead)
-                    }
-                    AttackMove::Ram => target.speed + RAM_CLOSING_SPEED,
-                    AttackMove::Swipe if is_blocked(&plan, target) => {
-                        to_hold(kind.gap - WARNING_CREEP)
-                    }
-                    // It keeps its foot down, so a player who brakes hard sees it sail past.
-                    AttackMove::Swipe => {
-                        let extra = if is_alongside { ALONGSIDE_SPEED } else { OVERTAKE_SPEED };
-                        target.speed.max(self.signalled_speed) + extra
-                    }
-                };
-                (plan.committed_lane(target, true), speed)
-            }
-            Phase::TurnIn(plan) | Phase::Shove(plan) => {
-                let to_tail = target.ahead - target.spacing.length * TAIL_STATION;
-                let speed = if plan.is_at_tail {
-                    closing_speed(target.speed, to_tail)
-                } else {
-                    target.speed
-                };
-                (target.lane - plan.sign() * FOLLOW_THROUGH, speed + TURN_IN_SPEED)
-            }
-        };
-        LaneAndSpeed { lane, speed }
     }
 }
 

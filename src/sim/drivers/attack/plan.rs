@@ -54,11 +54,14 @@ impl Plan {
             [preferred, preferred.opposite()]
                 .into_iter()
                 .find(has_room)
-                .filter(|_| target.leeway > 0.0)
+                .filter(|_| !target.is_among_trees())
         };
         // There is no drawing level with a car that weaves, or that is among trees.
         let can_swipe = weave_middle.is_none() && side_with_room(AttackMove::Swipe).is_some();
-        let attack = if can_swipe { wanted } else { AttackMove::Ram };
+        let attack = match wanted {
+            AttackMove::Swipe if can_swipe => AttackMove::Swipe,
+            AttackMove::Swipe | AttackMove::Ram => AttackMove::Ram,
+        };
         let is_straight = attack == AttackMove::Ram && (spec.teaches || weave_middle.is_some());
         Self {
             attack,
@@ -99,7 +102,10 @@ impl Plan {
     /// Changes sides, if this is a feint that the player has fallen for. Returns whether it has.
     pub fn spring_feint(&mut self, target: &ChaseTarget) -> bool {
         let Some(side) = self.side.filter(|_| self.is_feint) else { return false };
-        let answer = if self.attack == AttackMove::Ram { side.opposite() } else { side };
+        let answer = match self.attack {
+            AttackMove::Ram => side.opposite(),
+            AttackMove::Swipe => side,
+        };
         let springs = (target.lane - self.anchor) * answer.sign() > ANSWERED_METRES
             && target.drift.abs() < SETTLED_DRIFT
             && target.has_room_at(line_up_lane(self.attack, side.opposite(), target));

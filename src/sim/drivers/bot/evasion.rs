@@ -46,7 +46,8 @@ impl Evasion {
                 answer.threat = threat;
                 answer.lane = own_lane + step(threat, own_lane);
             }
-            // Its own move changes where a ram seems to be, so only a pause can change that one's side.
+            // Its own move changes where a ram seems to be, so it does not change its mind about
+            // the side while it is still moving, unless the flashing has paused.
             let is_unbroken = now.seconds_since(answer.last_sign) < glance + PAUSE;
             let is_same_ram = threat.attack == AttackMove::Ram
                 && answer.threat.attack == AttackMove::Ram

@@ -190,7 +190,7 @@ impl Bot {
         let old_hideout = self.hideout;
         let find =
             || hideout::find(level, snapshot, &self.follower.course, &self.follower.position);
-        // One that has been given its own route hides where that takes it.
+        // While it still has `via` places to visit, it drives on to them even with its lights off.
         let is_hiding = self.config.hides
             && self.itinerary.is_on_last_leg()
             && player.beams == Beams::Dark

@@ -22,7 +22,7 @@ const DAWDLING: f32 = 9.0;
 const DAWDLING_SECONDS: f32 = 4.0;
 /// It is found out by a player who has turned off by a road that is this many metres narrower.
 const NARROWER: f32 = 0.4;
-/// So it is by any other road whose direction, where they meet, has a cosine under this with its own.
+/// A move onto any other road counts too, if the cosine of the angle between the two is under this.
 const TURNING: f32 = 0.87;
 
 #[derive(Debug, Default)]

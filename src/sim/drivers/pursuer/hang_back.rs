@@ -27,7 +27,7 @@ const LONGEST_DETOUR: f32 = 4.0;
 
 /// What a pursuer reckons of the player's speed and distance.
 #[derive(Debug)]
-pub struct Reckoning {
+pub struct PlayerEstimate {
     /// Metres to the player.
     gap: f32,
     speed: f32,
@@ -35,13 +35,13 @@ pub struct Reckoning {
     pace: f32,
 }
 
-impl Default for Reckoning {
+impl Default for PlayerEstimate {
     fn default() -> Self {
         Self { gap: 0.0, speed: 0.0, pace: USUAL_PACE }
     }
 }
 
-impl Reckoning {
+impl PlayerEstimate {
     /// Takes in the player's speed, and how far they are in a straight line. By road they may be
     /// much further, as across a hairpin.
     pub fn observe(&mut self, own_speed: f32, speed: f32, distance: f32) {

@@ -24,14 +24,16 @@ const OVERSHOOT: f32 = 5.0;
 /// Metres to the side of the player's line at which it then runs.
 const BESIDE: f32 = 8.5;
 /// The most seconds for which the mistake lasts.
-const SECONDS: f32 = 9.0;
+const LONGEST_MISTAKE: f32 = 9.0;
 /// Seconds before another turn can catch it out, so that each turn is one chance.
 const PAUSE: f32 = 12.0;
 /// Metres ahead at which it aims.
 const AIM: f32 = 12.0;
-/// The speed, in m/s, that it tries for: until it faces its aim to within this cosine, and then.
+/// Its speed, in m/s, while it overshoots and swings.
 const SWINGING_SPEED: f32 = 12.0;
+/// It has finished swinging when the cosine of its angle to its aim is over this.
 const FACING: f32 = 0.9;
+/// The speed, in m/s, that it then tries for.
 const SPEED: f32 = 30.0;
 /// Once it has swung, it comes to its senses at under this many m/s, or on drawing level.
 const JOLTED_SPEED: f32 = 3.0;
@@ -70,7 +72,7 @@ impl LateTurn {
                 swings_at,
                 direction,
                 has_swung: false,
-                ends: now.after(SECONDS),
+                ends: now.after(LONGEST_MISTAKE),
             });
         }
     }

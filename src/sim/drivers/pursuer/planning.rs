@@ -35,9 +35,9 @@ const ARRIVED_RADIUS: f32 = 40.0;
 const COURSE_RUNS_OUT: f32 = 2.0;
 /// Below this speed, in m/s, it has parked.
 const PARKED: f32 = 2.0;
-/// Seconds between plans on the player's track, and the speed in m/s at the end of one.
-const TRACK_REPLAN: f32 = 0.3;
-const TRACK_END_SPEED: f32 = 25.0;
+/// Seconds between plans on the player's trail, and the speed in m/s at the end of one.
+const TRAIL_REPLAN: f32 = 0.3;
+const TRAIL_END_SPEED: f32 = 25.0;
 /// It starts to stop for a search within this many metres, plus what braking at this many m/s² takes.
 const STOPS_WITHIN: f32 = 15.0;
 const STOPPING: f32 = 8.0;
@@ -49,12 +49,12 @@ impl PursuerAi {
         let has_fixed_lanes = position.going == Going::ClearRoad || position.leeway == 0.0;
         self.state != AiState::Idle
             && now >= self.next_plan
-            && (has_fixed_lanes || !self.attack.is_pressing())
+            && (has_fixed_lanes || !self.attack.is_in_progress())
     }
 
     /// Decides where to go next, and plans the course.
     pub fn plan(&mut self, level: &Level, snapshot: &Snapshot, orders: &PackOrders) {
-        if self.follow_track(level, snapshot, orders) {
+        if self.follow_trail(level, snapshot, orders) {
             return;
         }
         let pursuer = level.pursuer(self.id);
@@ -111,7 +111,7 @@ impl PursuerAi {
             orders.position.rank > 0 && orders.hang_back.is_none() && last.is_fresh(snapshot.tick);
         let guess = Guess {
             overrun: level.pursuer(self.id).kind.overrun,
-            pace: self.reckoning.pace(),
+            pace: self.estimate.pace(),
             extra_seconds: self.hung_back_seconds,
         };
         let pursuit = pursuit::chase(level, snapshot, state, last, is_cutting_off, guess);
@@ -155,7 +155,7 @@ impl PursuerAi {
         if let Some(start) =
             self.sighting.as_mut().filter(|it| has_arrived && it.tick == Tick(0) && !it.is_moving())
         {
-            start.velocity = level.player.heading.direction() * self.reckoning.pace();
+            start.velocity = level.player.heading.direction() * self.estimate.pace();
             self.next_plan = Tick(0);
             return;
         }
@@ -192,19 +192,19 @@ impl PursuerAi {
     }
 
     /// Takes the player's own line as its course, if they are off the road and it can get onto that.
-    fn follow_track(&mut self, level: &Level, snapshot: &Snapshot, orders: &PackOrders) -> bool {
+    fn follow_trail(&mut self, level: &Level, snapshot: &Snapshot, orders: &PackOrders) -> bool {
         let state = &snapshot.vehicles[self.id];
         let waypoints = self
             .fresh_sighting(snapshot.tick)
             .filter(|player| player.is_moving() && is_off_road(level, player.at))
-            .and_then(|player| orders.track.waypoints(level.query(snapshot.hidden), state, player));
+            .and_then(|player| orders.trail.waypoints(level.query(snapshot.hidden), state, player));
         let Some(waypoints) = waypoints else { return false };
         self.destination = waypoints[waypoints.len() - 1].at;
         self.approach = Approach::Following;
         let daring = level.pursuer(self.id).kind.daring;
-        let course = Course::through(level, snapshot, state, waypoints, daring, TRACK_END_SPEED);
+        let course = Course::through(level, snapshot, state, waypoints, daring, TRAIL_END_SPEED);
         self.follower.follow(course, state);
-        self.next_plan = snapshot.tick.after(TRACK_REPLAN);
+        self.next_plan = snapshot.tick.after(TRAIL_REPLAN);
         true
     }
 }

@@ -32,12 +32,12 @@ const OPEN_ROOM: f32 = 5.0;
 const OPEN_LEEWAY: f32 = 3.0;
 
 #[derive(Default)]
-pub struct Track {
+pub struct PlayerTrail {
     points: VecDeque<Place>,
     last_seen: Tick,
 }
 
-impl Track {
+impl PlayerTrail {
     pub fn add(&mut self, sighting: Sighting) {
         if sighting.tick.seconds_since(self.last_seen) > LONGEST_GAP {
             self.points.clear();
@@ -83,7 +83,7 @@ impl Track {
         let is_open = |at: &Place| query.is_clear(*at, OPEN_ROOM);
         // One tight place on the way to the player makes it all tight, so that the pursuer keeps in line.
         let leeway = if places[..seen_count].iter().all(is_open) { OPEN_LEEWAY } else { 0.0 };
-        Some(places.into_iter().map(|at| Waypoint::on_track(at, leeway)).collect())
+        Some(places.into_iter().map(|at| Waypoint::on_trail(at, leeway)).collect())
     }
 }
 

@@ -8,19 +8,19 @@ use crate::{
     units::Place,
 };
 
-/// The share of the visibility from which the glow shows.
+/// A pursuer sees the glow from as far as this share of the visibility.
 const GLOW_RANGE: f32 = 0.8;
 /// They take it that the player rolled on along the road for this many seconds.
 const ROLLED_ON: f32 = 3.5;
 
 #[derive(Default)]
-pub struct Suspicion {
+pub struct LightsOutSearch {
     was_lit: bool,
     /// Who is to search, and where.
     search: Option<(VehicleId, Place)>,
 }
 
-impl Suspicion {
+impl LightsOutSearch {
     /// Watches the glow for a tick. `last` is the rearmost pursuer in the chase, if there is one.
     pub fn update(&mut self, level: &Level, snapshot: &Snapshot, last: Option<VehicleId>) {
         let player = snapshot.player();
