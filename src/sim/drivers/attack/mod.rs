@@ -69,7 +69,7 @@ const TURN_IN_AT_TAIL: f32 = 1.1;
 /// A swipe has missed with the player this many lengths ahead. That is negative, since it has passed them.
 const MISSED_AT: f32 = -0.4;
 /// The share of its kind's `mistakes` that is its chance of a rash attack.
-const RASH_SHARE: f32 = 0.35;
+const RASH_SHARE: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
