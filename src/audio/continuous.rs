@@ -89,7 +89,7 @@ pub(super) fn notes(level: &Level, snapshot: &Snapshot, volumes: Volumes) -> Vec
         let is_audible = audible.iter().any(|other| other.id == id);
         let gain = volumes.effects * bearing.gain() * gate(is_audible);
         // A pursuer in disguise has to sound like the traffic too.
-        let is_ordinary = level.pursuers.get(id.index() - 1).is_none_or(|it| it.kind.disguised);
+        let is_ordinary = level.find_pursuer(id).is_none_or(|it| it.kind.disguised);
         let waveform = if is_ordinary { Waveform::FourCylinder } else { Waveform::V8 };
         add(&engine(car, waveform).map(spatialize), gain * PURSUER_ENGINE_GAIN);
         add(&horn(car, PURSUER_HORN).map(spatialize), gain * PURSUER_HORN_GAIN);

@@ -125,6 +125,11 @@ impl Level {
         &self.pursuers[id.index() - 1]
     }
 
+    /// The pursuer with this id, or `None` for the player and for traffic.
+    pub fn find_pursuer(&self, id: VehicleId) -> Option<&Pursuer> {
+        self.pursuers.get(id.index().checked_sub(1)?)
+    }
+
     /// The car of the vehicle with this id, which must be one of this level's.
     pub fn car(&self, id: VehicleId) -> &CarSpec {
         match id.index().checked_sub(1 + self.pursuers.len()) {

@@ -183,7 +183,7 @@ fn harm(level: &Level, difficulty: Difficulty, role: Role, blow: Blow) -> f32 {
         Zone::Flank(_) => USUAL_SWIPE,
         Zone::Nose(_) | Zone::Shell => return crash,
     };
-    let pursuer = blow.dealt_by.and_then(|id| level.pursuers.get(id.index() - 1));
+    let pursuer = blow.dealt_by.and_then(|id| level.find_pursuer(id));
     let Some(pursuer) = pursuer else { return crash };
     let share = blow.size / usual;
     let strength =

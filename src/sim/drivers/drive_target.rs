@@ -56,3 +56,8 @@ pub fn closing_speed(speed: f32, metres: f32) -> f32 {
     let stoppable = (2.0 * EASY_BRAKING * metres.max(0.0)).sqrt();
     (speed + (metres * CLOSING_RATE).min(stoppable)).max(0.0)
 }
+
+/// Metres that a car takes to stop from `speed`, at a `deceleration` in m/s².
+pub fn stopping_distance(speed: f32, deceleration: f32) -> f32 {
+    speed * speed / (2.0 * deceleration)
+}

@@ -1,6 +1,7 @@
 //! Whether a driver must wait for another car before it pulls out.
 
 use super::{
+    drive_target::stopping_distance,
     pursuit::Sighting,
     route::{entry_node, road_ahead},
 };
@@ -26,7 +27,7 @@ const BRAKING: f32 = 4.0;
 pub fn must_give_way(level: &Level, state: &VehicleState, other: Sighting) -> bool {
     let speed = other.velocity.length();
     let offset = state.place() - other.at;
-    let stopping = STOPPING_MARGIN + state.speed() * state.speed() / (2.0 * BRAKING);
+    let stopping = STOPPING_MARGIN + stopping_distance(state.speed(), BRAKING);
     if speed < MIN_SPEED
         || offset.length() > speed * WITHIN_SECONDS + stopping
         || offset.dot(other.velocity) < 0.0

@@ -4,7 +4,10 @@ use crate::{
     level::Level,
     sim::{
         Controls, Ignition, Snapshot, VehicleState,
-        drivers::course::{Course, PathProjection},
+        drivers::{
+            course::{Course, PathProjection},
+            drive_target::stopping_distance,
+        },
     },
     units::{Place, right_of},
 };
@@ -40,14 +43,14 @@ const COASTING: f32 = 1.5;
 /// distance from the road.
 pub fn has_reached(hideout: Place, car: &VehicleState, verge: f32) -> bool {
     let stopping =
-        if verge > WELL_OFF_ROAD { car.speed() * car.speed() / (2.0 * HANDBRAKING) } else { 0.0 };
+        if verge > WELL_OFF_ROAD { stopping_distance(car.speed(), HANDBRAKING) } else { 0.0 };
     hideout.distance(car.place()) < REACHED + stopping
 }
 
 /// These controls, changed so as to show no brake lamps and to make as little noise as it can. It
 /// never restarts the engine, since the starter is loud.
 pub fn creep(controls: Controls, hideout: Place, car: &VehicleState) -> Controls {
-    let coasting_range = car.speed() * car.speed() / (2.0 * COASTING);
+    let coasting_range = stopping_distance(car.speed(), COASTING);
     let can_coast = car.forward_speed() > 0.0 && coasting_range > hideout.distance(car.place());
     if can_coast || car.ignition == Ignition::Off {
         return Controls { engine: false, ..controls.with_brake(0.0) };
@@ -74,7 +77,8 @@ pub fn find(
     let query = level.query(snapshot.hidden);
     let speed = snapshot.player().speed();
     let spots = (0..STEPS).flat_map(|step| {
-        let distance = FIRST_SPOT + speed * speed / (2.0 * BRAKING) + f32::from(step) * STEP_LENGTH;
+        let distance =
+            FIRST_SPOT + stopping_distance(speed, BRAKING) + f32::from(step) * STEP_LENGTH;
         let on_course = |further: f32| course.place_ahead(position, distance + further, 0.0, 0.0);
         let turn_off = on_course(-TURN_OFF_BEFORE);
         let level_with = on_course(0.0);

@@ -7,6 +7,7 @@ use crate::{
         AiState, Snapshot, VehicleState,
         drivers::{
             course::Course,
+            drive_target::stopping_distance,
             pursuit::{self, Approach, Guess, Sighting},
             route::{Going, RouteRequest, is_off_road},
         },
@@ -145,7 +146,7 @@ impl PursuerAi {
         let has_arrived = now < self.next_plan
             && self.follower.remaining() < ARRIVED_COURSE_LEFT + state.speed()
             && self.destination.distance(state.place()) < ARRIVED_RADIUS + state.speed();
-        let stopping = STOPS_WITHIN + state.speed() * state.speed() / (2.0 * STOPPING);
+        let stopping = STOPS_WITHIN + stopping_distance(state.speed(), STOPPING);
         if self.halt.is_none()
             && orders.search_at.is_some_and(|at| at.distance(state.place()) < stopping)
         {
