@@ -1,16 +1,31 @@
 //! Terminal output: a command's results go to standard output, and messages to standard error.
 
-use std::io::{self, Write};
 #[cfg(feature = "desktop")]
-use std::path::Path;
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use crate::files::printable;
 
-/// Writes a message to standard error, with control characters escaped. A failure to write is
-/// ignored, since there is nowhere left to report it.
+/// Writes a message to standard error or a browser's console, with control characters escaped.
 pub fn say(message: impl std::fmt::Display) {
     let lines: Vec<_> = message.to_string().lines().map(printable).collect();
-    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
+    write_message(&lines.join("\n"));
+}
+
+/// A failure to write is ignored, since there is nowhere left to report it.
+#[cfg(not(all(feature = "web", target_family = "wasm")))]
+fn write_message(text: &str) {
+    use std::io::Write;
+    writeln!(std::io::stderr(), "{text}").ok();
+}
+
+#[cfg(all(feature = "web", target_family = "wasm"))]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = warn)]
+    fn write_message(text: &str);
 }
 
 /// Treats a closed pipe, as in `rearview trace RUN | head`, as success: the reader has all it wants.
@@ -35,5 +50,10 @@ pub fn shell_word(path: &Path) -> String {
     let looks_like_option = path.to_string_lossy().starts_with('-');
     let path = if looks_like_option { Path::new(".").join(path) } else { path.to_owned() };
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if cfg!(windows) {
+        // Double quotes are the only kind that both cmd and PowerShell understand.
+        let is_plain = text.chars().all(|it| it.is_alphanumeric() || "/:._-".contains(it));
+        return if is_plain { text } else { format!("\"{text}\"") };
+    }
     shlex::try_quote(&text).map_or_else(|_| text.clone(), String::from)
 }

@@ -13,6 +13,7 @@
 //! | none | [`mirror`], for any Bevy game |
 //! | `sim` | Levels, the simulation and replays |
 //! | `game` | The playable game |
+//! | `web` | The game in a web page |
 //! | `desktop`, the default | The `rearview` program and its tools |
 //!
 //! `sim` also builds with no renderer, if `RUSTFLAGS` has `--cfg rearview_headless`. [`mirror`]
@@ -54,6 +55,8 @@ mod lettering;
 #[cfg(feature = "game")]
 pub mod map;
 #[cfg(feature = "game")]
+mod platform;
+#[cfg(feature = "game")]
 pub mod profile;
 #[cfg(feature = "game")]
 pub mod store;
@@ -61,6 +64,9 @@ pub mod store;
 pub mod ui;
 #[cfg(feature = "game")]
 pub mod view;
+
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
 #[cfg(feature = "desktop")]
 pub mod bench;

@@ -3,13 +3,16 @@
 //! Once a frame, the [`Speaker`] describes what should be heard as a list of notes: `continuous`
 //! gives the lasting sounds, and `one_shots` the sounds of events. It passes them to its
 //! [`AudioStream`], which runs on the audio thread and has a `voice` to synthesise each note.
-//! Playing live and writing a WAV file use the same code.
+//! An [`AudioOutput`] plays that on a device. Playing live and writing a WAV file use the same code.
 
 mod bearing;
 mod captions;
 mod continuous;
 mod note;
 mod one_shots;
+mod output;
+#[cfg(feature = "desktop")]
+mod reconnect;
 mod sampling;
 mod speaker;
 mod stream;
@@ -17,25 +20,11 @@ mod voice;
 mod volumes;
 mod wavetable;
 
-use bevy::{
-    audio::{AddAudioSource, AudioPlugin},
-    prelude::*,
-};
 pub use captions::captions;
+pub use output::AudioOutput;
+#[cfg(feature = "desktop")]
+pub use reconnect::play_on_default_device;
 pub use sampling::SAMPLE_RATE;
 pub use speaker::Speaker;
 pub use stream::AudioStream;
 pub use volumes::Volumes;
-
-/// Inserts the [`Speaker`] resource, and plays it if Bevy's `AudioPlugin` has already been added.
-/// Without that plugin, or with no audio device, nothing reads the stream, so it costs nothing.
-pub fn plugin(app: &mut App) {
-    let speaker = Speaker::default();
-    if app.is_plugin_added::<AudioPlugin>() {
-        let world = app.add_audio_source::<Speaker>().world_mut();
-        let sound = world.resource_mut::<Assets<Speaker>>().add(speaker.clone());
-        // The stream never ends, so it needs no looping, and `LOOP` would buffer every sample.
-        world.spawn((Name::new("Sound"), AudioPlayer(sound), PlaybackSettings::ONCE));
-    }
-    app.insert_resource(speaker);
-}

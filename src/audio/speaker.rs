@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use bevy::{audio::Decodable, prelude::*};
+use bevy::prelude::*;
 
 use super::{
     continuous,
@@ -18,9 +18,9 @@ use crate::{
     sim::{Event, Snapshot},
 };
 
-/// Both the resource that the game updates, and the audio asset that Bevy plays. Clones share one
-/// mailbox.
-#[derive(Resource, Asset, TypePath, Clone, Default)]
+/// The resource that the game updates. Clones share one mailbox. While nothing reads a stream, as
+/// when there is no audio device, no sound is synthesised.
+#[derive(Resource, Clone, Default)]
 pub struct Speaker(Arc<Mutex<Mailbox>>);
 
 impl Speaker {
@@ -53,13 +53,13 @@ impl Speaker {
             mailbox.master_volume = 0.0;
         }
     }
-}
 
-impl Decodable for Speaker {
-    type Decoder = AudioStream;
-
-    fn decoder(&self) -> AudioStream {
+    /// A new stream of this speaker's sound. It leaves out the bangs that nothing was there to play.
+    pub fn stream(&self) -> AudioStream {
         Waveform::build_tables();
+        if let Ok(mut mailbox) = self.0.lock() {
+            mailbox.one_shots.clear();
+        }
         AudioStream::new(self.0.clone())
     }
 }

@@ -7,10 +7,8 @@ use std::{
     time::Duration,
 };
 
-use bevy::{
-    audio::{ChannelCount, SampleRate, Source},
-    math::Vec2,
-};
+use bevy::math::Vec2;
+use rodio::{ChannelCount, SampleRate, Source};
 
 use super::{
     note::{Note, OneShot},

@@ -16,7 +16,7 @@ use crate::{
     replay::Run,
     sim::Snapshot,
     units::{Place, place},
-    view::{HeadlessRenderer, Quality, RenderState, ViewOptions, bevy_setup::Adapter},
+    view::{Adapter, HeadlessRenderer, Quality, RenderState, ViewOptions},
 };
 
 /// Each round times this many frames with the reflector, and then as many without it.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     replay::Run,
-    view::{Quality, bevy_setup::Adapter},
+    view::{Adapter, Quality},
 };
 
 /// How many times [`measure`] reports progress.

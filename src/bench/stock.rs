@@ -37,7 +37,7 @@ struct LampIndex(usize);
 struct Converted;
 
 pub fn renderer(size: UVec2, options: ViewOptions) -> Result<HeadlessRenderer> {
-    let plugins = bevy_setup::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
+    let plugins = bevy_setup::plugins().add(LightPlugin).add(PbrPlugin::default());
     HeadlessRenderer::with(size, options, plugins, |app| {
         spawn_lights(app.world_mut());
         app.insert_resource(ClearColor(Color::BLACK)).add_plugins(view::plugin).add_systems(

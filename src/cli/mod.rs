@@ -19,6 +19,8 @@ mod shot;
 mod test;
 mod trace;
 mod watch;
+#[cfg(windows)]
+mod windows_console;
 
 use std::process::ExitCode;
 
@@ -83,11 +85,15 @@ fn run(command: Command) -> Result<()> {
 
 /// Runs the command given on the command line, or opens the game if there is none.
 pub fn main() -> ExitCode {
+    #[cfg(windows)]
+    windows_console::attach();
     let command = Cli::parse().command.unwrap_or(Command::Play(play::Play::default()));
     match run(command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             error::report(&failure);
+            #[cfg(windows)]
+            windows_console::show_if_unseen(&failure);
             ExitCode::FAILURE
         }
     }

@@ -13,7 +13,7 @@ mod read;
 pub use atomic::{create, remove_temporaries_on_ctrl_c, replace};
 #[cfg(feature = "desktop")]
 pub use output::{Output, OutputFormat, Overwrite};
-pub use read::read_limited;
+pub use read::{check_size, read_limited};
 
 /// Turns a user's text into a lower-case, hyphenated file name stem that is valid on every system.
 pub fn slug(words: &str) -> String {

@@ -15,6 +15,14 @@ pub(super) fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Refuses a file of more than `limit` bytes.
+pub fn check_size(bytes: u64, limit: u64) -> io::Result<()> {
+    if bytes > limit {
+        return Err(io::Error::other(format!("it is over the limit of {} MB", limit >> 20)));
+    }
+    Ok(())
+}
+
 /// Reads a plain file of at most `limit` bytes.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
@@ -22,9 +30,7 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a plain file"));
     }
     inputs().insert(path.to_owned());
-    if metadata.len() > limit {
-        return Err(io::Error::other(format!("it is over the limit of {} MB", limit >> 20)));
-    }
+    check_size(metadata.len(), limit)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)

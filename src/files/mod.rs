@@ -8,6 +8,7 @@
 
 mod bundle;
 mod document;
+mod memory_folder;
 mod problem;
 mod schema;
 mod source;
@@ -18,6 +19,7 @@ mod validate;
 
 pub use bundle::{Bundle, FileKey, portable_path};
 pub use document::{Document, FORMAT, Format};
+pub use memory_folder::MemoryFolder;
 pub use problem::{Problem, Problems, Severity, printable};
 pub use schema::schema;
 pub use source::{Source, built_in_levels, built_in_names};

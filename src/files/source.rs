@@ -1,5 +1,5 @@
-//! Reads a level's files from its own folder, from a recording, or from the assets built into the
-//! binary. Nothing else can be reached through a [`Source`], and all that it reads is kept in a
+//! Reads a level's files from its own folder, which may be in memory, from a recording, or from the
+//! assets built into the binary. Nothing else can be reached through a [`Source`], and all that it reads is kept in a
 //! [`Bundle`] for recordings.
 
 use std::{
@@ -11,8 +11,10 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 
-use super::{Bundle, FileKey, MAX_TEXT_BYTES, Problem, bundle::Contents, did_you_mean};
-use crate::disk::read_limited;
+use super::{
+    Bundle, FileKey, MAX_TEXT_BYTES, MemoryFolder, Problem, bundle::Contents, did_you_mean,
+};
+use crate::disk::{check_size, read_limited};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -38,11 +40,17 @@ pub fn built_in_names(folder: &str) -> impl Iterator<Item = &'static str> + use<
     toml_names_in(ASSETS.get_dir(folder))
 }
 
+/// Where a level's own files are looked for.
+#[derive(Clone, Debug)]
+enum Folder {
+    Disk(PathBuf),
+    Memory(MemoryFolder),
+}
+
 /// Where one level's files come from.
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// The level's folder, or `None` if the level is not on disk.
-    folder: Option<PathBuf>,
+    folder: Folder,
     /// The files that have been read so far.
     pub bundle: Bundle,
     /// Every path that was looked for, whether or not it was found. A change to any of them may
@@ -90,7 +98,14 @@ impl Source {
     /// The file at `path` under `folder`, which may use any file under `folder`.
     pub fn within(folder: &Path, path: &str) -> Self {
         let bundle = Bundle { main: FileKey::own(path), files: BTreeMap::new() };
-        Self { folder: Some(folder.to_owned()), ..Self::stored(bundle) }
+        Self { folder: Folder::Disk(folder.to_owned()), ..Self::stored(bundle) }
+    }
+
+    /// The level at `path` among `files`, which may use the other files in its folder.
+    pub fn in_memory(files: &MemoryFolder, path: &str) -> Self {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let bundle = Bundle { main: FileKey::own(name), files: BTreeMap::new() };
+        Self { folder: Folder::Memory(files.subfolder(folder)), ..Self::stored(bundle) }
     }
 
     /// A level that exists only in memory, and so can use only built-in assets.
@@ -102,24 +117,34 @@ impl Source {
 
     /// A level whose own files all come from a bundle, such as the one in a recording.
     pub fn stored(bundle: Bundle) -> Self {
-        Self { folder: None, bundle, consulted: Vec::new() }
+        Self { folder: Folder::Memory(MemoryFolder::default()), bundle, consulted: Vec::new() }
     }
 
     /// What to call a file in messages.
     pub fn name(&self, key: &FileKey) -> String {
         match (key.in_folder(), &self.folder) {
-            (Some(path), Some(folder)) => folder.join(path).display().to_string(),
-            (Some(path), None) => path.to_owned(),
+            (Some(path), Folder::Disk(folder)) => folder.join(path).display().to_string(),
+            (Some(path), Folder::Memory(_)) => path.to_owned(),
             (None, _) => key.0.clone(),
         }
     }
 
     /// The names, without `.toml`, of the TOML files in a folder beside the level, such as `cars`.
     pub fn own_names(&self, folder: &str) -> Vec<String> {
-        let entries =
-            self.folder.iter().flat_map(|it| fs::read_dir(Path::new(".").join(it).join(folder)));
-        let names = entries.flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
-        names.filter_map(|it| Some(it.strip_suffix(".toml")?.to_owned())).collect()
+        let names: Vec<String> = match &self.folder {
+            Folder::Disk(root) => {
+                let entries = fs::read_dir(Path::new(".").join(root).join(folder)).into_iter();
+                entries
+                    .flatten()
+                    .flatten()
+                    .filter_map(|it| it.file_name().into_string().ok())
+                    .collect()
+            }
+            Folder::Memory(files) => {
+                files.subfolder(folder).files().map(|(path, _)| path.to_owned()).collect()
+            }
+        };
+        names.iter().filter_map(|it| Some(it.strip_suffix(".toml")?.to_owned())).collect()
     }
 
     /// Returns a file's bytes, and adds it to the bundle if it is not there yet.
@@ -127,45 +152,55 @@ impl Source {
         if let Some(contents) = self.bundle.files.get(key) {
             return Ok(contents.0.clone());
         }
+        let is_main = *key == self.bundle.main;
+        let limit =
+            if is_main || key.0.ends_with(".toml") { MAX_TEXT_BYTES } else { MAX_BUNDLE_BYTES };
         let bytes: Arc<[u8]> = match (key.in_folder(), &self.folder) {
-            (Some(path), Some(folder)) => {
+            (Some(path), Folder::Disk(folder)) => {
                 let folder = Path::new(".").join(folder);
                 self.consulted.push(folder.join(path));
-                self.read_from_disk(&folder, path, *key == self.bundle.main)?.into()
+                read_limited(&resolve(&folder, path, is_main)?, limit)?.into()
             }
-            (Some(_), None) => return Err(not_found()),
+            (Some(path), Folder::Memory(files)) => {
+                let bytes = files.get(path).ok_or_else(not_found)?;
+                check_size(bytes.len() as u64, limit)?;
+                bytes.clone()
+            }
             (None, _) => {
                 let asset = key.0.strip_prefix("assets/").and_then(|path| ASSETS.get_file(path));
                 asset.ok_or_else(not_found)?.contents().into()
             }
         };
+        if key.in_folder().is_some() {
+            self.check_room_for(&bytes)?;
+        }
         self.bundle.files.insert(key.clone(), Contents(bytes.clone()));
         Ok(bytes)
     }
 
-    /// Reads `path` under the level's folder, refusing links that lead out and files that are too
-    /// large.
-    fn read_from_disk(&self, folder: &Path, path: &str, is_main: bool) -> io::Result<Vec<u8>> {
-        let real_path = folder.join(path).canonicalize().map_err(|error| {
-            if error.kind() == io::ErrorKind::NotFound { not_found() } else { error }
-        })?;
-        // The user chose the main file, so it may be a link to anywhere. The files that it names
-        // must stay inside the folder.
-        if !is_main && !real_path.starts_with(folder.canonicalize()?) {
-            return Err(io::Error::other("it is a link that leads outside the level's folder"));
-        }
+    fn check_room_for(&self, bytes: &[u8]) -> io::Result<()> {
         let used: u64 = self.bundle.files.values().map(|file| file.0.len() as u64).sum();
-        let limit =
-            if path.ends_with(".toml") || is_main { MAX_TEXT_BYTES } else { MAX_BUNDLE_BYTES };
-        let bytes = read_limited(&real_path, limit)?;
         if used + bytes.len() as u64 > MAX_BUNDLE_BYTES {
             let megabytes = MAX_BUNDLE_BYTES / MEGABYTE;
             return Err(io::Error::other(format!(
                 "it takes the level's files past the limit of {megabytes} MB"
             )));
         }
-        Ok(bytes)
+        Ok(())
     }
+}
+
+/// The real path of `path` under the level's folder. A link that leads out of the folder is refused.
+fn resolve(folder: &Path, path: &str, is_main: bool) -> io::Result<PathBuf> {
+    let real_path = folder.join(path).canonicalize().map_err(|error| {
+        if error.kind() == io::ErrorKind::NotFound { not_found() } else { error }
+    })?;
+    // The user chose the main file, so it may be a link to anywhere. The files that it names must
+    // stay inside the folder.
+    if !is_main && !real_path.starts_with(folder.canonicalize()?) {
+        return Err(io::Error::other("it is a link that leads outside the level's folder"));
+    }
+    Ok(real_path)
 }
 
 fn not_found() -> io::Error {

@@ -1,17 +1,17 @@
-//! Advances the current run or replay once a frame, passes the result to the view and the audio,
-//! and saves the player's settings and progress.
+//! Advances the current run or replay once a frame, passes the result to the view, the audio and
+//! the gamepad, and saves the player's settings and progress.
 
 use std::{ops::RangeInclusive, time::Duration};
 
 use bevy::prelude::*;
 
 use super::{
-    CameraController, Drive, Game, GameMode, LevelId, Screen, live_sim::frame_duration,
-    state::AttractRun,
+    CameraController, Drive, Game, GameMode, LevelEntry, LevelId, Screen, live_sim::frame_duration,
+    rumble::drive_rumble, state::AttractRun,
 };
 use crate::{
     audio::Speaker,
-    input::PlayerInput,
+    input::{PlayerInput, Rumble},
     profile::{Progress, Settings, UserDirs},
     sim::{Event, Outcome},
     store::Persistent,
@@ -50,6 +50,7 @@ pub(super) fn advance_game(
     settings: Res<Persistent<Settings>>,
     mut progress: ResMut<Persistent<Progress>>,
     mut speaker: ResMut<Speaker>,
+    mut rumble: ResMut<Rumble>,
 ) {
     let running = game.screens.is_empty() && !game.modder_away;
     let elapsed = frame_duration(&time);
@@ -91,9 +92,14 @@ pub(super) fn advance_game(
     } else {
         speaker.fade_out();
     }
+    *rumble = match game.drive() {
+        Some(drive) if running && audible => drive_rumble(drive).scaled(settings.clamped_rumble()),
+        _ => Rumble::default(),
+    };
     if let Some(warning) = warning {
         game.report(warning);
     }
+    LevelEntry::request_next_preview(&mut game.levels);
     game.age_notice(elapsed.as_secs_f32());
 }
 

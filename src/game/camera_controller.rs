@@ -20,6 +20,9 @@ const GLANCE_THRESHOLD: f32 = 0.5;
 /// Degrees that the head turns left of a mirror being aimed, to keep that clear of the menu.
 const MENU_CLEARANCE: f32 = 11.0;
 
+/// How far dragging the mouse turns the driver's head, in degrees a pixel.
+const HEAD_MOUSE_SENSITIVITY: f32 = 0.15;
+
 /// The free camera's speed, in m/s.
 const FREE_SPEED: f32 = 30.0;
 /// How fast keys and sticks turn the free camera, in radians a second.
@@ -60,6 +63,9 @@ pub struct LabOptions {
 #[derive(Resource, Default)]
 pub struct CameraController {
     glance: Glance,
+    /// How far the mouse has turned the head while one of its buttons has been held, in degrees to
+    /// the right and up.
+    dragged_turn: Option<Vec2>,
     /// Whether a replay was being watched in the previous frame.
     was_watching: bool,
     /// The free camera, while it is in use.
@@ -92,6 +98,14 @@ impl CameraController {
             let target = Vec3::NEG_Z * FREE_START_LOOK_AHEAD;
             self.free = Some(pose_near_player(render_state, FREE_START, target));
         }
+    }
+
+    /// Adds the mouse's movement in pixels to the head's turn. `None` lets the head go.
+    fn drag_head(&mut self, drag: Option<Vec2>) {
+        self.dragged_turn = drag.map(|pixels| {
+            let degrees = vec2(pixels.x, -pixels.y) * HEAD_MOUSE_SENSITIVITY;
+            Glance::turned(self.dragged_turn.unwrap_or_default() + degrees).turn
+        });
     }
 
     /// Moves the driver's head part of the way towards `target`.
@@ -137,6 +151,15 @@ pub(super) fn update_viewpoint(
 
     let car = with_driving_side(&render_state.level().player.car, &options);
     let mut target = target_glance(&input, controller.aiming, &game, &car);
+    let is_dragging = buttons.any_pressed([MouseButton::Left, MouseButton::Right])
+        && game.drive().is_some()
+        && game.screen().is_none();
+    controller.drag_head(is_dragging.then_some(motion.delta));
+    if let Some(turn) = controller.dragged_turn
+        && target == Glance::default()
+    {
+        target = Glance::turned(turn);
+    }
     if in_lab {
         target.lean = (time.elapsed_secs() * LAB_LEAN_RATE).sin();
     }
@@ -195,11 +218,7 @@ fn target_glance(input: &PlayerInput, aiming: Option<usize>, game: &Game, car: &
         } else {
             input.value(Action::LookRight) - input.value(Action::LookLeft)
         };
-        return Glance {
-            turn: Vec2::X * sideways * Glance::FURTHEST_TURN,
-            focus: 0.0,
-            lean: sideways,
-        };
+        return Glance::turned(Vec2::X * sideways * Glance::FURTHEST_TURN);
     };
     let mut glance = Glance::at(car.body.eye, mirror.at);
     if in_menu {

@@ -1,22 +1,22 @@
 //! Handles the commands that menus and shortcut keys send: opening screens, and starting runs and
 //! replays.
 
-use std::{
-    mem,
-    path::{Path, PathBuf},
-};
+use std::{mem, path::PathBuf};
 
-use bevy::{prelude::*, window::WindowFocused};
+use bevy::{
+    prelude::*,
+    window::{WindowFocused, WindowOccluded},
+};
 
 use super::{
     CameraController, Drive, Game, GameMode, LevelEntry, LevelId, ReplayPlayer, Screen,
-    advance::RESULT_DELAY,
+    advance::RESULT_DELAY, dropped_files::DroppedContent,
 };
 use crate::{
-    files::Problems,
+    files::{MemoryFolder, Problems},
     input::{Action, PlayerInput},
     profile::{Settings, UserDirs},
-    replay::Run,
+    replay::{Recording, Run},
     sim::Outcome,
     store::Persistent,
 };
@@ -36,21 +36,35 @@ pub enum GameCommand {
     Watch(PathBuf),
     /// Copies a recording to where it is never pruned.
     Keep(PathBuf),
+    /// Plays the level or the recording that is among these files.
+    OpenDropped(MemoryFolder),
     ToTitle,
     Quit,
+    Browser(BrowserCommand),
+}
+
+/// A request that only the web page can carry out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BrowserCommand {
+    /// Saves the recording at this path as a file.
+    Download(PathBuf),
+    /// Asks the player for files, which then count as dropped.
+    ChooseFiles,
+    ToggleFullScreen,
 }
 
 /// Sends the commands that do not come from a menu: those of shortcut keys, the result screen after
-/// a run, and a pause when the window loses focus or a gamepad is disconnected.
+/// a run, and a pause when the window loses focus or is hidden, or a gamepad is disconnected.
 pub(super) fn send_in_game_commands(
     mut game: ResMut<Game>,
     input: Res<PlayerInput>,
     camera_controller: Res<CameraController>,
     mut focus: MessageReader<WindowFocused>,
+    mut occlusion: MessageReader<WindowOccluded>,
     mut was_focused: Local<bool>,
     mut commands: MessageWriter<GameCommand>,
 ) {
-    let mut lost_focus = false;
+    let mut lost_focus = occlusion.read().filter(|change| change.occluded).count() > 0;
     for change in focus.read() {
         lost_focus |= *was_focused && !change.focused;
         *was_focused = change.focused;
@@ -137,7 +151,13 @@ impl Game {
                 };
                 self.switch_to(GameMode::Drive(Box::new(new_drive)));
             }
-            (GameCommand::Watch(path), _) => self.start_replay(path)?,
+            (GameCommand::Watch(path), _) => self.start_replay(recordings.open(path)?),
+            (GameCommand::OpenDropped(files), _) => match DroppedContent::find(files)? {
+                DroppedContent::Level(level_id) => {
+                    self.handle_command(&GameCommand::Play(level_id), user_dirs, settings)?
+                }
+                DroppedContent::Recording(recording) => self.start_replay(*recording),
+            },
             (GameCommand::Keep(path), _) => {
                 if let Err(error) = recordings.keep(path) {
                     self.report(format!("{error:#}"));
@@ -146,7 +166,13 @@ impl Game {
                 self.screens.pop();
             }
             (GameCommand::ToTitle, _) => self.switch_to(GameMode::attract()?),
-            (GameCommand::Retry | GameCommand::Restart | GameCommand::Quit, _) => {}
+            (
+                GameCommand::Retry
+                | GameCommand::Restart
+                | GameCommand::Quit
+                | GameCommand::Browser(_),
+                _,
+            ) => {}
         }
         Ok(())
     }
@@ -157,17 +183,22 @@ impl Game {
     }
 
     /// Starts watching a recording, and remembers the drive and the screens to return to.
-    fn start_replay(&mut self, path: &Path) -> Result<(), Problems> {
-        let run = Run::open(path, None)?;
+    fn start_replay(&mut self, recording: Recording) {
+        let run = Run::from_recording(recording);
         let replay = GameMode::Watch(Box::new(ReplayPlayer::new(&run)));
-        if let GameMode::Drive(drive) = mem::replace(&mut self.mode, replay) {
-            self.suspended_drive = Some(drive);
+        let screens = mem::take(&mut self.screens);
+        match mem::replace(&mut self.mode, replay) {
+            GameMode::Drive(drive) => {
+                self.suspended_drive = Some(drive);
+                self.screens_before_replay =
+                    if screens.is_empty() { vec![Screen::Pause] } else { screens };
+            }
+            GameMode::Attract(_) => self.screens_before_replay = screens,
+            GameMode::Watch(_) => {}
         }
-        self.screens_before_replay = mem::take(&mut self.screens);
         for note in run.notes {
             self.report(note);
         }
-        Ok(())
     }
 
     /// Returns to what was showing before the replay, or else to the title.

@@ -1,9 +1,9 @@
-//! Identifies a level to play: a built-in one, a file, or a round of the endless road.
+//! Identifies a level to play: a built-in one, a file, dropped files, or a round of the endless road.
 
 use std::path::{Path, PathBuf};
 
 use crate::{
-    files::{Problems, Source},
+    files::{MemoryFolder, Problems, Source},
     generate,
     level::Level,
     profile::Progress,
@@ -18,6 +18,11 @@ pub const NIGHTS: [&str; 5] = ["night-1", "night-2", "night-3", "night-4", "nigh
 pub enum LevelId {
     BuiltIn(String),
     File(PathBuf),
+    /// The file at `path` among those that were dropped on the game.
+    Dropped {
+        files: MemoryFolder,
+        path: String,
+    },
     /// A generated level. Rounds count from 0.
     Endless {
         seed: u32,
@@ -41,6 +46,7 @@ impl LevelId {
                 Source::built_in(name).map_or_else(|| Source::locate(name.as_ref()), Ok)
             }
             Self::File(path) => Source::locate(path),
+            Self::Dropped { files, path } => Ok(Source::in_memory(files, path)),
             Self::Endless { seed, round } => {
                 Ok(Source::text("endless.toml", &generate::level(Seed((*seed).into()), *round)))
             }
@@ -59,7 +65,9 @@ impl LevelId {
     pub fn record_key(&self, fingerprint: &str, difficulty: Difficulty) -> Option<String> {
         match self {
             Self::BuiltIn(name) => Some(format!("{name}-{}", difficulty.name())),
-            Self::File(_) => Some(format!("mod-{fingerprint}-{}", difficulty.name())),
+            Self::File(_) | Self::Dropped { .. } => {
+                Some(format!("mod-{fingerprint}-{}", difficulty.name()))
+            }
             Self::Endless { .. } => None,
         }
     }
@@ -72,7 +80,7 @@ impl LevelId {
                 .skip_while(|night| *night != name)
                 .nth(1)
                 .map(|next| Self::BuiltIn((*next).into())),
-            Self::File(_) => None,
+            Self::File(_) | Self::Dropped { .. } => None,
             Self::Endless { seed, round } => Some(Self::Endless { seed: *seed, round: round + 1 }),
         }
     }

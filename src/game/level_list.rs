@@ -1,11 +1,11 @@
-//! The entries of the level menu, whose previews are loaded on a background thread.
+//! The entries of the level menu, whose previews are loaded in the background.
 
 use std::{
     path::Path,
     sync::{Arc, OnceLock},
-    thread,
 };
 
+use bevy::tasks::AsyncComputeTaskPool;
 use image::RgbaImage;
 
 use super::{LevelId, NIGHTS};
@@ -43,6 +43,7 @@ pub struct LevelEntry {
     pub stem: String,
     /// This is filled in the background, so that the menu opens at once.
     pub preview: Arc<OnceLock<Result<LevelPreview, String>>>,
+    is_requested: bool,
 }
 
 impl LevelEntry {
@@ -56,26 +57,26 @@ impl LevelEntry {
             let stem = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
             (LevelId::File(path), stem)
         });
-        let entries: Vec<_> = built_in
-            .chain(mods)
-            .map(|(level_id, stem)| Self { level_id, stem, preview: Default::default() })
-            .collect();
-        load_previews_in_background(&entries);
-        entries
+        let entry = |(level_id, stem)| Self {
+            level_id,
+            stem,
+            preview: Default::default(),
+            is_requested: false,
+        };
+        built_in.chain(mods).map(entry).collect()
     }
-}
 
-/// The thread holds only weak references, so it skips entries that have since been dropped.
-fn load_previews_in_background(entries: &[LevelEntry]) {
-    let jobs: Vec<_> = entries
-        .iter()
-        .map(|entry| (entry.level_id.clone(), Arc::downgrade(&entry.preview)))
-        .collect();
-    thread::spawn(move || {
-        for (level_id, preview) in jobs {
-            if let Some(preview) = preview.upgrade() {
-                preview.get_or_init(|| LevelPreview::load(&level_id));
-            }
-        }
-    });
+    /// Starts loading the first preview that is missing, unless it is on its way. They load one at a
+    /// time, because a browser has no other thread and must draw frames between them.
+    pub(super) fn request_next_preview(entries: &mut [Self]) {
+        let missing = entries.iter_mut().find(|entry| entry.preview.get().is_none());
+        let Some(entry) = missing.filter(|entry| !entry.is_requested) else { return };
+        entry.is_requested = true;
+        let level_id = entry.level_id.clone();
+        let preview = entry.preview.clone();
+        let load = async move {
+            preview.get_or_init(|| LevelPreview::load(&level_id));
+        };
+        AsyncComputeTaskPool::get().spawn(load).detach();
+    }
 }

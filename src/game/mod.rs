@@ -6,18 +6,20 @@ mod advance;
 mod camera_controller;
 mod commands;
 mod drive;
+mod dropped_files;
 mod level_id;
 mod level_list;
 mod live_sim;
 mod reload;
 mod replay_player;
+mod rumble;
 mod state;
 mod watched_files;
 
 use bevy::prelude::*;
 
 pub use camera_controller::{CameraController, LabOptions};
-pub use commands::GameCommand;
+pub use commands::{BrowserCommand, GameCommand};
 pub use drive::Drive;
 pub use level_id::{LevelId, NIGHTS};
 pub use level_list::LevelEntry;

@@ -117,6 +117,11 @@ impl Game {
         if let GameMode::Drive(drive) = &self.mode { Some(drive) } else { None }
     }
 
+    /// Whether any of the level menu's previews is still to come.
+    pub fn is_loading_previews(&self) -> bool {
+        self.levels.iter().any(|entry| entry.preview.get().is_none())
+    }
+
     /// Shows a warning for a while. It also goes to standard error, unless it is already showing.
     pub fn report(&mut self, line: String) {
         if self.notice.as_ref().is_none_or(|(last, _)| *last != line) {

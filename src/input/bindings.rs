@@ -1,10 +1,12 @@
 //! The game's actions, and the keys and gamepad inputs that are bound to them. [`Bindings`] is
 //! saved as part of the settings.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+
+use super::Travel;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize, Deserialize,
@@ -94,18 +96,33 @@ impl Action {
     }
 
     /// The action's name in settings and level files.
-    fn name(self) -> String {
+    pub(super) fn name(self) -> String {
         serde_json::json!(self).as_str().unwrap_or_default().to_owned()
     }
 }
 
-/// A gamepad button, or one direction of an axis.
+/// A gamepad button, one direction of a stick, or a calibrated wheel or pedal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PadInput {
     Button(GamepadButton),
     Plus(GamepadAxis),
     Minus(GamepadAxis),
+    Travel(Travel),
+}
+
+impl PadInput {
+    /// The input that moves through `travel`. A stick's whole travel is the same on every gamepad,
+    /// so that is not tied to one device.
+    pub fn from_travel(travel: Travel) -> Self {
+        const WHOLE_TRAVEL: f32 = 0.9;
+        match travel.full {
+            _ if travel.is_pedal() => Self::Travel(travel),
+            full if full > WHOLE_TRAVEL => Self::Plus(travel.axis),
+            full if full < -WHOLE_TRAVEL => Self::Minus(travel.axis),
+            _ => Self::Travel(travel),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -113,68 +130,23 @@ pub enum Device {
     #[default]
     Keyboard,
     Gamepad,
+    Touch,
 }
 
-/// A key or a gamepad input. It displays as the short name that the player sees.
+/// A key or a gamepad input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
     Key(KeyCode),
     Pad(PadInput),
 }
 
-impl fmt::Display for Binding {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&match *self {
-            Self::Key(key) => key_label(key),
-            Self::Pad(PadInput::Button(button)) => button_label(button),
-            Self::Pad(PadInput::Plus(axis)) => stick_label(axis, "→", "↑"),
-            Self::Pad(PadInput::Minus(axis)) => stick_label(axis, "←", "↓"),
-        })
-    }
-}
-
-fn key_label(key: KeyCode) -> String {
-    let abbreviations = [
-        ("Key", ""),
-        ("Digit", ""),
-        ("ArrowUp", "↑"),
-        ("ArrowDown", "↓"),
-        ("ArrowLeft", "←"),
-        ("ArrowRight", "→"),
-        ("Escape", "Esc"),
-    ];
-    abbreviations.iter().fold(format!("{key:?}"), |name, (long, short)| name.replace(long, short))
-}
-
-fn button_label(button: GamepadButton) -> String {
-    use GamepadButton::*;
-    let label = match button {
-        South => "A",
-        East => "B",
-        West => "X",
-        North => "Y",
-        LeftTrigger => "LB",
-        RightTrigger => "RB",
-        LeftTrigger2 => "LT",
-        RightTrigger2 => "RT",
-        LeftThumb => "L3",
-        RightThumb => "R3",
-        DPadUp => "D-pad ↑",
-        DPadDown => "D-pad ↓",
-        DPadLeft => "D-pad ←",
-        DPadRight => "D-pad →",
-        other => return format!("{other:?}"),
-    };
-    label.into()
-}
-
-fn stick_label(axis: GamepadAxis, horizontal: &str, vertical: &str) -> String {
-    match axis {
-        GamepadAxis::LeftStickX => format!("L-stick {horizontal}"),
-        GamepadAxis::LeftStickY => format!("L-stick {vertical}"),
-        GamepadAxis::RightStickX => format!("R-stick {horizontal}"),
-        GamepadAxis::RightStickY => format!("R-stick {vertical}"),
-        other => format!("{other:?} {horizontal}"),
+impl Binding {
+    /// Whether one press or movement can set off both.
+    fn overlaps(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Pad(PadInput::Travel(a)), Self::Pad(PadInput::Travel(b))) => a.overlaps(b),
+            _ => self == other,
+        }
     }
 }
 
@@ -239,25 +211,17 @@ impl Bindings {
     pub fn conflict(&self, action: Action) -> Option<(Action, Binding)> {
         let shared = |other: Action| {
             self.of(other)
-                .find(|binding| self.of(action).any(|own| own == *binding))
+                .find(|binding| self.of(action).any(|own| own.overlaps(*binding)))
                 .map(|binding| (other, binding))
         };
         Action::all().filter(|other| *other != action).find_map(shared)
     }
 
-    /// The name of what to press for an action, preferring `device` if the action is bound on it.
-    pub fn name(&self, action: Action, device: Device) -> String {
-        let on_pad = self.pad(action).filter(|_| device == Device::Gamepad).map(Binding::Pad);
-        on_pad.or(self.of(action).next()).map_or("unbound".into(), |binding| binding.to_string())
-    }
-
-    /// Replaces each `{action}` in a line with the name of what to press, in square brackets.
-    pub fn expand_placeholders(&self, line: &str, device: Device) -> String {
-        Action::all().fold(line.to_owned(), |line, action| {
-            line.replace(
-                &format!("{{{}}}", action.name()),
-                &format!("[{}]", self.name(action, device)),
-            )
+    /// The calibrated wheels and pedals.
+    pub(super) fn travels(&self) -> impl Iterator<Item = Travel> {
+        self.pad.values().filter_map(|input| match input {
+            PadInput::Travel(travel) => Some(*travel),
+            _ => None,
         })
     }
 }
@@ -275,18 +239,6 @@ mod tests {
     }
 
     #[test]
-    fn every_action_that_a_level_may_name_is_replaced_by_its_key() {
-        for name in crate::level::spec::ACTIONS {
-            assert!(
-                Bindings::default()
-                    .expand_placeholders(&format!("{{{name}}}"), Device::Keyboard)
-                    .starts_with('['),
-                "{name}"
-            );
-        }
-    }
-
-    #[test]
     fn a_second_key_outlives_a_rebinding_until_it_is_wanted_elsewhere() {
         let mut bindings = Bindings::default();
         bindings.bind(Action::Brake, Binding::Key(KeyCode::KeyJ));
@@ -297,14 +249,9 @@ mod tests {
     }
 
     #[test]
-    fn hints_and_conflicts_follow_a_rebinding() {
+    fn a_key_that_is_bound_twice_is_a_conflict() {
         let mut bindings = Bindings::default();
         bindings.bind(Action::MainBeam, Binding::Key(KeyCode::KeyL));
-        assert_eq!(
-            bindings.expand_placeholders("{main_beam} or {dip} {x}", Device::Keyboard),
-            "[L] or [F] {x}"
-        );
-        assert_eq!(bindings.expand_placeholders("{dip}", Device::Gamepad), "[X]");
         assert_eq!(
             bindings.conflict(Action::Lights),
             Some((Action::MainBeam, Binding::Key(KeyCode::KeyL)))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::{Action, Binding, Device, Nav, PadInput};
+use super::{Action, AxisMove, Binding, Nav, PadInput};
 
 /// How an action is being held.
 pub(super) struct HeldState {
@@ -27,12 +27,14 @@ pub struct PlayerInput {
     pub navs: Vec<Nav>,
     /// Whether `navs` came from an arrow key or the D-pad, rather than from W A S D or the stick.
     pub by_arrow: bool,
-    /// The device that was used last.
-    pub device: Device,
+    /// This frame's reports from sticks, wheels and pedals, in order.
+    pub axis_moves: Vec<AxisMove>,
+    /// The gamepad that is in use: the one that was pressed last, or else any.
+    pub gamepad: Option<Entity>,
     /// Whether a gamepad was disconnected in this frame.
     pub gamepad_lost: bool,
-    /// The stick directions that count as pressed.
-    pub(super) pressed_sticks: Vec<PadInput>,
+    /// The stick directions and pedals that count as pressed.
+    pub(super) pressed_axes: Vec<PadInput>,
 }
 
 impl PlayerInput {
@@ -54,6 +56,13 @@ impl PlayerInput {
     /// Whether the action was pressed in this frame.
     pub fn tapped(&self, action: Action) -> bool {
         self.taps.contains(&action)
+    }
+
+    /// Holds an action down for this frame, as a stick or a trigger would. Touch controls use it.
+    pub fn hold(&mut self, action: Action, value: f32) {
+        if let Some(held) = self.held.get_mut(&action) {
+            held.analogue = held.analogue.max(value);
+        }
     }
 
     /// Discards this frame's presses once a menu has used them, so that nothing else acts on them.

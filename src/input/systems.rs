@@ -4,21 +4,23 @@ use bevy::{
     input::{
         ButtonState,
         gamepad::{GamepadButtonStateChangedEvent, GamepadConnectionEvent},
-        keyboard::KeyboardInput,
+        keyboard::{Key, KeyboardInput},
     },
     prelude::*,
 };
 use leafwing_input_manager::prelude::*;
 
 use super::{
-    Action, Binding, Bindings, Device, Nav, PadInput, PlayerInput, nav::is_arrow,
+    Action, Binding, Bindings, Device, Labels, Nav, PadInput, PadStyle, PlayerInput,
+    axes::{Axes, apply_dead_zone},
+    nav::is_arrow,
     player_input::HeldState,
 };
 
-/// A stick counts as pressed once it is past this fraction of its travel.
-const STICK_PRESS_THRESHOLD: f32 = 0.7;
-/// A pressed stick counts as released once it is back within this fraction of its travel.
-const STICK_RELEASE_THRESHOLD: f32 = 0.4;
+/// A stick or a pedal counts as pressed once it is past this fraction of its travel.
+const AXIS_PRESS_THRESHOLD: f32 = 0.7;
+/// It counts as released once it is back within this fraction of its travel.
+const AXIS_RELEASE_THRESHOLD: f32 = 0.4;
 const STICK_AXES: [GamepadAxis; 4] = [
     GamepadAxis::LeftStickX,
     GamepadAxis::LeftStickY,
@@ -32,40 +34,22 @@ const REPEAT_INTERVAL: f32 = 0.09;
 
 /// The action type that leafwing sees: a game action, and the kind of input that triggers it.
 /// The kinds are kept apart because steering by key is eased and steering by stick is not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[derive(Actionlike, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 pub enum BoundInput {
     Key(Action),
     Button(Action),
-    Axis(Action),
 }
 
-impl Actionlike for BoundInput {
-    fn input_control_kind(&self) -> InputControlKind {
-        if matches!(self, Self::Axis(_)) {
-            InputControlKind::Axis
-        } else {
-            InputControlKind::Button
-        }
-    }
-}
-
+/// The keys and buttons. Axes are left to [`Axes`].
 pub fn build_input_map(bindings: &Bindings) -> InputMap<BoundInput> {
     let mut map = InputMap::default();
-    for (action, binding) in
-        Action::all().flat_map(|action| bindings.of(action).map(move |binding| (action, binding)))
-    {
-        match binding {
-            Binding::Key(key) => map.insert(BoundInput::Key(action), key),
-            Binding::Pad(PadInput::Button(button)) => {
-                map.insert(BoundInput::Button(action), button)
-            }
-            Binding::Pad(PadInput::Plus(axis)) => {
-                map.insert_axis(BoundInput::Axis(action), GamepadControlAxis::new(axis))
-            }
-            Binding::Pad(PadInput::Minus(axis)) => {
-                map.insert_axis(BoundInput::Axis(action), GamepadControlAxis::new(axis).inverted())
-            }
-        };
+    for action in Action::all() {
+        for key in bindings.keys(action) {
+            map.insert(BoundInput::Key(action), *key);
+        }
+        if let Some(PadInput::Button(button)) = bindings.pad(action) {
+            map.insert(BoundInput::Button(action), button);
+        }
     }
     map
 }
@@ -74,11 +58,12 @@ pub fn rebuild_input_map(bindings: Res<Bindings>, mut map: Single<&mut InputMap<
     **map = build_input_map(&bindings);
 }
 
-pub fn update_player_input(
+pub(super) fn update_player_input(
     mut player_input: ResMut<PlayerInput>,
     bindings: Res<Bindings>,
     actions: Single<(&ActionState<BoundInput>, &mut InputMap<BoundInput>)>,
-    gamepads: Query<&Gamepad>,
+    axes: Res<Axes>,
+    gamepads: Query<Entity, With<Gamepad>>,
     mut keys: MessageReader<KeyboardInput>,
     mut buttons: MessageReader<GamepadButtonStateChangedEvent>,
     mut connections: MessageReader<GamepadConnectionEvent>,
@@ -89,7 +74,7 @@ pub fn update_player_input(
         .filter(|key| key.state == ButtonState::Pressed && !key.repeat)
         .map(|key| Binding::Key(key.key_code))
         .collect();
-    // If there are several gamepads, the one that was pressed last drives the car.
+    // If there are several gamepads, the buttons of the one that was pressed last drive the car.
     for press in buttons.read().filter(|button| button.state == ButtonState::Pressed) {
         presses.push(Binding::Pad(PadInput::Button(press.button)));
         map.set_gamepad(press.entity);
@@ -97,24 +82,28 @@ pub fn update_player_input(
     if map.gamepad().is_some_and(|chosen| !gamepads.contains(chosen)) {
         map.clear_gamepad();
     }
-    let pressed_sticks = pressed_sticks(&gamepads, &player_input.pressed_sticks);
-    for stick in &pressed_sticks {
-        if !player_input.pressed_sticks.contains(stick) {
-            presses.push(Binding::Pad(*stick));
+    let pressed_axes = pressed_axes(&axes, &bindings, &player_input.pressed_axes);
+    for input in &pressed_axes {
+        if !player_input.pressed_axes.contains(input) {
+            presses.push(Binding::Pad(*input));
         }
     }
+    let analogue = |action: Action| match bindings.pad(action) {
+        _ if gamepads.is_empty() => 0.0,
+        Some(PadInput::Button(_)) => apply_dead_zone(
+            state.button_value(&BoundInput::Button(action)),
+            bindings.trigger_dead_zone,
+        ),
+        Some(input) => axes.value(input, &bindings),
+        None => 0.0,
+    };
     let held = |action: Action| HeldState {
         key: state.pressed(&BoundInput::Key(action)),
-        analogue: if gamepads.is_empty() { 0.0 } else { analogue_value(state, &bindings, action) },
+        analogue: analogue(action),
     };
     let bound_to = |press: Binding| {
         let bindings = &*bindings;
         Action::all().filter(move |action| bindings.of(*action).any(|bound| bound == press))
-    };
-    let device = match presses.last() {
-        Some(Binding::Key(_)) => Device::Keyboard,
-        Some(Binding::Pad(_)) => Device::Gamepad,
-        None => player_input.device,
     };
     *player_input = PlayerInput {
         held: Action::all().map(|action| (action, held(action))).collect(),
@@ -123,42 +112,60 @@ pub fn update_player_input(
         by_arrow: false,
         gamepad_lost: connections.read().any(GamepadConnectionEvent::disconnected),
         presses,
-        device,
-        pressed_sticks,
+        axis_moves: axes.moves.clone(),
+        gamepad: map.gamepad().or_else(|| gamepads.iter().next()),
+        pressed_axes,
     };
 }
 
-/// The stick directions that count as pressed on any gamepad, given those of the previous frame.
-fn pressed_sticks(gamepads: &Query<&Gamepad>, previous: &[PadInput]) -> Vec<PadInput> {
-    let mut pressed = Vec::new();
-    for axis in STICK_AXES {
-        for (input, sign) in [(PadInput::Plus(axis), 1.0), (PadInput::Minus(axis), -1.0)] {
-            let threshold = if previous.contains(&input) {
-                STICK_RELEASE_THRESHOLD
-            } else {
-                STICK_PRESS_THRESHOLD
-            };
-            if gamepads.iter().any(|pad| pad.get(axis).unwrap_or(0.0) * sign > threshold) {
-                pressed.push(input);
-            }
+/// The stick directions and pedals that count as pressed, given those of the previous frame.
+fn pressed_axes(axes: &Axes, bindings: &Bindings, previous: &[PadInput]) -> Vec<PadInput> {
+    let sticks =
+        STICK_AXES.into_iter().flat_map(|axis| [PadInput::Plus(axis), PadInput::Minus(axis)]);
+    let mut inputs: Vec<_> = sticks.collect();
+    for bound in Action::all().filter_map(|action| bindings.pad(action)) {
+        if !inputs.contains(&bound) {
+            inputs.push(bound);
         }
     }
-    pressed
+    inputs.retain(|input| {
+        let threshold =
+            if previous.contains(input) { AXIS_RELEASE_THRESHOLD } else { AXIS_PRESS_THRESHOLD };
+        axes.travel(*input, bindings) > threshold
+    });
+    inputs
 }
 
-/// How far the action's trigger or stick is pushed, from 0 to 1.
-fn analogue_value(state: &ActionState<BoundInput>, bindings: &Bindings, action: Action) -> f32 {
-    let button = state.button_value(&BoundInput::Button(action));
-    let stick = state.value(&BoundInput::Axis(action));
-    apply_dead_zone(button, bindings.trigger_dead_zone)
-        .max(apply_dead_zone(stick, bindings.stick_dead_zone))
-}
-
-/// Rescales the positive travel beyond the dead zone to run from 0 to 1. Negative travel gives 0,
-/// since the two directions of an axis are bound separately.
-fn apply_dead_zone(value: f32, dead_zone: f32) -> f32 {
-    // `symmetric` panics if it is given a negative size.
-    AxisDeadZone::symmetric(dead_zone.max(0.0)).normalize(value.max(0.0))
+/// Follows which device is in use, and learns the keyboard's layout from what its keys type.
+pub fn update_labels(
+    mut labels: ResMut<Labels>,
+    player_input: Res<PlayerInput>,
+    gamepads: Query<(&Gamepad, &Name)>,
+    held_keys: Res<ButtonInput<KeyCode>>,
+    clicks: Res<ButtonInput<MouseButton>>,
+    touches: Res<Touches>,
+    mut keys: MessageReader<KeyboardInput>,
+) {
+    use KeyCode::{AltLeft, AltRight, ShiftLeft, ShiftRight};
+    labels.device = match player_input.presses.last() {
+        Some(Binding::Key(_)) => Device::Keyboard,
+        Some(Binding::Pad(_)) => Device::Gamepad,
+        None if touches.any_just_pressed() => Device::Touch,
+        None if clicks.get_just_pressed().len() > 0 => Device::Keyboard,
+        None => labels.device,
+    };
+    if let Some((gamepad, name)) = player_input.gamepad.and_then(|it| gamepads.get(it).ok()) {
+        labels.pad_style = PadStyle::of(name, gamepad.vendor_id());
+    }
+    let modifiers = [AltLeft, AltRight, ShiftLeft, ShiftRight];
+    let is_modified = held_keys.any_pressed(modifiers) || held_keys.any_just_released(modifiers);
+    for key in keys.read().filter(|key| !is_modified && key.state.is_pressed()) {
+        if let Key::Character(text) = &key.logical_key
+            && let Ok(typed) = text.parse()
+        {
+            labels.layout.learn(key.key_code, typed);
+        }
+    }
 }
 
 /// A menu direction that is being held down.
@@ -188,7 +195,7 @@ pub fn update_menu_navigation(
     let still_held = match *press {
         Binding::Key(key) => keys.pressed(key),
         Binding::Pad(PadInput::Button(button)) => gamepads.iter().any(|pad| pad.pressed(button)),
-        Binding::Pad(stick) => player_input.pressed_sticks.contains(&stick),
+        Binding::Pad(stick) => player_input.pressed_axes.contains(&stick),
     };
     if !still_held {
         *repeat = None;
@@ -200,24 +207,5 @@ pub fn update_menu_navigation(
     if *wait <= 0.0 {
         *wait = REPEAT_INTERVAL;
         player_input.navs.extend(Nav::from_press(*press));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sim::Controls;
-
-    #[test]
-    fn any_dead_zone_ignores_its_own_travel_and_still_allows_full_throttle_and_lock() {
-        for percent in 0..=50 {
-            let dead_zone = percent as f32 / 100.0;
-            assert_eq!(apply_dead_zone(-1.0, dead_zone), 0.0);
-            assert_eq!(apply_dead_zone(dead_zone, dead_zone), 0.0);
-            let halfway = apply_dead_zone((dead_zone + 1.0) / 2.0, dead_zone);
-            assert!((halfway - 0.5).abs() < 1e-6, "{halfway}");
-            let controls = |value| Controls::default().with_throttle(value).with_steer(value);
-            assert_eq!(controls(apply_dead_zone(1.0, dead_zone)), controls(1.0));
-        }
     }
 }

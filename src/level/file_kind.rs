@@ -75,7 +75,7 @@ impl FileKind {
 
     /// Whether the file lies in this kind's [`Self::folder`].
     pub fn is_in_own_folder(self, path: &Path) -> bool {
-        let path = std::path::absolute(path).unwrap_or_default();
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
         self.folder().is_some_and(|own| folder.eq_ignore_ascii_case(own))
     }
@@ -83,11 +83,15 @@ impl FileKind {
     /// The best guess from a file's name, folder and keys. Returns `None` for another program's
     /// file, which is valid TOML with none of the game's keys.
     pub fn of_file(path: &Path) -> Option<Self> {
+        Self::of_contents(path, &read_text(path).unwrap_or_default())
+    }
+
+    /// Like [`Self::of_file`], for a file that has already been read.
+    pub fn of_contents(path: &Path, text: &str) -> Option<Self> {
         if path.to_string_lossy().to_lowercase().ends_with(".scenario.toml") {
             return Some(Self::Scenario);
         }
-        let text = read_text(path).unwrap_or_default();
-        let (table, is_valid) = parse_top_level(&text);
+        let (table, is_valid) = parse_top_level(text);
         let score = |kind: Self| {
             kind.score(&table) + FOLDER_SCORE * usize::from(kind.is_in_own_folder(path))
         };

@@ -20,6 +20,7 @@ mod obstacles;
 pub mod outline;
 mod placement;
 mod pool;
+mod portable_math;
 mod roads;
 mod scenery;
 mod spatial_query;

@@ -10,6 +10,7 @@ use super::{
     ground::Ground,
     obstacles::{HiddenGroups, Obstacle, Obstacles},
     pool::Pool,
+    portable_math,
     roads::Roads,
     spec::CarSpec,
 };
@@ -109,7 +110,10 @@ impl<'a> SpatialQuery<'a> {
         });
         let up = (contacts[3] - contacts[0]).cross(contacts[1] - contacts[2]).normalize_or(Vec3::Y);
         let height = contacts.iter().map(|contact| contact.y).sum::<f32>() / 4.0;
-        (world(at, height), (Quat::from_rotation_arc(Vec3::Y, up) * heading.rotation()).normalize())
+        (
+            world(at, height),
+            portable_math::normalize(portable_math::tilt_towards(up) * heading.rotation()),
+        )
     }
 
     /// Whether a car would hit an obstacle, rather than pass over or under it.

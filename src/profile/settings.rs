@@ -19,7 +19,7 @@ use crate::{
 pub struct Settings {
     format: Format,
     pub difficulty: Difficulty,
-    /// If this is `None`, the quality is chosen to suit the graphics adapter.
+    /// If this is `None`, the quality is chosen to suit the machine.
     pub quality: Option<Quality>,
     pub render_scale: f32,
     pub full_screen: bool,
@@ -35,6 +35,8 @@ pub struct Settings {
     pub less_glare: bool,
     pub captions: bool,
     pub large_mirrors: bool,
+    /// How hard a gamepad rumbles, from 0 to 1.
+    pub rumble: f32,
     /// How far the player has turned each mirror, in degrees, by the mirror's name.
     pub aims: BTreeMap<String, Vec2>,
     pub volumes: Volumes,
@@ -61,6 +63,7 @@ impl Default for Settings {
             less_glare: false,
             captions: false,
             large_mirrors: false,
+            rumble: 1.0,
             aims: BTreeMap::new(),
             volumes: Volumes::default(),
             controls: Bindings::default(),
@@ -105,6 +108,11 @@ impl Settings {
     /// The render scale, limited to its range.
     pub fn clamped_render_scale(&self) -> f32 {
         clamp_to(self.render_scale, Self::RENDER_SCALE)
+    }
+
+    /// The strength of the rumble, limited to its range.
+    pub fn clamped_rumble(&self) -> f32 {
+        clamp_to(self.rumble, 0.0..=1.0)
     }
 
     /// The controls, with the dead zones limited to their range.

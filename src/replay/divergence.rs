@@ -5,7 +5,7 @@
 use std::{fmt, path::Path};
 
 use super::{
-    Failure, Recording,
+    Failure, ProcessorFamily, Recording,
     recorder::{Keyframe, hash_text},
     stored_event::StoredEvent,
     stored_snapshot::StoredSnapshot,
@@ -36,13 +36,27 @@ pub struct Divergence {
     pub is_keyframe_only: bool,
     /// The version of the simulation that made the recording.
     pub simulation: u32,
+    /// The kind of processor that made the recording.
+    pub processor: ProcessorFamily,
 }
 
 impl Divergence {
+    /// Whether the recording could not have been expected to repeat on this kind of processor.
+    fn is_due_to_processor(&self) -> bool {
+        self.simulation == sim::VERSION
+            && !self.is_keyframe_only
+            && !self.processor.agrees_with(ProcessorFamily::CURRENT)
+    }
+
     /// Converts it to a test failure that points at its line in the recording at `path`.
     pub fn to_failure(&self, path: &Path) -> Failure {
-        let problem = Problem::new(format!("{}:{}:1", path.display(), self.line), self)
-            .help("if the change is intended, `--bless` records it again");
+        let help = if self.is_due_to_processor() {
+            "test it on the kind of processor that made it, or use a scenario, which tests what \
+             happens rather than every bit"
+        } else {
+            "if the change is intended, `--bless` records it again"
+        };
+        let problem = Problem::new(format!("{}:{}:1", path.display(), self.line), self).help(help);
         Failure { problem, tick: self.tick, images: None }
     }
 }
@@ -74,6 +88,13 @@ impl fmt::Display for Divergence {
             }
         }
         match sim::VERSION {
+            _ if self.is_due_to_processor() => write!(
+                out,
+                "the cause is the processor family: it was recorded on {}, and this is {}, \
+                 where the physics rounds differently",
+                self.processor,
+                ProcessorFamily::CURRENT
+            ),
             now if now == simulation => write!(out, "the simulation version is the same ({now})"),
             now => {
                 write!(
@@ -117,6 +138,7 @@ impl Recording {
                 metres,
                 is_keyframe_only,
                 simulation: self.simulation,
+                processor: self.processor,
             });
         }
         Ok(())

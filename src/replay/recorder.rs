@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{stored_event::StoredEvent, stored_snapshot::StoredSnapshot};
+use super::{ProcessorFamily, stored_event::StoredEvent, stored_snapshot::StoredSnapshot};
 use crate::files::Bundle;
 use crate::{
     level::Level,
@@ -23,6 +23,8 @@ pub(super) struct Header {
     pub format: u32,
     /// The version of the simulation that made the recording.
     pub simulation: u32,
+    #[serde(default)]
+    pub processor: ProcessorFamily,
     /// The level's name, for lists of recordings.
     #[serde(default)]
     pub name: String,
@@ -98,6 +100,7 @@ impl Recorder {
         let header = Header {
             format: FORMAT_VERSION,
             simulation: sim::VERSION,
+            processor: ProcessorFamily::CURRENT,
             name: level.file.name.clone(),
             seed: level.seed,
             difficulty: sim.config().difficulty,

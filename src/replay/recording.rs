@@ -1,8 +1,11 @@
 //! Parses and validates a recording (`*.replay`). `recorder` defines the format.
 
-use std::{path::Path, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
-use super::recorder::{FORMAT_VERSION, Header, Keyframe};
+use super::{
+    ProcessorFamily,
+    recorder::{FORMAT_VERSION, Header, Keyframe},
+};
 use crate::files::{Problem, Problems, Source};
 use crate::{
     disk::read_limited,
@@ -11,7 +14,8 @@ use crate::{
     units::Tick,
 };
 
-pub(super) const MAX_RECORDING_BYTES: u64 = 256 << 20;
+/// The size of the largest recording that can be read.
+pub const MAX_RECORDING_BYTES: u64 = 256 << 20;
 /// The most ticks allowed between two keyframes.
 const MAX_KEYFRAME_GAP: u32 = 600;
 
@@ -21,6 +25,8 @@ pub struct Recording {
     pub config: RunConfig,
     /// The version of the simulation that made it.
     pub simulation: u32,
+    /// The kind of processor that made it.
+    pub processor: ProcessorFamily,
     /// Whether the file is truncated: it lacks its last line, but is valid up to there.
     pub is_truncated: bool,
     /// The controls of each tick.
@@ -65,9 +71,14 @@ impl Recording {
     }
 
     pub fn open(path: &Path) -> Result<Self, Problems> {
+        Self::from_file(path, read_limited(path, MAX_RECORDING_BYTES))
+    }
+
+    /// Parses the result of reading the file at `path`.
+    pub fn from_file(path: &Path, contents: io::Result<Vec<u8>>) -> Result<Self, Problems> {
         let name = path.display().to_string();
-        let bytes = read_limited(path, MAX_RECORDING_BYTES)
-            .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
+        let bytes =
+            contents.map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
         Self::parse(&name, &bytes)
     }
 
@@ -121,6 +132,7 @@ impl Recording {
             prepared: PreparedLevel::new(level),
             config,
             simulation: header.simulation,
+            processor: header.processor,
             is_truncated,
             controls,
             events,

@@ -56,13 +56,19 @@ impl Run {
             let message = format!("a recording plays only with its own seed, {}", own_seed.0);
             return Err(Problem::new(path.display(), message).help("leave `--seed` out").into());
         }
+        Ok(Self::from_recording(recording))
+    }
+
+    /// Plays a recording through the simulation if it still repeats, and otherwise from its
+    /// snapshots.
+    pub fn from_recording(recording: Recording) -> Self {
         let mut run = Self::from_recorded_controls(&recording);
         run.notes.extend(recording.truncation_note());
         if let Err(divergence) = recording.verify() {
             run.notes.push(format!("playing from the stored snapshots, because {divergence}"));
             run.run_driver = RunDriver::Diverged(Arc::new(recording));
         }
-        Ok(run)
+        run
     }
 
     pub fn from_scenario(scenario: &Scenario, seed: Option<Seed>) -> Result<Self, Problems> {

@@ -11,5 +11,4 @@ mod storage;
 #[cfg(feature = "desktop")]
 pub use file_system::FileSystem;
 pub use persistent::Persistent;
-pub(crate) use storage::UNWRITABLE_ADVICE;
 pub use storage::{FileAppender, FileReader, Storage, StoredFile};

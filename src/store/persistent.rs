@@ -11,8 +11,11 @@ use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
-use super::{Storage, UNWRITABLE_ADVICE, edit};
-use crate::files::{MAX_TEXT_BYTES, Problem, decode};
+use super::{Storage, edit};
+use crate::{
+    files::{MAX_TEXT_BYTES, Problem, decode},
+    platform::advice,
+};
 
 /// The version of the settings and progress files that this release writes.
 const FORMAT: u32 = 1;
@@ -101,13 +104,12 @@ impl<T: Default + Clone + PartialEq + Serialize + DeserializeOwned> Persistent<T
     /// Reads the file again, since a second game or an editor may have changed it, and writes the
     /// changes made here on top of what it holds.
     pub fn save(&mut self) {
-        let advice = "It is kept as it is, and nothing is saved to it until you fix or move it.";
         self.error = match read(&*self.storage, &self.path) {
-            Err(problem) => Some(format!("{}. {advice}", problem.summary())),
+            Err(problem) => Some(format!("{}. {}", problem.summary(), advice::UNREADABLE)),
             Ok((stored, text)) => self
                 .merge_and_write(stored, text)
                 .err()
-                .map(|error| format!("{error:#}. {UNWRITABLE_ADVICE}")),
+                .map(|error| format!("{error:#}. {}", advice::UNWRITABLE)),
         };
     }
 

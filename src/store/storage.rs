@@ -8,10 +8,6 @@ use std::{
     time::SystemTime,
 };
 
-/// What to tell the player to do about a file that cannot be written.
-pub(crate) const UNWRITABLE_ADVICE: &str =
-    "Free some space, or set REARVIEW_HOME to a folder that you can write to.";
-
 /// Files, keyed by path. Writing a file creates any folders that it needs.
 pub trait Storage: Debug + Send + Sync {
     /// The size in bytes of whatever is at `path`, or `None` if nothing is there.
@@ -56,7 +52,7 @@ pub trait FileReader: Read + Seek {}
 impl<T: Read + Seek> FileReader for T {}
 
 /// A file that is written a piece at a time.
-pub trait FileAppender {
+pub trait FileAppender: Send {
     /// Adds to the file without buffering, so the bytes survive if the game is killed.
     fn append(&mut self, bytes: &[u8]) -> io::Result<()>;
 

@@ -4,7 +4,6 @@
 use std::io::Cursor;
 
 use anyhow::{Result, ensure};
-use bevy::audio::Decodable;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::{
@@ -41,7 +40,7 @@ pub fn write_wav(
 ) -> Result<()> {
     let mut playback = run.play();
     let mut speaker = Speaker::default();
-    let mut stream = speaker.decoder();
+    let mut stream = speaker.stream();
     let mut bytes = Cursor::new(Vec::new());
     let mut wav = WavWriter::new(&mut bytes, WAV_SPEC)?;
     for now in (0..to.0).map(Tick) {

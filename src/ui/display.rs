@@ -6,24 +6,24 @@ use bevy::{
 };
 
 use super::{
-    auto_quality::AutoQuality, debug_overlay::FREE_CAMERA_BRIGHTNESS, mirror_previews, style,
+    auto_quality::AutoQuality, debug_overlay::FREE_CAMERA_BRIGHTNESS, mirror_previews,
+    style::Metrics,
 };
 use crate::{
     game::{CameraController, Game, GameMode, Screen},
-    input::Bindings,
+    input::{Bindings, Labels},
+    platform,
     profile::Settings,
     store::Persistent,
     view::ViewOptions,
 };
 
-/// The narrowest window, in pixels, in which the UI fits at a scale of 1.
-const REFERENCE_WIDTH: f32 = 960.0;
 const MIN_UI_SCALE: f32 = 0.5;
 
 /// The UI scale that fits the window. It is rounded down to eighths, because each size of text
 /// gets a glyph texture of its own.
-fn ui_scale_for(window: &Window) -> f32 {
-    let scale = (window.height() / style::REFERENCE_HEIGHT).min(window.width() / REFERENCE_WIDTH);
+fn ui_scale_for(window: &Window, metrics: &Metrics) -> f32 {
+    let scale = (window.size() / metrics.window).min_element();
     ((scale * 8.0).floor() / 8.0).max(MIN_UI_SCALE)
 }
 
@@ -33,14 +33,15 @@ pub fn apply_settings(
     game: Res<Game>,
     camera_controller: Res<CameraController>,
     auto_quality: Res<AutoQuality>,
+    labels: Res<Labels>,
     mut options: ResMut<ViewOptions>,
     mut bindings: ResMut<Bindings>,
     mut ui_scale: ResMut<UiScale>,
     mut windows: Query<(&mut Window, &mut CursorOptions)>,
 ) {
-    let mut view = settings.view(auto_quality.0);
+    let mut view = settings.view(auto_quality.quality);
     let first_window = windows.iter().next().map(|(window, _)| window);
-    let scale = first_window.map_or(1.0, ui_scale_for);
+    let scale = first_window.map_or(1.0, |window| ui_scale_for(window, Metrics::of(labels.device)));
     let physical_scale = scale * first_window.map_or(1.0, Window::scale_factor);
     if game.screen() == Some(&Screen::Lab) {
         view.mirrors = camera_controller.lab.mode;
@@ -50,7 +51,7 @@ pub fn apply_settings(
         view.preview_pixels_per_metre = Some(
             (mirror_previews::LARGE_PIXELS_PER_METRE
                 * physical_scale
-                * settings.clamped_render_scale()) as u32,
+                * auto_quality.render_scale(&settings)) as u32,
         );
     }
     if camera_controller.free.is_some() && game.drive().is_some() {
@@ -65,7 +66,8 @@ pub fn apply_settings(
             && camera_controller.free.is_none()
             && matches!(game.mode, GameMode::Drive(_));
         cursor.map_unchanged(|cursor| &mut cursor.visible).set_if_neq(!driving);
-        if settings.is_changed() {
+        // A browser keeps both of these to itself.
+        if settings.is_changed() && !platform::IS_BROWSER {
             window.mode = if settings.full_screen {
                 WindowMode::BorderlessFullscreen(MonitorSelection::Current)
             } else {

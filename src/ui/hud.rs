@@ -7,7 +7,7 @@ use super::style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, sanitize, text
 use crate::{
     audio,
     game::{CameraController, Drive, Game, GameMode},
-    input::{Bindings, PlayerInput},
+    input::{Bindings, Labels},
     profile::Settings,
     sim::{EDGE_WARNING, EventKind, Ignition, Outcome, Snapshot},
     store::Persistent,
@@ -195,7 +195,7 @@ pub struct HudContent<'w, 's> {
     camera_controller: Res<'w, CameraController>,
     settings: Res<'w, Persistent<Settings>>,
     bindings: Res<'w, Bindings>,
-    input: Res<'w, PlayerInput>,
+    labels: Res<'w, Labels>,
     /// The guide's text, and the tick at which it was worked out.
     cached_guide: Local<'s, Option<(Tick, String)>>,
 }
@@ -213,7 +213,7 @@ impl HudContent<'_, '_> {
 
     /// Replaces placeholders such as `{brake}` with the player's keys or buttons.
     fn with_bindings(&self, template: &str) -> String {
-        self.bindings.expand_placeholders(template, self.input.device)
+        self.labels.expand_placeholders(template, &self.bindings)
     }
 
     fn text_for(&mut self, slot: HudText) -> Option<String> {

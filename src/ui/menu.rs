@@ -1,24 +1,19 @@
-//! Menu input: moves the focus around the current screen by keyboard, gamepad or mouse, and
-//! applies the effects of its rows. `menu_panel` draws the resulting [`Menu`].
+//! Menu input: moves the focus around the current screen by keyboard, gamepad, mouse or touch,
+//! and applies the effects of its rows. `menu_panel` draws the resulting [`Menu`].
 
-use bevy::{
-    ecs::system::SystemParam,
-    input::{
-        ButtonState,
-        mouse::{MouseButtonInput, MouseWheel},
-    },
-    prelude::*,
-    ui::RelativeCursorPosition,
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
     auto_quality::AutoQuality,
     page::{Effect, Page},
     pages::{LARGEST_SEED, MenuContext},
+    pointer::Pointer,
+    rebinding::{Rebinding, RebindingStep},
 };
 use crate::{
     game::{CameraController, Game, GameCommand, Screen},
-    input::{Action, Binding, Nav, PlayerInput},
+    input::{Binding, Labels, Nav, PlayerInput},
+    platform,
     profile::{Progress, Settings, UserDirs},
     store::Persistent,
     view::RenderState,
@@ -27,12 +22,9 @@ use crate::{
 /// Seconds for which the result screen ignores input, since the player is still pressing the
 /// driving keys.
 const RESULT_INPUT_DELAY: f32 = 0.35;
-/// Seconds after which a rebinding is cancelled if nothing has been pressed.
-const REBIND_TIMEOUT: f32 = 6.0;
 
-/// A part of a menu row that responds to the mouse.
+/// A part of a menu row that responds to the pointer.
 #[derive(Component)]
-#[require(RelativeCursorPosition)]
 pub struct Hotspot {
     pub row: usize,
     /// What a click here means.
@@ -46,8 +38,8 @@ pub struct Menu {
     pub page: Option<Page>,
     /// For each open screen, the row that has the focus.
     focus: Vec<(Screen, usize)>,
-    /// The action that is waiting for its new binding, and the seconds left to give it one.
-    pub rebinding: Option<(Action, f32)>,
+    /// The action that is waiting for its new binding.
+    pub rebinding: Option<Rebinding>,
     /// The seed that is selected for the endless road.
     seed: u32,
     /// Whether the next digit is appended to the seed, rather than starting a new one.
@@ -61,12 +53,12 @@ pub struct Menu {
 
 impl Default for Menu {
     fn default() -> Self {
-        let clock = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let clock = platform::now().duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
         Self {
             page: None,
             focus: Vec::new(),
             rebinding: None,
-            seed: clock.subsec_micros() % (LARGEST_SEED + 1),
+            seed: (clock.as_millis() % u128::from(LARGEST_SEED + 1)) as u32,
             typing_seed: false,
             screen_age: 0.0,
             pressed_since_open: false,
@@ -91,9 +83,9 @@ impl Menu {
     }
 
     /// Edits the seed with the digit and backspace keys.
-    fn type_seed(&mut self, presses: &[Binding]) {
+    fn type_seed(&mut self, presses: &[Binding], labels: &Labels) {
         for press in presses {
-            let digit = press.to_string().trim_start_matches("Numpad").parse::<u32>().ok();
+            let digit = labels.binding(*press).trim_start_matches("Numpad").parse::<u32>().ok();
             let backspace = *press == Binding::Key(KeyCode::Backspace);
             if let Some(digit) = digit {
                 let shifted = if self.typing_seed { self.seed * 10 } else { 0 };
@@ -106,65 +98,33 @@ impl Menu {
     }
 }
 
-/// Reads the mouse's messages, and finds which hotspot it is over.
+/// The pointer, and the parts of the menu that it can be over.
 #[derive(SystemParam)]
-pub struct MouseReader<'w, 's> {
-    moves: MessageReader<'w, 's, CursorMoved>,
-    clicks: MessageReader<'w, 's, MouseButtonInput>,
-    wheel: MessageReader<'w, 's, MouseWheel>,
-    hotspots: Query<'w, 's, (&'static Hotspot, &'static RelativeCursorPosition)>,
+pub struct MenuPointer<'w, 's> {
+    pointer: Res<'w, Pointer>,
+    hotspots: Query<'w, 's, (&'static Hotspot, &'static ComputedNode, &'static UiGlobalTransform)>,
 }
 
-impl MouseReader<'_, '_> {
-    fn read(&mut self) -> MouseActivity {
-        MouseActivity {
-            moved: self.moves.read().count() > 0,
-            scrolled: self.wheel.read().map(|turn| turn.y).sum(),
-            clicked: self
-                .clicks
-                .read()
-                .filter(|click| click.state == ButtonState::Pressed)
-                .map(|click| click.button)
-                .collect(),
-        }
-    }
-
-    /// The hotspot under the cursor. An arrow takes priority over the row that contains it.
+impl MenuPointer<'_, '_> {
+    /// The hotspot under the pointer. An arrow takes priority over the row that contains it.
     fn hovered(&self) -> Option<&Hotspot> {
         self.hotspots
             .iter()
-            .filter(|(_, cursor)| cursor.cursor_over)
-            .map(|(hotspot, _)| hotspot)
+            .filter(|(_, node, transform)| self.pointer.is_over(node, transform))
+            .map(|(hotspot, ..)| hotspot)
             .min_by_key(|hotspot| hotspot.nav == Nav::Accept)
     }
-}
 
-/// What the mouse did in this frame.
-struct MouseActivity {
-    moved: bool,
-    /// How far the wheel turned. Up is positive.
-    scrolled: f32,
-    clicked: Vec<MouseButton>,
-}
-
-impl MouseActivity {
-    /// Moves `focus` to the hovered row, and adds clicks and scrolling to `navs`.
-    fn navigate(&self, hovered: Option<&Hotspot>, focus: &mut usize, navs: &mut Vec<Nav>) {
-        let left_click = self.clicked.contains(&MouseButton::Left);
-        if let Some(hotspot) = hovered
-            && (self.moved || left_click)
-        {
+    /// Moves `focus` to the hovered row or by the scrolling, and adds clicks to `navs`. Scrolling
+    /// does not wrap round from one end of a menu to the other.
+    fn navigate(&self, focus: &mut usize, navs: &mut Vec<Nav>) {
+        let pointer = &*self.pointer;
+        if let Some(hotspot) = self.hovered().filter(|_| pointer.moved || pointer.clicked) {
             *focus = hotspot.row;
-            if left_click {
-                navs.push(hotspot.nav);
-            }
+            navs.extend(pointer.clicked.then_some(hotspot.nav));
         }
-        if self.clicked.contains(&MouseButton::Right) {
-            navs.push(Nav::Back);
-        }
-        if self.scrolled != 0.0 {
-            navs.push(if self.scrolled > 0.0 { Nav::Up } else { Nav::Down });
-        }
+        navs.extend(pointer.right_clicked.then_some(Nav::Back));
+        *focus = focus.saturating_add_signed(pointer.scrolled_rows as isize);
     }
 }
 
@@ -179,6 +139,7 @@ pub struct MenuController<'w> {
     progress: Res<'w, Persistent<Progress>>,
     user_dirs: Res<'w, UserDirs>,
     auto_quality: Res<'w, AutoQuality>,
+    labels: Res<'w, Labels>,
     game_commands: MessageWriter<'w, GameCommand>,
 }
 
@@ -190,31 +151,28 @@ impl MenuController<'_> {
             progress: &self.progress,
             user_dirs: &self.user_dirs,
             car: &self.render_state.level().player.car,
-            auto_quality: self.auto_quality.0,
+            auto_quality: &self.auto_quality,
+            labels: &self.labels,
             lab: self.camera_controller.lab,
             seed: self.menu.seed,
         }
         .page(screen)
     }
 
-    /// Binds this frame's first press to `action`. A click or the timeout cancels the rebinding,
-    /// and so does Escape, unless the action is Pause.
-    fn continue_rebinding(
-        &mut self,
-        action: Action,
-        seconds_left: f32,
-        delta_seconds: f32,
-        mouse: &MouseActivity,
-    ) {
-        match self.input.presses.first() {
-            Some(Binding::Key(KeyCode::Escape)) if action != Action::Pause => {}
-            Some(press) => self.settings.controls.bind(action, *press),
-            None if seconds_left > 0.0 && mouse.clicked.is_empty() => {
-                self.menu.rebinding = Some((action, seconds_left - delta_seconds));
+    /// Gives this frame's input to a rebinding. A click cancels it.
+    fn continue_rebinding(&mut self, mut rebinding: Rebinding, seconds: f32, pointer: &Pointer) {
+        match rebinding.update(&self.input, seconds) {
+            RebindingStep::Chosen(binding) => {
+                self.settings.controls.bind(rebinding.action, binding)
             }
-            None => {}
+            RebindingStep::Waiting if !pointer.clicked && !pointer.right_clicked => {
+                self.menu.rebinding = Some(rebinding)
+            }
+            _ => {}
         }
         self.input.consume_presses();
+        // A stick or a key that is still held from the rebinding must not move the focus.
+        self.menu.pressed_since_open = false;
     }
 
     /// Applies `navs` in order, starting with the focus on row `focus`, and stores the resulting
@@ -258,7 +216,7 @@ impl MenuController<'_> {
         match effect {
             Effect::Nothing => {}
             Effect::Settings(changed) => **self.settings = *changed,
-            Effect::Rebind(action) => self.menu.rebinding = Some((action, REBIND_TIMEOUT)),
+            Effect::Rebind(action) => self.menu.rebinding = Some(Rebinding::new(action)),
             Effect::Seed(seed) => self.menu.seed = seed,
             Effect::Lab(lab) => self.camera_controller.lab = lab,
             Effect::GameCommand(command) => {
@@ -281,32 +239,32 @@ impl MenuController<'_> {
 /// Applies this frame's input to the top screen, and rebuilds its page.
 pub fn handle_menu_input(
     mut controller: MenuController,
-    mut mouse_reader: MouseReader,
+    pointer: MenuPointer,
     game: Res<Game>,
     time: Res<Time<Real>>,
 ) {
-    let mouse = mouse_reader.read();
-    let MenuController { menu, input, .. } = &mut controller;
+    let MenuController { menu, input, labels, .. } = &mut controller;
     menu.sync_screens(&game.screens, time.delta_secs());
     menu.pressed_since_open =
         game.screen().is_some() && (menu.pressed_since_open || !input.presses.is_empty());
     let Some(screen) = game.screen() else {
         menu.page = None;
+        menu.rebinding = None;
         return;
     };
-    if let Some((action, seconds_left)) = menu.rebinding.take() {
-        controller.continue_rebinding(action, seconds_left, time.delta_secs(), &mouse);
+    if let Some(rebinding) = menu.rebinding.take() {
+        controller.continue_rebinding(rebinding, time.delta_secs(), &pointer.pointer);
         return;
     }
     if !menu.pressed_since_open {
         input.navs.clear();
     }
     if *screen == Screen::Endless {
-        menu.type_seed(&input.presses);
+        menu.type_seed(&input.presses, labels);
     }
     let mut focus = menu.focus();
     let mut navs = input.navs.clone();
-    mouse.navigate(mouse_reader.hovered(), &mut focus, &mut navs);
+    pointer.navigate(&mut focus, &mut navs);
     if *screen == Screen::Result && menu.screen_age <= RESULT_INPUT_DELAY {
         navs.clear();
     }

@@ -6,19 +6,19 @@ use bevy::{asset::RenderAssetUsages, prelude::*};
 use super::{
     menu::{Hotspot, Menu},
     page::{Page, Row},
-    style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, text},
+    pointer::Pointer,
+    rebinding::Rebinding,
+    style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, Metrics, TEXT, text},
 };
 use crate::{
     game::{Game, Screen},
-    input::{Bindings, Device, Nav, PlayerInput},
+    input::{Bindings, Device, Labels, Nav},
 };
 
 /// The panel's width, in pixels.
 const WIDTH: f32 = 470.0;
 /// The left margin, in pixels, that lines other text up with the rows' labels.
 const TEXT_INDENT: f32 = 17.0;
-/// The most rows that are shown at once.
-const MAX_VISIBLE_ROWS: usize = 12;
 /// A page with more rows than this starts higher up the window, so that they fit.
 const SHORT_PAGE_ROWS: usize = 9;
 
@@ -29,8 +29,9 @@ pub struct MenuPanel {
     focus: usize,
     /// The index of the first row that is scrolled into view.
     first_row: usize,
-    rebinding: bool,
-    device: Device,
+    /// What the focused row asks for, while it is being rebound.
+    rebinding_prompt: Option<&'static str>,
+    labels: Labels,
 }
 
 fn row_color(row: &Row, focused: bool) -> Color {
@@ -44,16 +45,12 @@ fn row_color(row: &Row, focused: bool) -> Color {
 }
 
 /// Spawns a row: its label, then its value, which is between arrows if it can be adjusted.
-fn spawn_row(
-    list: &mut ChildSpawnerCommands,
-    fonts: &Fonts,
-    index: usize,
-    row: &Row,
-    focused: bool,
-    rebinding: bool,
-) {
+fn spawn_row(list: &mut ChildSpawnerCommands, fonts: &Fonts, panel: &MenuPanel, index: usize) {
+    let metrics = Metrics::of(panel.labels.device);
+    let row = &panel.page.rows[index];
+    let focused = index == panel.focus;
     let node = Node {
-        height: px(36),
+        height: px(metrics.row_height),
         align_items: AlignItems::Center,
         column_gap: px(8),
         padding: UiRect::horizontal(px(14)),
@@ -73,9 +70,15 @@ fn spawn_row(
         line.spawn(row_label(row, fonts, color));
         let arrow_color = if focused { color } else { MUTED };
         if row.adjust.is_some() {
-            line.spawn(arrow("‹", Hotspot { row: index, nav: Nav::Left }, fonts, arrow_color));
+            line.spawn(arrow(
+                "‹",
+                Hotspot { row: index, nav: Nav::Left },
+                fonts,
+                metrics,
+                arrow_color,
+            ));
         }
-        let value = if focused && rebinding { "press a key or button…" } else { &row.value };
+        let value = panel.rebinding_prompt.filter(|_| focused).unwrap_or(&row.value);
         let value_color = if focused || row.alert { color } else { MUTED };
         let slot = Node {
             min_width: px(if row.adjust.is_some() { 70 } else { 0 }),
@@ -87,7 +90,13 @@ fn spawn_row(
             children![(text(value, &fonts.plain, 18.0, value_color), TextLayout::no_wrap())],
         ));
         if row.adjust.is_some() {
-            line.spawn(arrow("›", Hotspot { row: index, nav: Nav::Right }, fonts, arrow_color));
+            line.spawn(arrow(
+                "›",
+                Hotspot { row: index, nav: Nav::Right },
+                fonts,
+                metrics,
+                arrow_color,
+            ));
         }
     });
 }
@@ -105,10 +114,21 @@ fn row_label(row: &Row, fonts: &Fonts, color: Color) -> impl Bundle + use<> {
 }
 
 /// A clickable arrow beside a row's value.
-fn arrow(symbol: &str, hotspot: Hotspot, fonts: &Fonts, color: Color) -> impl Bundle + use<> {
+fn arrow(
+    symbol: &str,
+    hotspot: Hotspot,
+    fonts: &Fonts,
+    metrics: &Metrics,
+    color: Color,
+) -> impl Bundle + use<> {
     (
         hotspot,
-        Node { padding: UiRect::axes(px(7), px(4)), ..default() },
+        Node {
+            height: percent(100),
+            align_items: AlignItems::Center,
+            padding: UiRect::horizontal(px(metrics.arrow_padding)),
+            ..default()
+        },
         children![text(symbol, &fonts.plain, 21.0, color)],
     )
 }
@@ -119,7 +139,8 @@ pub fn update_menu_panel(
     menu: Res<Menu>,
     game: Res<Game>,
     fonts: Res<Fonts>,
-    input: Res<PlayerInput>,
+    labels: Res<Labels>,
+    pointer: Res<Pointer>,
     bindings: Res<Bindings>,
     panels: Query<(Entity, &MenuPanel)>,
     mut images: ResMut<Assets<Image>>,
@@ -127,17 +148,21 @@ pub fn update_menu_panel(
     let current = panels.single().ok();
     let focus = menu.focus();
     let wanted = menu.page.clone().map(|page| {
-        // The list scrolls only as far as it must, so that it holds still under the mouse.
+        // Unless it is scrolled, the list moves only as far as it must, so that it holds still
+        // under the pointer.
+        let visible_rows = Metrics::of(labels.device).visible_rows;
         let first_row = current
             .filter(|(_, panel)| panel.page.title == page.title)
             .map_or(0, |(_, panel)| panel.first_row)
-            .clamp((focus + 1).saturating_sub(MAX_VISIBLE_ROWS), focus);
+            .saturating_add_signed(pointer.scrolled_rows as isize)
+            .min(page.rows.len().saturating_sub(visible_rows))
+            .clamp((focus + 1).saturating_sub(visible_rows), focus);
         MenuPanel {
             page,
             focus,
             first_row,
-            rebinding: menu.rebinding.is_some(),
-            device: input.device,
+            rebinding_prompt: menu.rebinding.as_ref().map(Rebinding::prompt),
+            labels: labels.clone(),
         }
     });
     if current.map(|(_, panel)| panel) == wanted.as_ref() {
@@ -169,7 +194,9 @@ fn spawn_column(
     bindings: &Bindings,
 ) {
     let page = &panel.page;
-    let top_padding = if page.rows.len() > SHORT_PAGE_ROWS { 40 } else { 110 };
+    let metrics = Metrics::of(panel.labels.device);
+    let [above_long, above_short] = metrics.top_padding;
+    let top_padding = if page.rows.len() > SHORT_PAGE_ROWS { above_long } else { above_short };
     let column = Node {
         width: px(WIDTH),
         flex_direction: FlexDirection::Column,
@@ -192,7 +219,7 @@ fn spawn_column(
         column.spawn((indented(), text(&page.title, &fonts.heading, title_size, title_color)));
         if !page.description.is_empty() {
             column.spawn(paragraph(
-                &bindings.expand_placeholders(&page.description, panel.device),
+                &panel.labels.expand_placeholders(&page.description, bindings),
                 18.0,
                 TEXT,
             ));
@@ -204,10 +231,8 @@ fn spawn_column(
             ..default()
         };
         column.spawn(list).with_children(|list| {
-            for (index, row) in
-                page.rows.iter().enumerate().skip(panel.first_row).take(MAX_VISIBLE_ROWS)
-            {
-                spawn_row(list, fonts, index, row, index == panel.focus, panel.rebinding);
+            for index in (panel.first_row..page.rows.len()).take(metrics.visible_rows) {
+                spawn_row(list, fonts, panel, index);
             }
         });
         if let Some(focused) = page.rows.get(panel.focus) {
@@ -225,20 +250,24 @@ fn spawn_column(
 
 /// The key hints, followed by the position in the list if the list scrolls.
 fn footer_text(panel: &MenuPanel, screen: Option<&Screen>) -> String {
-    let gamepad = panel.device == Device::Gamepad;
-    let choose = if gamepad { "A choose" } else { "↑↓ move    Enter choose" };
-    let back = match screen {
-        Some(Screen::Title | Screen::Result) => "",
-        _ if gamepad => "    B back",
-        _ => "    Esc back",
-    };
+    let labels = &panel.labels;
     let count = panel.page.rows.len();
-    let position = if count > MAX_VISIBLE_ROWS {
-        format!("    {} of {count}", panel.focus + 1)
-    } else {
-        String::new()
-    };
-    format!("{choose}{back}{position}")
+    let scrolls = count > Metrics::of(labels.device).visible_rows;
+    let has_back = !matches!(screen, Some(Screen::Title | Screen::Result));
+    let mut parts = Vec::new();
+    match labels.device {
+        Device::Keyboard => {
+            parts.push("↑↓ move    Enter choose".to_owned());
+            parts.extend(has_back.then(|| "Esc back".into()));
+        }
+        Device::Gamepad => {
+            parts.push(format!("{} choose", labels.button(GamepadButton::South)));
+            parts.extend(has_back.then(|| format!("{} back", labels.button(GamepadButton::East))));
+        }
+        Device::Touch => parts.extend(scrolls.then(|| "Drag to scroll".into())),
+    }
+    parts.extend(scrolls.then(|| format!("{} of {count}", panel.focus + 1)));
+    parts.join("    ")
 }
 
 /// The framed map that is shown beside the list of levels.

@@ -1,4 +1,4 @@
-//! The user interface: menus, the HUD, the replay timeline and debug overlays.
+//! The user interface: menus, the HUD, the replay timeline, touch controls and debug overlays.
 //!
 //! These systems display the game's state and send it `GameCommand`s. They make no game decisions.
 
@@ -11,9 +11,14 @@ mod menu_panel;
 mod mirror_previews;
 mod page;
 mod pages;
+mod pointer;
+mod rebinding;
 mod render_scale;
+mod scroll;
 mod style;
 mod timeline;
+mod touch_controls;
+mod touch_layout;
 mod window_title;
 
 use bevy::prelude::*;
@@ -25,16 +30,23 @@ use crate::{game::GameSystems, view::ViewSystems};
 pub fn plugin(app: &mut App) {
     app.init_resource::<style::Fonts>()
         .init_resource::<menu::Menu>()
+        .init_resource::<pointer::Pointer>()
         .add_systems(Startup, (hud::spawn_hud, timeline::spawn_timeline))
         .add_systems(
             Update,
-            (menu::handle_menu_input, timeline::handle_replay_input)
+            (
+                pointer::update_pointer,
+                touch_controls::read_touch_controls,
+                menu::handle_menu_input,
+                timeline::handle_replay_input,
+            )
                 .chain()
                 .in_set(GameSystems::Menus),
         )
         .add_systems(
             Update,
-            (display::apply_settings, render_scale::apply_render_scale)
+            (auto_quality::time_frame, display::apply_settings, render_scale::apply_render_scale)
+                .chain()
                 .after(GameSystems::Play)
                 .before(ViewSystems::Despawn),
         )
@@ -44,6 +56,7 @@ pub fn plugin(app: &mut App) {
                 menu_panel::update_menu_panel,
                 hud::update_hud,
                 timeline::update_timeline,
+                (touch_layout::update_touch_layout, touch_controls::show_touches).chain(),
                 mirror_previews::update_mirror_previews,
                 debug_overlay::redraw_debug_overlay,
                 window_title::update_window_title,

@@ -4,8 +4,9 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    game::{GameCommand, LabOptions, Screen},
+    game::{BrowserCommand, GameCommand, LabOptions, Screen},
     input::Action,
+    platform::IS_BROWSER,
     profile::Settings,
 };
 
@@ -71,6 +72,16 @@ impl Row {
 
     pub fn back() -> Self {
         Self::command("Back", GameCommand::Back)
+    }
+
+    /// The row that closes the game. A web page has none.
+    pub fn quit() -> Option<Self> {
+        (!IS_BROWSER).then(|| Self::command("Quit", GameCommand::Quit))
+    }
+
+    /// A row that only a web page has.
+    pub fn in_browser(label: &str, command: BrowserCommand) -> Option<Self> {
+        IS_BROWSER.then(|| Self::command(label, GameCommand::Browser(command)))
     }
 
     /// A row that cycles through `choices`. `effect_of` gives the effect of selecting one.

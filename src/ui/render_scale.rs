@@ -1,8 +1,12 @@
 //! The render scale setting. Below 100%, the main camera renders to a smaller texture, which is
 //! stretched over the window behind the full-resolution UI.
 
-use bevy::{camera::RenderTarget, prelude::*, render::render_resource::TextureFormat};
+use bevy::{
+    camera::RenderTarget, core_pipeline::tonemapping::Tonemapping, prelude::*,
+    render::render_resource::TextureFormat,
+};
 
+use super::auto_quality::AutoQuality;
 use crate::{profile::Settings, store::Persistent, view::MainCamera};
 
 /// At this render scale and above, the main camera renders straight to the window.
@@ -18,16 +22,15 @@ pub struct Upscaler {
 pub fn apply_render_scale(
     mut commands: Commands,
     settings: Res<Persistent<Settings>>,
+    auto_quality: Res<AutoQuality>,
     window: Single<&Window>,
     camera: Single<(&mut RenderTarget, &mut Projection), With<MainCamera>>,
     upscalers: Query<(Entity, &Upscaler)>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let wanted_size = (settings.clamped_render_scale() < FULL_SCALE).then(|| {
-        (window.physical_size().as_vec2() * settings.clamped_render_scale())
-            .as_uvec2()
-            .max(UVec2::ONE)
-    });
+    let scale = auto_quality.render_scale(&settings);
+    let wanted_size = (scale < FULL_SCALE)
+        .then(|| (window.physical_size().as_vec2() * scale).as_uvec2().max(UVec2::ONE));
     if wanted_size == upscalers.iter().next().map(|(_, upscaler)| upscaler.texture_size) {
         return;
     }
@@ -58,6 +61,7 @@ fn spawn_upscaler(commands: &mut Commands, texture: Handle<Image>, texture_size:
         Camera2d,
         Camera { order: 1, ..default() },
         Msaa::Off,
+        Tonemapping::None,
         IsDefaultUiCamera,
     ));
     let whole_window = Node {

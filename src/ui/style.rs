@@ -3,10 +3,42 @@
 
 use bevy::prelude::*;
 
-use crate::{files::printable, font};
+use crate::{files::printable, font, input::Device};
 
-/// The UI is laid out for a window this many pixels high, and scaled to the actual window.
-pub const REFERENCE_HEIGHT: f32 = 720.0;
+/// The UI's sizes, in its own pixels, that differ between a monitor and a phone.
+pub struct Metrics {
+    /// The smallest window that the UI fits in at a scale of 1. It is scaled to the actual window.
+    pub window: Vec2,
+    pub row_height: f32,
+    /// The most rows of a menu that are shown at once.
+    pub visible_rows: usize,
+    /// The space at each side of the arrows that adjust a row.
+    pub arrow_padding: f32,
+    /// The space above the title of a long menu, and of a short one.
+    pub top_padding: [f32; 2],
+}
+
+const MONITOR_METRICS: Metrics = Metrics {
+    window: vec2(960.0, 720.0),
+    row_height: 36.0,
+    visible_rows: 12,
+    arrow_padding: 7.0,
+    top_padding: [40.0, 110.0],
+};
+
+pub const TOUCH_METRICS: Metrics = Metrics {
+    window: vec2(880.0, 520.0),
+    row_height: 46.0,
+    visible_rows: 6,
+    arrow_padding: 18.0,
+    top_padding: [14.0, 14.0],
+};
+
+impl Metrics {
+    pub fn of(device: Device) -> &'static Self {
+        if device == Device::Touch { &TOUCH_METRICS } else { &MONITOR_METRICS }
+    }
+}
 
 /// The amber of a tungsten lamp, for headings and whatever has the focus.
 pub const ACCENT: Color = Color::srgb(1.0, 0.8, 0.48);

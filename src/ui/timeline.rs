@@ -1,12 +1,15 @@
 //! The replay viewer's controls: handles its input, and shows a timeline with a mark for each
 //! event, the playback status and key hints.
 
-use bevy::{prelude::*, ui::RelativeCursorPosition};
+use bevy::prelude::*;
 
-use super::style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, format_time, text};
+use super::{
+    pointer::Pointer,
+    style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, format_time, text},
+};
 use crate::{
     game::{Game, GameCommand, GameMode, ReplayCamera, ReplayPlayer},
-    input::{Action, Bindings, Device, Nav, PlayerInput},
+    input::{Action, Bindings, Device, Labels, Nav, PlayerInput},
     sim::{Event, EventKind},
     units::Tick,
 };
@@ -56,7 +59,6 @@ pub fn spawn_timeline(mut commands: Commands, fonts: Res<Fonts>) {
             height: percent(100),
             ..default()
         },
-        RelativeCursorPosition::default(),
     );
     let bar_row = (
         Node { height: px(24), ..default() },
@@ -89,8 +91,8 @@ pub fn spawn_timeline(mut commands: Commands, fonts: Res<Fonts>) {
 pub fn handle_replay_input(
     mut game: ResMut<Game>,
     input: Res<PlayerInput>,
-    mouse: Res<ButtonInput<MouseButton>>,
-    track: Query<&RelativeCursorPosition, With<TimelineNode>>,
+    pointer: Res<Pointer>,
+    nodes: Query<(&TimelineNode, &ComputedNode, &UiGlobalTransform)>,
     mut game_commands: MessageWriter<GameCommand>,
 ) {
     let Game { mode: GameMode::Watch(replay_player), screens, .. } = &mut *game else { return };
@@ -114,11 +116,13 @@ pub fn handle_replay_input(
             Nav::Accept => {}
         }
     }
-    let on_track = track.iter().any(|cursor| cursor.cursor_over);
-    if mouse.just_pressed(MouseButton::Left) && !on_track {
+    let hovered_track = nodes.iter().find(|(role, node, transform)| {
+        matches!(role, TimelineNode::Track(_)) && pointer.is_over(node, transform)
+    });
+    if pointer.clicked && hovered_track.is_none() {
         replay_player.toggle();
     }
-    if mouse.just_pressed(MouseButton::Right) && !flying {
+    if pointer.right_clicked && !flying {
         game_commands.write(GameCommand::Back);
     }
     if input.tapped(Action::Camera) {
@@ -128,12 +132,10 @@ pub fn handle_replay_input(
             ReplayCamera::Free => ReplayCamera::Driver,
         };
     }
-    let held = mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left);
-    if let Some(at) =
-        track.iter().find(|cursor| cursor.cursor_over && held).and_then(|cursor| cursor.normalized)
+    if let Some((_, node, transform)) = hovered_track.filter(|_| pointer.held)
+        && let Some(fraction) = pointer.fraction_across(node, transform)
     {
-        // The normalized position runs from -0.5 to 0.5.
-        replay_player.seek(Tick(((at.x + 0.5) * replay_player.end().0 as f32) as u32));
+        replay_player.seek(Tick((fraction * replay_player.end().0 as f32) as u32));
     }
 }
 
@@ -151,7 +153,7 @@ pub fn update_timeline(
     mut commands: Commands,
     game: Res<Game>,
     bindings: Res<Bindings>,
-    input: Res<PlayerInput>,
+    labels: Res<Labels>,
     mut nodes: Query<(Entity, &mut TimelineNode, &mut Node, Option<&mut Text>)>,
 ) {
     let replay_player = match &game.mode {
@@ -180,9 +182,7 @@ pub fn update_timeline(
                 }
             }
             TimelineNode::Status => set_text(text, status_text(replay_player)),
-            TimelineNode::KeyHints => {
-                set_text(text, key_hints(replay_player, &bindings, input.device))
-            }
+            TimelineNode::KeyHints => set_text(text, key_hints(replay_player, &bindings, &labels)),
         }
     }
 }
@@ -233,10 +233,13 @@ fn status_text(replay_player: &ReplayPlayer) -> String {
     )
 }
 
-fn key_hints(replay_player: &ReplayPlayer, bindings: &Bindings, device: Device) -> String {
-    let accept = if device == Device::Gamepad { "[A]" } else { "[Enter]" };
-    let back = if device == Device::Gamepad { "[B]" } else { "[Esc]" };
+fn key_hints(replay_player: &ReplayPlayer, bindings: &Bindings, labels: &Labels) -> String {
     let toggle = if replay_player.playing { "pause" } else { "play" };
+    let [accept, back] = match labels.device {
+        Device::Keyboard => ["Enter", "Esc"].map(String::from),
+        Device::Gamepad => [GamepadButton::South, GamepadButton::East].map(|it| labels.button(it)),
+        Device::Touch => return format!("Tap to {toggle}. Drag along the bar to seek."),
+    };
     let moving = match replay_player.camera {
         ReplayCamera::Free => {
             "{throttle} {left} {brake} {right} fly    {look_left} {look_right} turn"
@@ -244,8 +247,8 @@ fn key_hints(replay_player: &ReplayPlayer, bindings: &Bindings, device: Device) 
         _ if replay_player.playing => "[←→] skip    [↑↓] speed",
         _ => "[←→] step    [↑↓] speed",
     };
-    bindings.expand_placeholders(
-        &format!("{accept} {toggle}    {moving}    {{camera}} camera    {back} back"),
-        device,
+    labels.expand_placeholders(
+        &format!("[{accept}] {toggle}    {moving}    {{camera}} camera    [{back}] back"),
+        bindings,
     )
 }

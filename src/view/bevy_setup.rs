@@ -1,76 +1,51 @@
-//! Configures Bevy for the game and the headless renderer: which plugins run, on which threads, and
-//! whether there is a graphics adapter to run them on.
+//! Configures Bevy for the game and the headless renderer: which plugins run, and on which threads.
 
 use std::sync::Once;
 
-use anyhow::{Result, anyhow};
 use bevy::{
-    app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin},
+    app::PluginGroupBuilder,
     ecs::schedule::SingleThreadedExecutor,
     log::LogPlugin,
     prelude::*,
-    render::{
-        RenderApp, RenderPlugin, camera::CameraRenderGraph,
-        pipelined_rendering::PipelinedRenderingPlugin, settings::WgpuSettings,
-    },
-    tasks::block_on,
+    render::{RenderApp, RenderPlugin, camera::CameraRenderGraph},
 };
 
-use super::{
-    Quality,
-    night::{self, CameraRole, OffscreenPass, ScreenPass},
-};
+use super::night::{self, CameraRole, OffscreenPass, ScreenPass};
 
-/// The graphics adapter that Bevy will pick.
-#[derive(Clone, Debug)]
-pub struct Adapter {
-    pub name: String,
-    /// The best quality that it can be expected to keep up with.
-    pub best_quality: Quality,
-}
-
-impl Adapter {
-    /// Finds the adapter. Call this before building an app, because Bevy panics if there is none.
-    pub fn find() -> Result<Self> {
-        let settings = WgpuSettings::default();
-        let descriptor = wgpu::InstanceDescriptor {
-            backends: settings.backends.unwrap_or_default(),
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        };
-        let adapter_options = wgpu::RequestAdapterOptions {
-            power_preference: settings.power_preference,
-            ..default()
-        };
-        let adapter = block_on(wgpu::Instance::new(descriptor).request_adapter(&adapter_options));
-        let info = adapter.map_err(|_| anyhow!("there is no graphics adapter; install a Vulkan driver (on Debian, mesa-vulkan-drivers, which needs no GPU)"))?.get_info();
-        let best_quality = match info.device_type {
-            wgpu::DeviceType::DiscreteGpu => Quality::High,
-            wgpu::DeviceType::IntegratedGpu => Quality::Medium,
-            _ => Quality::Low,
-        };
-        Ok(Self { name: info.name, best_quality })
-    }
-}
-
-/// Bevy's default plugins, without those that the game does not use.
+/// Those of Bevy's default plugins that the game uses. They are listed one by one, because a plugin
+/// that is only disabled still adds its code to the download. With no `PipelinedRenderingPlugin`,
+/// drawing is on the same thread, and shows a key press one frame sooner.
 pub fn plugins() -> PluginGroupBuilder {
     static LOG: Once = Once::new();
     // A process has one logger, however many apps it makes.
     LOG.call_once(|| {
         App::new().add_plugins(LogPlugin { level: bevy::log::Level::ERROR, ..default() }).finish()
     });
-    DefaultPlugins
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
-        // Drawing on the same thread shows a key press one frame sooner.
-        .disable::<PipelinedRenderingPlugin>()
-        .disable::<TerminalCtrlCHandlerPlugin>()
-        .disable::<bevy::pbr::PbrPlugin>()
-        .disable::<bevy::light::LightPlugin>()
-        .disable::<LogPlugin>()
+    PluginGroupBuilder::start::<DefaultPlugins>()
+        .add(TaskPoolPlugin::default())
+        .add(bevy::diagnostic::FrameCountPlugin)
+        .add(bevy::time::TimePlugin)
+        .add(TransformPlugin)
+        .add(bevy::input::InputPlugin)
+        .add(WindowPlugin::default())
+        .add(bevy::a11y::AccessibilityPlugin)
+        .add(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
+        .add(bevy::winit::WinitPlugin::default())
+        .add(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .add(ImagePlugin::default())
+        .add(bevy::mesh::MeshPlugin)
+        .add(bevy::camera::CameraPlugin)
+        .add(bevy::core_pipeline::CorePipelinePlugin)
+        .add(bevy::post_process::bloom::BloomPlugin)
+        .add(bevy::sprite::SpritePlugin)
+        .add(bevy::sprite_render::SpriteRenderPlugin)
+        .add(bevy::text::TextPlugin)
+        .add(bevy::ui::UiPlugin)
+        .add(bevy::ui_render::UiRenderPlugin)
+        .add(bevy::gilrs::GilrsPlugin)
 }
 
-/// Removes the window, audio output and gamepads, for a caller that updates the app itself.
+/// Removes the window and gamepads, for a caller that updates the app itself.
 pub fn windowless(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     let no_window = WindowPlugin {
         primary_window: None,
@@ -80,7 +55,6 @@ pub fn windowless(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
     plugins
         .set(no_window)
         .disable::<bevy::winit::WinitPlugin>()
-        .disable::<bevy::audio::AudioPlugin>()
         .disable::<bevy::gilrs::GilrsPlugin>()
 }
 

@@ -55,6 +55,15 @@ impl Glance {
     /// The limit of the head's turn to each side, in degrees. It reaches the side windows.
     pub const FURTHEST_TURN: f32 = 65.0;
 
+    /// The glance that turns as near to `turn` as the neck allows, leaning to the same side.
+    pub fn turned(turn: Vec2) -> Self {
+        let turn = turn.clamp(
+            vec2(-Self::FURTHEST_TURN, MIN_PITCH - REST_PITCH),
+            vec2(Self::FURTHEST_TURN, MAX_PITCH - REST_PITCH),
+        );
+        Self { turn, focus: 0.0, lean: turn.x / Self::FURTHEST_TURN }
+    }
+
     /// The glance that zooms in on `point` from `eye`. Both are in the car's local space.
     pub fn at(eye: Vec3, point: Vec3) -> Self {
         let offset = point - eye;

@@ -16,7 +16,7 @@ use image::RgbImage;
 use serde::Serialize;
 
 use super::{
-    CarMirror, MainCamera, RenderFailure, RenderState, ViewOptions, Viewpoint, bevy_setup,
+    Adapter, CarMirror, MainCamera, RenderFailure, RenderState, ViewOptions, Viewpoint, bevy_setup,
     readback, render_errors,
 };
 use crate::{
@@ -71,7 +71,7 @@ impl HeadlessRenderer {
         plugins: PluginGroupBuilder,
         view: fn(&mut App),
     ) -> Result<Self> {
-        bevy_setup::Adapter::find()?;
+        Adapter::find()?;
         let mut app = App::new();
         app.add_plugins(bevy_setup::windowless(plugins)).insert_resource(options);
         app.add_plugins((render_errors::plugin, view));

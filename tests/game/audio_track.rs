@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use bevy::{audio::Decodable, math::Vec2};
+use bevy::math::Vec2;
 use rearview::{
     audio::{SAMPLE_RATE, Speaker, Volumes},
     disk::{Output, OutputFormat, Overwrite},
@@ -45,7 +45,7 @@ impl AudioTrack {
         let mut snapshot = run.at(Tick(0));
         let mut speaker = Speaker::default();
         change(&mut snapshot);
-        let mut stream = speaker.decoder();
+        let mut stream = speaker.stream();
         Self::from_interleaved((0..4).flat_map(|_| {
             speaker.update(run.level(), &snapshot, &[], volumes);
             stream.by_ref().take(2 * SAMPLE_RATE as usize).collect::<Vec<_>>()

@@ -7,6 +7,7 @@
 
 mod architecture;
 mod audio_track;
+mod browser;
 mod cli_contract;
 mod cli_fixture;
 mod driving;

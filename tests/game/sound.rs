@@ -1,10 +1,7 @@
 //! The game's sound, checked by measuring its samples: pitch, panning, Doppler shift, peaks and
 //! clicks. The measurements are in `audio_track.rs`.
 
-use bevy::{
-    audio::{AudioPlugin, Decodable},
-    prelude::*,
-};
+use bevy::prelude::*;
 use rearview::{
     audio::{SAMPLE_RATE, Speaker, Volumes, captions},
     level::{Role, VehicleId},
@@ -240,7 +237,7 @@ fn everything_at_once_does_not_clip_and_a_pause_fades_to_silence() {
     let run = test_level::run(PURSUER, 1.0, "");
     let mut snapshot = run.at(Tick(0));
     let mut speaker = Speaker::default();
-    let mut stream = speaker.decoder();
+    let mut stream = speaker.stream();
     let mut play = |seconds: f32| -> Vec<_> {
         stream.by_ref().take((seconds * SAMPLE_RATE_HZ) as usize * 2).collect()
     };
@@ -306,18 +303,15 @@ fn a_chase_peaks_below_full_scale_and_never_clicks() {
 }
 
 #[test]
-fn the_plugin_plays_one_stream_whether_or_not_there_is_a_device() {
-    let mut app = App::new();
-    let run = test_level::run(PURSUER, 1.0, "");
-    app.add_plugins((MinimalPlugins, AssetPlugin::default(), AudioPlugin::default()));
-    app.add_plugins(rearview::audio::plugin);
+fn a_device_that_appears_late_does_not_play_the_bangs_that_it_missed() {
+    let run = test_level::run("", 1.0, "");
     let snapshot = run.at(Tick(1));
-    let muted = Volumes { master: 0.0, ..Volumes::default() };
+    let first_samples = |earlier_events: &[Event]| {
+        let mut speaker = Speaker::default();
+        speaker.update(run.level(), &snapshot, earlier_events, Volumes::default());
+        speaker.stream().take(SAMPLE_RATE as usize / 4).collect::<Vec<_>>()
+    };
     let hit = Event { tick: Tick(1), data: EventData::Hit { speed_change: 9 } };
-    for _ in 0..100 {
-        app.world_mut().resource_mut::<Speaker>().update(run.level(), &snapshot, &[hit], muted);
-        app.update();
-    }
-    let mut players = app.world_mut().query::<&AudioPlayer<Speaker>>();
-    assert_eq!(players.iter(app.world()).count(), 1);
+    assert!(first_samples(&[]).iter().any(|sample| *sample != 0.0));
+    assert!(first_samples(&[hit]) == first_samples(&[]));
 }

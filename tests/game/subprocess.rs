@@ -7,9 +7,12 @@ use std::{
     env,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
-    thread,
+    thread::{self, sleep},
+    time::{Duration, Instant},
 };
 
+const TIMEOUT: Duration = Duration::from_secs(240);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The environment variable that marks the child process, and passes it a folder.
 const FOLDER_VARIABLE: &str = "REARVIEW_TEST_FOLDER";
 
@@ -25,6 +28,16 @@ pub fn rerun_command(folder: &Path) -> Command {
 /// The folder that was passed to [`rerun_command`], or `None` in the parent process.
 pub fn rerun_folder() -> Option<PathBuf> {
     env::var_os(FOLDER_VARIABLE).map(PathBuf::from)
+}
+
+/// Polls until `is_done`, and panics if that takes too long.
+#[track_caller]
+pub fn wait_for(description: &str, mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {description}");
+        sleep(POLL_INTERVAL);
+    }
 }
 
 /// A child process that is killed on drop, so that a failed test leaves nothing running.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 pub(super) use shaping::SHORE_WIDTH;
 
-use super::{NodeId, Roads, SurfaceId, spec::Area};
+use super::{NodeId, Roads, SurfaceId, portable_math::dot, spec::Area};
 use crate::units::{Place, place};
 
 /// Metres between grid points.
@@ -108,11 +108,11 @@ impl Ground {
         let (north, north_slope) = catmull_rom_weights(within.y);
         let row = |y: i32| Vec4::from([-1, 0, 1, 2].map(|x| self.point(cell + ivec2(x, y)).height));
         let rows = [-1, 0, 1, 2].map(row);
-        let blend_rows = |weights: Vec4| Vec4::from(rows.map(|row| row.dot(weights)));
+        let blend_rows = |weights: Vec4| Vec4::from(rows.map(|row| dot(row, weights)));
         let heights = blend_rows(east);
         let slope =
-            vec2(blend_rows(east_slope).dot(north), heights.dot(north_slope)) / GROUND_CELL_SIZE;
-        (heights.dot(north), vec3(-slope.x, 1.0, slope.y).normalize())
+            vec2(dot(blend_rows(east_slope), north), dot(heights, north_slope)) / GROUND_CELL_SIZE;
+        (dot(heights, north), vec3(-slope.x, 1.0, slope.y).normalize())
     }
 
     /// The height of the smooth surface.

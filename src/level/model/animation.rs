@@ -12,6 +12,7 @@ use gltf::{
 };
 
 use super::gltf_data::{FLOAT, check_accessor};
+use crate::level::portable_math;
 
 /// The keyframes for one property of one node.
 #[derive(Debug)]
@@ -81,6 +82,11 @@ impl AnimationChannel {
             (time - from_time) / (to_time - from_time)
         };
         match self.property {
+            // A model's collider is made from its first keyframe, and `slerp` rounds differently on
+            // each kind of processor.
+            Property::Rotation if blend == 0.0 => {
+                node.rotation = portable_math::normalize(Quat::from_vec4(from))
+            }
             Property::Rotation => {
                 node.rotation = Quat::from_vec4(from).slerp(Quat::from_vec4(to), blend)
             }

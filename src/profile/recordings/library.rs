@@ -17,7 +17,9 @@ use super::{
 };
 use crate::{
     disk,
-    replay::Summary,
+    files::Problems,
+    platform,
+    replay::{MAX_RECORDING_BYTES, Recording, Summary},
     sim::{Difficulty, Outcome, Sim},
     store::{Storage, StoredFile},
 };
@@ -87,16 +89,26 @@ impl Recordings {
     /// Starts an automatic recording of a run that has not been stepped yet.
     pub fn begin(&self, sim: &Sim, origin: RecordingOrigin) -> RecordingWriter {
         let folder = self.folder_of(RecordingCategory::Automatic);
-        let stem = prune::automatic_stem(SystemTime::now(), &sim.level().file.name, origin);
-        RecordingWriter::start(sim, self.storage.clone(), folder.clone(), move |storage| {
-            prune::make_room(storage, &folder, origin);
-            for path in candidate_paths(&folder, &stem) {
-                if let Some(file) = storage.create_appendable(&path)? {
-                    return Ok((file, path));
+        let stem = prune::automatic_stem(platform::now(), &sim.level().file.name, origin);
+        RecordingWriter::start(
+            sim,
+            self.storage.clone(),
+            folder.clone(),
+            Box::new(move |storage| {
+                prune::make_room(storage, &folder, origin);
+                for path in candidate_paths(&folder, &stem) {
+                    if let Some(file) = storage.create_appendable(&path)? {
+                        return Ok((file, path));
+                    }
                 }
-            }
-            Err(ErrorKind::AlreadyExists.into())
-        })
+                Err(ErrorKind::AlreadyExists.into())
+            }),
+        )
+    }
+
+    /// Reads one of the player's recordings.
+    pub fn open(&self, path: &Path) -> Result<Recording, Problems> {
+        Recording::from_file(path, self.storage.read(path, MAX_RECORDING_BYTES))
     }
 
     /// Copies a recording to `kept/`, where it is never pruned or replaced, and returns the copy's

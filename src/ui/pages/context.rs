@@ -2,9 +2,10 @@
 
 use crate::{
     game::{Game, LabOptions},
+    input::Labels,
     level::spec::CarSpec,
     profile::{Progress, Settings, UserDirs},
-    view::Quality,
+    ui::auto_quality::AutoQuality,
 };
 
 /// Everything that a page depends on. `screens` and `settings` add the methods that build pages.
@@ -16,7 +17,8 @@ pub struct MenuContext<'a> {
     /// The player's car, whose mirrors can be aimed.
     pub car: &'a CarSpec,
     /// The quality that the "auto" setting selects on this machine.
-    pub auto_quality: Quality,
+    pub auto_quality: &'a AutoQuality,
+    pub labels: &'a Labels,
     pub lab: LabOptions,
     /// The seed that is selected for the endless road.
     pub seed: u32,

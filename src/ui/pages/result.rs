@@ -1,7 +1,7 @@
 //! Builds the page shown at the end of a run: what happened, why, and what to try next time.
 
 use crate::{
-    game::{Drive, GameCommand, LevelId, NIGHTS},
+    game::{BrowserCommand, Drive, GameCommand, LevelId, NIGHTS},
     level::spec::{AttackMove, Beams},
     sim::{EventKind, Outcome},
     ui::{
@@ -105,9 +105,13 @@ pub fn page(drive: &Drive) -> Page {
     }
     if let Some(path) = &drive.recording_path {
         rows.push(Row::command("Watch", GameCommand::Watch(path.clone())));
+        rows.extend(Row::in_browser(
+            "Download the recording",
+            BrowserCommand::Download(path.clone()),
+        ));
     }
     rows.push(Row::command("Leave", GameCommand::ToTitle));
-    rows.push(Row::command("Quit", GameCommand::Quit));
+    rows.extend(Row::quit());
     let title = match drive.outcome() {
         Outcome::Caught => "Caught",
         Outcome::Wrecked => "Wrecked",

@@ -4,7 +4,8 @@ use std::{path::Path, time::SystemTime};
 
 use super::{context::MenuContext, result};
 use crate::{
-    game::{GameCommand, LabOptions, LevelId, NIGHTS, Screen},
+    game::{BrowserCommand, GameCommand, LabOptions, LevelId, NIGHTS, Screen},
+    platform,
     profile::recordings::RecordingCategory,
     sim::Outcome,
     ui::{
@@ -18,7 +19,7 @@ use crate::{
 pub const LARGEST_SEED: u32 = 999_999;
 
 fn time_ago(when: SystemTime) -> String {
-    match when.elapsed().unwrap_or_default().as_secs() / 60 {
+    match platform::now().duration_since(when).unwrap_or_default().as_secs() / 60 {
         0 => "just now".into(),
         minutes @ 1..120 => format!("{minutes} min ago"),
         minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
@@ -58,8 +59,8 @@ impl MenuContext<'_> {
             Row::open("Replays", Screen::Replays),
             Row::open("Mirror lab", Screen::Lab),
             Row::open("Settings", Screen::Settings),
-            Row::command("Quit", GameCommand::Quit),
         ];
+        let rows = rows.into_iter().chain(Row::quit());
         Page::new("REARVIEW", "All you know of them is the headlights.", rows)
     }
 
@@ -94,8 +95,13 @@ impl MenuContext<'_> {
                 }
             }
         });
-        let back = Row::back().note(format!("Mods go in {}", self.user_dirs.levels().display()));
-        Page::new("Levels", "", levels.chain([self.difficulty_row(), back]))
+        let open = Row::in_browser("Open a level file…", BrowserCommand::ChooseFiles)
+            .map(|row| row.note("Or drop one on the page, or a mod's whole folder."));
+        let back = match open {
+            Some(_) => Row::back(),
+            None => Row::back().note(format!("Mods go in {}", self.user_dirs.levels().display())),
+        };
+        Page::new("Levels", "", levels.chain(open).chain([self.difficulty_row(), back]))
     }
 
     fn endless(&self) -> Page {
@@ -131,8 +137,8 @@ impl MenuContext<'_> {
             Row::open("Settings", Screen::Settings),
             Row::open("Mirror lab", Screen::Lab),
             Row::command("Leave", GameCommand::ToTitle),
-            Row::command("Quit", GameCommand::Quit),
         ];
+        let rest = rest.into_iter().chain(Row::quit());
         let name = drive.map(|drive| drive.live.sim.level().file.name.clone()).unwrap_or_default();
         Page::new(
             "Paused",
@@ -163,7 +169,8 @@ impl MenuContext<'_> {
             } else {
                 ""
             },
-            rows.chain([Row::back()]),
+            rows.chain(Row::in_browser("Open a recording…", BrowserCommand::ChooseFiles))
+                .chain([Row::back()]),
         )
     }
 
@@ -183,6 +190,7 @@ impl MenuContext<'_> {
             [Row::command("Watch", GameCommand::Watch(path.to_owned()))]
                 .into_iter()
                 .chain(keep)
+                .chain(Row::in_browser("Download", BrowserCommand::Download(path.to_owned())))
                 .chain([Row::back()]),
         )
     }

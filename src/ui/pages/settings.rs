@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::context::MenuContext;
 use crate::{
-    game::Screen,
+    game::{BrowserCommand, Screen},
     input::{Action, Binding, Bindings, PadInput},
     profile::Settings,
     sim::Difficulty,
@@ -15,17 +15,14 @@ use crate::{
 /// Selects one field of the settings.
 type SettingField<T> = fn(&mut Settings) -> &mut T;
 
-/// The binding's name. A gamepad's A, B, X and Y get a prefix, or they could be taken for keys.
-fn binding_label(binding: Binding) -> String {
-    match binding {
-        Binding::Pad(PadInput::Button(_)) if binding.to_string().len() == 1 => {
-            format!("pad {binding}")
-        }
-        _ => binding.to_string(),
-    }
-}
-
 impl MenuContext<'_> {
+    /// The binding's name. A gamepad's A, B, X and Y get a prefix, or they could be taken for keys.
+    fn binding_label(&self, binding: Binding) -> String {
+        let name = self.labels.binding(binding);
+        let is_button = matches!(binding, Binding::Pad(PadInput::Button(_)));
+        if is_button && name.len() == 1 { format!("pad {name}") } else { name }
+    }
+
     /// The effect that replaces the settings with a copy to which `change` has been applied.
     fn change_effect(&self, change: impl FnOnce(&mut Settings)) -> Effect {
         let mut settings = Box::new(self.settings.clone());
@@ -91,7 +88,10 @@ impl MenuContext<'_> {
     }
 
     pub(super) fn picture(&self) -> Page {
-        let automatic = format!("auto ({:?})", self.auto_quality).to_lowercase();
+        let automatic = match self.auto_quality.scale {
+            1.0 => format!("auto ({:?})", self.auto_quality.quality).to_lowercase(),
+            scale => format!("auto (low, {:.0}%)", scale * 100.0),
+        };
         let qualities = [
             (None, automatic.as_str()),
             (Some(Quality::Low), "low"),
@@ -99,7 +99,7 @@ impl MenuContext<'_> {
             (Some(Quality::High), "high"),
         ];
         let degrees = self.settings.field_of_view;
-        let rows = [
+        let mut rows = vec![
             self.choice_row("Quality", |it| &mut it.quality, &qualities).note(
                 "Low needs no GPU. The others add anti-aliasing, shadows, bloom and finer fog.",
             ),
@@ -109,8 +109,15 @@ impl MenuContext<'_> {
                 Settings::RENDER_SCALE,
                 0.1,
             ),
-            self.toggle_row("Full screen", |it| &mut it.full_screen),
-            self.toggle_row("Vsync", |it| &mut it.vsync),
+        ];
+        match Row::in_browser("Full screen", BrowserCommand::ToggleFullScreen) {
+            Some(row) => rows.push(row),
+            None => rows.extend([
+                self.toggle_row("Full screen", |it| &mut it.full_screen),
+                self.toggle_row("Vsync", |it| &mut it.vsync),
+            ]),
+        }
+        rows.extend([
             Row::slider("Field of view", degrees, Settings::FIELD_OF_VIEW, 1.0, |value| {
                 self.change_effect(|it| it.field_of_view = value)
             })
@@ -119,7 +126,7 @@ impl MenuContext<'_> {
             self.percent_row("Brightness", |it| &mut it.brightness, Settings::BRIGHTNESS, 0.1)
                 .note("You should just make out the trees against the sky."),
             Row::back(),
-        ];
+        ]);
         Page::new("Picture", "", rows)
     }
 
@@ -192,13 +199,13 @@ impl MenuContext<'_> {
         let bindings = &self.settings.controls;
         let actions = Action::all().map(|action| {
             let row = Row::new(action.label(), Effect::Rebind(action))
-                .value(bindings.of(action).map(binding_label).collect::<Vec<_>>().join("  ·  "));
+                .value(bindings.of(action).map(|it| self.binding_label(it)).collect::<Vec<_>>().join("  ·  "));
             match bindings.conflict(action) {
                 Some((other, binding)) => Row {
                     alert: true,
-                    ..row.note(format!("{} is also “{}”.", binding_label(binding), other.label()))
+                    ..row.note(format!("{} is also “{}”.", self.binding_label(binding), other.label()))
                 },
-                None => row.note("Choose it, then press a key or a gamepad button."),
+                None => row.note("Choose it, then press a key or a button. Move a stick, wheel or pedal all the way, and let go."),
             }
         });
         let rest = [
@@ -207,13 +214,17 @@ impl MenuContext<'_> {
                 |it| &mut it.controls.stick_dead_zone,
                 Settings::DEAD_ZONE,
                 0.05,
-            ),
+            )
+            .note("Also a wheel's, which is best at 0%."),
             self.percent_row(
                 "Trigger dead zone",
                 |it| &mut it.controls.trigger_dead_zone,
                 Settings::DEAD_ZONE,
                 0.05,
-            ),
+            )
+            .note("Also a pedal's."),
+            self.percent_row("Rumble", |it| &mut it.rumble, 0.0..=1.0, 0.25)
+                .note("Blows, verges and the engine, through a gamepad."),
             Row::new("Reset all", self.change_effect(|it| it.controls = Bindings::default())),
             Row::back(),
         ];

@@ -72,6 +72,23 @@ fn cracked(in: VertexOutput, pixel: f32) -> vec3<f32> {
     return mix(reflected * dulled, edge, crack);
 }
 
+// The green of the four texels round `uv`, in the order in which `textureGather` gives them.
+fn green_of_nearest_texels(uv: vec2<f32>) -> vec4<f32> {
+#ifdef WEBGL2
+    let size = vec2<f32>(textureDimensions(material_texture));
+    let first = (floor(uv * size - 0.5) + 0.5) / size;
+    let second = first + 1.0 / size;
+    return vec4(
+        textureSampleLevel(material_texture, material_sampler, vec2(first.x, second.y), 0.0).g,
+        textureSampleLevel(material_texture, material_sampler, second, 0.0).g,
+        textureSampleLevel(material_texture, material_sampler, vec2(second.x, first.y), 0.0).g,
+        textureSampleLevel(material_texture, material_sampler, first, 0.0).g,
+    );
+#else
+    return textureGather(1, material_texture, material_sampler, uv);
+#endif
+}
+
 // At low quality the reflection has no multisampling, so each edge in it is smoothed along its own
 // direction, which keeps it from crawling and leaves the rest sharp.
 fn smoothed(uv: vec2<f32>) -> vec3<f32> {
@@ -79,7 +96,7 @@ fn smoothed(uv: vec2<f32>) -> vec3<f32> {
     return textureSampleLevel(material_texture, material_sampler, uv, 0.0).rgb;
 #else
     let texel = 1.0 / vec2<f32>(textureDimensions(material_texture));
-    let corners = textureGather(1, material_texture, material_sampler, uv);
+    let corners = green_of_nearest_texels(uv);
     let across = vec2(corners.y + corners.z - corners.x - corners.w, corners.x + corners.y - corners.z - corners.w);
     let along = vec2(-across.y, across.x) / (length(across) + 0.3 * dot(corners, vec4(0.25)) + 1e-5) * texel * 0.75;
     return 0.5 * (textureSampleLevel(material_texture, material_sampler, uv + along, 0.0).rgb

@@ -71,6 +71,7 @@ pub use params::{
     GlassParams, GlowChannel, GlowLevels, GlowParams, PoolParams, ShaderParams, WindscreenParams,
 };
 pub use pass::{OffscreenPass, ScreenPass};
+pub use shader_warmup::ShaderWarmup;
 pub use triangle_cull::Triangles;
 pub use uniforms::{Lamp, MAX_LAMPS, SceneUniforms};
 pub use variant::CameraRole;
@@ -80,15 +81,13 @@ use super::ViewSystems;
 
 /// Loads the shaders, and adds the material's systems and render schedules.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<NightLighting>()
-        .init_resource::<shader_warmup::ShaderWarmup>()
-        .add_systems(
-            Update,
-            (
-                shader_warmup::queue_warmup_draws.in_set(ViewSystems::Build),
-                shader_warmup::take_next_warmup_draw.in_set(ViewSystems::Light),
-            ),
-        );
+    app.init_resource::<NightLighting>().init_resource::<ShaderWarmup>().add_systems(
+        Update,
+        (
+            shader_warmup::queue_warmup_draws.in_set(ViewSystems::Build),
+            shader_warmup::take_next_warmup_draw.in_set(ViewSystems::Light),
+        ),
+    );
     let shaders = pipeline::Shaders::load(&mut app.world_mut().resource_mut());
     let grain = noise_texture::NoiseTexture(
         app.world_mut().resource_mut::<Assets<Image>>().add(noise_texture::image()),

@@ -15,7 +15,7 @@ use super::{
     variant::ShaderVariant,
     vertex::ATTRIBUTE_LOCATIONS,
 };
-use crate::view::Quality;
+use crate::{platform, view::Quality};
 
 /// The `@location` of the first field of `Instance` in `night.wgsl`.
 const FIRST_INSTANCE_LOCATION: u32 = 5;
@@ -153,6 +153,7 @@ fn shader_defs(key: &PipelineKey) -> Vec<ShaderDefVal> {
         ShaderDefVal::UInt("FOG_STEPS".into(), key.quality.fog_steps()),
     ];
     let switches = [
+        ("WEBGL2", platform::IS_BROWSER),
         ("FAST_PATH", fast_path),
         ("HAS_TEXTURE", matches!(kind, ShaderKind::Textured | ShaderKind::Lettering)),
         ("TWIN", twin),

@@ -27,6 +27,13 @@ const DELAY_FRAMES: usize = 2;
 #[derive(Resource, Default)]
 pub struct ShaderWarmup(Vec<Option<WarmupDraw>>);
 
+impl ShaderWarmup {
+    /// Whether every shader that the level needs has been compiled.
+    pub fn is_done(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 fn is_needed(variant: ShaderVariant, level: &Level) -> bool {
     let ShaderVariant { kind, role, fast_path, twin } = variant;
     let file = &level.file;

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::cli_fixture::project_path;
 
 /// General-purpose modules. They use only each other, and any part but `mirror` may use them.
-const SHARED: &[&str] = &["console", "disk", "files", "font", "units"];
+const SHARED: &[&str] = &["console", "disk", "files", "font", "platform", "units"];
 
 /// A top-level module of the crate.
 struct Part {
@@ -57,6 +57,7 @@ const PARTS: &[Part] = &[
         &["Sim::", "Controls::"],
     ),
     part("app", &["audio", "game", "input", "profile", "store", "ui", "view"], &[]),
+    part("web", &["app", "audio", "game", "input", "profile", "store", "ui", "view"], &["std::fs"]),
     part("tools", &["audio", "generate", "level", "map", "replay", "sim", "view"], &[]),
     part("bench", &["level", "mirror", "replay", "sim", "view"], &[]),
 ];

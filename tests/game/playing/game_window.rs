@@ -9,16 +9,14 @@ use std::{
     io::{BufRead, BufReader},
     process::{Command, Stdio},
     thread::sleep,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crate::{
     cli_fixture::{CliFixture, CommandOutput},
-    subprocess::KillOnDrop,
+    subprocess::{KillOnDrop, wait_for},
 };
 
-const TIMEOUT: Duration = Duration::from_secs(240);
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The file in the fixture's folder that receives the game's standard error.
 const GAME_LOG: &str = "game.log";
 
@@ -34,18 +32,8 @@ pub struct GameWindow<'a> {
     cli: &'a CliFixture,
 }
 
-/// Polls until `is_done`, and panics if that takes too long.
-#[track_caller]
-pub fn wait_for(description: &str, mut is_done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_done() {
-        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {description}");
-        sleep(POLL_INTERVAL);
-    }
-}
-
 /// Starts Xvfb on a free display. Returns the process, and the value for `DISPLAY`.
-fn start_x_server() -> (KillOnDrop, String) {
+pub fn start_x_server() -> (KillOnDrop, String) {
     let mut command = Command::new("Xvfb");
     // `-displayfd 1` makes it choose a display, and print the number once it is ready.
     command.args([
@@ -181,8 +169,6 @@ impl<'a> GameWindow<'a> {
         self.xdotool(&args);
         wait_for("the game to quit", || !self.game.is_running());
         assert!(self.game.0.wait().unwrap().success());
-        // ALSA itself prints warnings where there is no sound card.
-        let log = self.cli.read(GAME_LOG);
-        assert!(log.lines().all(|line| line.starts_with("ALSA")), "{log}");
+        assert_eq!(self.cli.read(GAME_LOG), "");
     }
 }

@@ -22,6 +22,7 @@ use rearview::{
     game::{Drive, Game, GameCommand, GameMode, LevelId, Screen},
     profile::UserDirs,
     sim::{Difficulty, Snapshot},
+    ui::AutoQuality,
     units::Tick,
     view::{MainCamera, Quality, bevy_setup},
 };
@@ -51,7 +52,7 @@ impl HeadlessApp {
     fn start(cli: CliFixture, mode: GameMode) -> Self {
         let mut app = App::new();
         app.add_plugins(bevy_setup::windowless(bevy_setup::plugins()));
-        app::assemble(&mut app, mode, user_dirs(&cli), Quality::Low);
+        app::assemble(&mut app, mode, user_dirs(&cli), AutoQuality::new(Quality::Low));
         app.finish();
         app.cleanup();
         bevy_setup::single_threaded(&mut app);
@@ -119,10 +120,15 @@ impl HeadlessApp {
         }
     }
 
+    /// Sends a message as a window would, and lets it take effect.
+    pub fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+        self.settle();
+    }
+
     /// Sends a command as a menu would, and lets it take effect.
     pub fn send_command(&mut self, command: GameCommand) {
-        self.app.world_mut().write_message(command);
-        self.settle();
+        self.send(command);
     }
 
     fn send_connection(&mut self, gamepad: Entity, connection: GamepadConnection) {
@@ -133,9 +139,13 @@ impl HeadlessApp {
     }
 
     pub fn connect_gamepad(&mut self) -> Entity {
+        self.connect_named("pad")
+    }
+
+    pub fn connect_named(&mut self, name: &str) -> Entity {
         let gamepad = self.app.world_mut().spawn_empty().id();
         let connection =
-            GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
+            GamepadConnection::Connected { name: name.into(), vendor_id: None, product_id: None };
         self.send_connection(gamepad, connection);
         gamepad
     }
@@ -192,6 +202,14 @@ impl HeadlessApp {
         let mut texts = world.query::<&Text>();
         let lines: Vec<_> = texts.iter(world).map(|text| text.0.as_str()).collect();
         lines.join("\n")
+    }
+
+    /// The middle of the text that reads exactly so. It needs [`Self::enable_rendering`].
+    #[track_caller]
+    pub fn position_of(&mut self, wanted: &str) -> Vec2 {
+        let world = self.app.world_mut();
+        let mut texts = world.query::<(&Text, &UiGlobalTransform)>();
+        texts.iter(world).find(|(text, _)| text.0 == wanted).expect(wanted).1.translation
     }
 
     /// The paths of the user's recordings, newest first.

@@ -4,10 +4,13 @@
 //! and `game_window` runs the real binary under a virtual X server.
 
 mod controls;
+mod devices;
+mod dropped_files;
 mod game_window;
 mod headless_app;
 mod leaks;
-mod levels;
+pub mod levels;
 mod modding;
 mod screens;
+mod touch;
 mod window;

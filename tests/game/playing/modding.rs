@@ -2,10 +2,13 @@
 
 use std::fs;
 
+use std::time::Duration;
+
 use bevy::prelude::KeyCode::*;
 use rearview::{game::GameCommand, profile::recordings::MAX_AUTOMATIC_RUNS, sim::Outcome};
 
 use super::{headless_app::HeadlessApp, levels::straight_road};
+use crate::subprocess::wait_for;
 
 fn level_name(game: &HeadlessApp) -> &str {
     &game.drive().live.sim.level().file.name
@@ -99,6 +102,10 @@ fn a_broken_mod_is_listed_with_its_error_and_other_mods_still_play() {
     game.cli.write("home/levels/b/väg.toml", straight_road("Skogsväg é", 800, ""));
     // Opens the list of levels.
     game.tap_keys(&[ArrowDown, Enter]);
+    wait_for("the previews", || {
+        game.run_frame(Duration::ZERO);
+        !game.state().is_loading_previews()
+    });
     for entry in game.state().levels.iter() {
         let is_broken = entry.stem.starts_with('a');
         assert_eq!(entry.preview.wait().is_ok(), !is_broken);

@@ -4,13 +4,22 @@
 
 use std::{fs, process::Command};
 
-use rearview::{profile::UserDirs, replay::Recording, sim::Outcome};
+use bevy::{prelude::*, window::WindowFocused};
+use rearview::{
+    input::{Labels, system_layout},
+    profile::UserDirs,
+    replay::Recording,
+    sim::Outcome,
+};
 
 use super::{
-    game_window::{GameWindow, wait_for},
+    game_window::{GameWindow, start_x_server},
     levels::{CLOSE_PURSUER, straight_road},
 };
-use crate::cli_fixture::{CliFixture, CommandOutput, project_path};
+use crate::{
+    cli_fixture::{CliFixture, CommandOutput, project_path},
+    subprocess::{rerun_command, rerun_folder, wait_for},
+};
 
 /// The newest recording. That of a run in progress can be read as far as it has been written.
 fn latest_recording(cli: &CliFixture) -> Option<Recording> {
@@ -144,4 +153,22 @@ fn a_missing_display_or_graphics_adapter_gives_a_one_line_error_with_advice() {
     shot.env("WGPU_BACKEND", "vulkan");
     shot.env("VK_DRIVER_FILES", "/none").env("VK_ICD_FILENAMES", "/none");
     assert_fails_with(&mut shot, "mesa-vulkan-drivers");
+}
+
+#[test]
+fn hints_name_the_keys_of_a_french_keyboard_before_any_is_pressed() {
+    if rerun_folder().is_some() {
+        let mut app = App::new();
+        app.init_resource::<Labels>().add_message::<WindowFocused>();
+        app.add_plugins(system_layout::plugin).update();
+        let line = "{throttle} {left} {brake} {right} {glance_left} {look_left}";
+        let hint = app.world().resource::<Labels>().expand_placeholders(line, &default());
+        return assert_eq!(hint, "[Z] [Q] [S] [D] [A] [W]");
+    }
+    let cli = CliFixture::new();
+    let (_x_server, display) = start_x_server();
+    for command in [Command::new("setxkbmap").arg("fr"), &mut rerun_command(&cli.path(""))] {
+        let output = CommandOutput::of(command.env("DISPLAY", &display));
+        assert_eq!(output.status, Some(0), "{output:?}");
+    }
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::test_level::PLAYER;
 
 /// For each mirror, a position on its glass that is above the horizon and clear of the car's own body.
-const CLEAR_SPOTS: [(&str, DVec2); 3] =
+pub const CLEAR_SPOTS: [(&str, DVec2); 3] =
     [("centre", dvec2(0.45, 0.72)), ("left", dvec2(0.35, 0.7)), ("right", dvec2(0.65, 0.7))];
 
 /// Builds a scene with a beacon in view of each mirror, and returns it with the beacons' positions.
@@ -32,7 +32,7 @@ fn with_beacons(
 
 /// Checks that each mirror shows its beacon where the traced ray lands.
 #[track_caller]
-fn assert_accurate(shot: &Screenshot, beacons: [DVec3; 3], label: &str) {
+pub fn assert_accurate(shot: &Screenshot, beacons: [DVec3; 3], label: &str) {
     for (name, at) in MIRRORS.into_iter().zip(beacons) {
         let expected = shot.geometry.project_reflection(name, at);
         shot.assert_beacon_at(expected, &format!("{label}, {name}"));

@@ -8,10 +8,10 @@
 //! Set `REARVIEW_PICTURES` to a folder to have the screenshots that they measure saved there.
 
 mod absent_vehicles;
-mod car_mirrors;
+pub mod car_mirrors;
 mod damage;
 mod dip_and_damage;
-mod geometry;
+pub mod geometry;
 mod ground;
 mod instances;
 mod mirror_contents;
@@ -19,6 +19,6 @@ mod mirror_layout;
 mod plugin;
 mod render_errors;
 mod rooms;
-mod scene;
-mod screenshot;
+pub mod scene;
+pub mod screenshot;
 mod triangle_cull;

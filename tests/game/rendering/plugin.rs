@@ -24,7 +24,7 @@ mod example;
 
 /// A renderer that draws the example's scene through the example's own camera, with time paused.
 fn example_renderer() -> HeadlessRenderer {
-    let plugins = bevy_setup::plugins().enable::<LightPlugin>().enable::<PbrPlugin>();
+    let plugins = bevy_setup::plugins().add(LightPlugin).add(PbrPlugin::default());
     let mut renderer = HeadlessRenderer::with(SMALL, ViewOptions::default(), plugins, |app| {
         app.add_plugins(example::gallery);
         app.world_mut().spawn(MainCamera);

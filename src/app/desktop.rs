@@ -1,43 +1,23 @@
-//! Builds the Bevy app for the playable game, and runs it in a window. The `play` and `watch`
-//! commands call [`run`], and tests call [`assemble`] on an app that has no window.
+//! Runs the game in a desktop window.
 
 use std::{
     any::Any,
     panic::{self, AssertUnwindSafe},
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bevy::prelude::*;
 
+use super::assemble;
 use crate::{
-    audio,
-    game::{self, Game, GameMode},
+    audio::{self, Speaker},
+    game::GameMode,
     input,
+    platform::advice,
     profile::UserDirs,
-    ui,
-    view::{Quality, RenderFailure, bevy_setup, render_errors},
+    ui::AutoQuality,
+    view::{Adapter, RenderFailure, bevy_setup, render_errors},
 };
-
-/// Adds the game's resources and plugins to an app that already has Bevy's plugins.
-/// `automatic` is the quality to use if the settings do not choose one.
-pub fn assemble(app: &mut App, mode: GameMode, user_dirs: UserDirs, automatic: Quality) {
-    let settings = user_dirs.settings();
-    app.insert_resource(mode.render_state())
-        .insert_resource(settings.view(automatic))
-        .insert_resource(settings.bindings())
-        .insert_resource(settings)
-        .insert_resource(user_dirs.progress())
-        .insert_resource(user_dirs)
-        .insert_resource(ui::AutoQuality(automatic))
-        .insert_resource(Game::new(mode))
-        .add_plugins((
-            bevy_setup::night_view,
-            input::plugin,
-            audio::plugin,
-            game::plugin,
-            ui::plugin,
-        ));
-}
 
 /// Opens the window, and returns when it is closed.
 pub fn run(mode: GameMode, user_dirs: UserDirs) -> Result<()> {
@@ -45,11 +25,14 @@ pub fn run(mode: GameMode, user_dirs: UserDirs) -> Result<()> {
     let window = Window { title: "Rearview".into(), name: Some("rearview".into()), ..default() };
     let plugins =
         bevy_setup::plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
-    let adapter = bevy_setup::Adapter::find()?;
+    let adapter = Adapter::find()?;
     catch_missing_display(|| {
         app.add_plugins((plugins, render_errors::plugin));
     })?;
-    assemble(&mut app, mode, user_dirs, adapter.best_quality);
+    assemble(&mut app, mode, user_dirs, AutoQuality::new(adapter.best_quality));
+    app.add_plugins(input::system_layout::plugin);
+    audio::play_on_default_device(app.world().resource::<Speaker>().clone())
+        .context("cannot start the sound")?;
     bevy_setup::single_threaded(&mut app);
     let failure = app.world().resource::<RenderFailure>().clone();
     let exit = app.run();
@@ -75,8 +58,8 @@ fn catch_missing_display(start: impl FnOnce()) -> Result<()> {
     match panic::catch_unwind(AssertUnwindSafe(start)) {
         Ok(()) => Ok(()),
         Err(panic) if is_missing_display(&*panic) => bail!(
-            "cannot open a window; run this in a desktop session (DISPLAY or WAYLAND_DISPLAY), \
-             or use `rearview shot`, which needs none"
+            "cannot open a window; {}, or use `rearview shot`, which needs none",
+            advice::NO_DISPLAY
         ),
         Err(panic) => panic::resume_unwind(panic),
     }
