@@ -1,5 +1,7 @@
 // Downloads the game, and starts it. The game's side of the page is in src/web.
 
+import "./sound.js";
+
 import { WASM_BYTES, WASM_FILE } from "./build.js";
 import { Page } from "./page.js";
 import init, { start } from "./rearview.js";

@@ -18,7 +18,6 @@ export class Page {
   constructor() {
     this.#keepInputForGame();
     this.#acceptDrops();
-    startSoundOnPress();
     this.#canvas.addEventListener("webglcontextlost", () => {
       this.showFailure("The browser took the graphics device away.");
     });
@@ -151,23 +150,5 @@ export class Page {
   rumble(name, strongMagnitude, weakMagnitude, duration) {
     const motors = navigator.getGamepads().find((pad) => pad?.id === name)?.vibrationActuator;
     motors?.playEffect("dual-rumble", { strongMagnitude, weakMagnitude, duration }).catch(() => {});
-  }
-}
-
-/**
- * A browser lets sound start only from inside a press. The game's audio library does not hand out
- * its AudioContext, so this catches that as it is made. A hidden tab is silent.
- */
-function startSoundOnPress() {
-  const contexts = [];
-  globalThis.AudioContext = class extends AudioContext {
-    constructor(options) {
-      super(options);
-      contexts.push(this);
-    }
-  };
-  const follow = () => contexts.forEach((context) => document.hidden ? context.suspend() : context.resume());
-  for (const event of ["keydown", "pointerdown", "pointerup", "gamepadconnected", "visibilitychange"]) {
-    addEventListener(event, follow, { capture: true });
   }
 }

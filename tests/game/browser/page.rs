@@ -50,7 +50,7 @@ fn a_slow_download_shows_its_progress() {
 fn the_canvas_follows_the_window_and_its_pixel_ratio() {
     let browser = Chromium::with(&["--force-device-scale-factor=2"], json!({}));
     browser.open("?level=Night-2", "The timber road");
-    for size in [uvec2(300, 120), uvec2(160, 200)] {
+    for size in [uvec2(300, 120), uvec2(190, 210)] {
         browser.resize(size);
         wait_for("the canvas", || browser.evaluate("[game.width, game.height]") == json!(size * 2));
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rearview::{
+use rearview::{game::LevelId, 
     replay::{ProcessorFamily, Recording},
     sim::Outcome,
 };
@@ -84,7 +84,8 @@ fn a_whole_session_survives_a_reload_and_its_recording_verifies_on_the_desktop()
 #[ignore = "needs the site; run scripts/test-web"]
 fn a_hidden_tab_pauses_and_two_tabs_keep_each_others_settings() {
     let browser = Chromium::new();
-    browser.open("?endless=4711", "Endless road 1");
+    let (level, _) = LevelId::Endless { seed: 4711, round: 0 }.load();
+    browser.open("?endless=4711", &level.unwrap().file.name);
     let first_tab =
         browser.devtools("Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
     let second_tab = browser.webdriver("window/new", json!({ "type": "tab" }))["handle"].take();
