@@ -107,6 +107,14 @@ fn empty_world() -> World {
     world
 }
 
+/// Gives the new bodies and colliders their handles. Call it after each kind of entity is spawned: a
+/// query visits one kind in the order of spawning, but the kinds in an order that depends on the platform.
+#[expect(clippy::expect_used, reason = "the plugin has inserted all that its systems need")]
+fn hand_to_rapier(world: &mut World) {
+    world.run_system_once(init_rigid_bodies).expect("a valid system");
+    world.run_system_once(init_colliders).expect("a valid system");
+}
+
 #[expect(clippy::expect_used, reason = "these are the components that the plugin itself inserts")]
 impl Physics {
     pub fn new(prepared: &PreparedLevel) -> Self {
@@ -117,22 +125,23 @@ impl Physics {
             .single(&world)
             .expect("one context");
 
-        // The order of spawning decides Rapier's handles, and so the run.
+        // The order of Rapier's handles decides the run.
         let query = level.query(level.hidden);
         let cars: Vec<_> =
             level.spawns().map(|spawn| spawn_car(&mut world, query, spawn)).collect();
+        hand_to_rapier(&mut world);
         world.spawn(Collider::from(prepared.terrain.clone()));
         let mut groups = Vec::new();
         for (group, shape) in &prepared.scenery {
             let entity = world.spawn(Collider::from(shape.clone())).id();
             groups.extend(group.map(|group| (group, entity)));
         }
+        hand_to_rapier(&mut world);
         spawn_walls(&mut world, level.bounds());
+        hand_to_rapier(&mut world);
 
-        // Nothing is spawned later and forces go straight to the bodies, so the plugin's systems
-        // that copy components to Rapier run once, and a tick is its step alone.
-        world.run_system_once(init_rigid_bodies).expect("a valid system");
-        world.run_system_once(init_colliders).expect("a valid system");
+        // Nothing is spawned later and forces go straight to the bodies, so a tick is Rapier's step
+        // alone.
         let mut step = Schedule::default();
         step.set_executor(SingleThreadedExecutor::new());
         step.add_systems(RapierPhysicsPlugin::<NoUserData>::get_systems(

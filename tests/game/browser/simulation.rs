@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::math::{UVec2, uvec2};
-use rearview::replay::Recording;
+use rearview::{game::NIGHTS, replay::{ProcessorFamily, Recording, Run}};
 
 use super::chromium::Chromium;
 use crate::{
@@ -38,6 +38,27 @@ fn the_shipped_recordings_verify_and_one_that_was_altered_does_not() {
     browser.wait_for_warning("diverges from the recording");
 }
 
+/// The winning runs touch nothing but other cars.
+#[test]
+#[ignore = "needs the site; run scripts/test-web"]
+fn runs_that_crash_through_the_scenery_on_the_desktop_repeat_in_the_browser() {
+    if !ProcessorFamily::CURRENT.agrees_with(ProcessorFamily::Wasm) {
+        return;
+    }
+    let browser = Chromium::new();
+    browser.open("", "Title");
+    for night in NIGHTS {
+        let swerve = "driver = \"bot\"\n[[input]]\nat = 15\nthrottle = 1\nsteer = 0.25\n";
+        let scenario = format!("format = 1\nlevel = \"{night}\"\nseconds = 60\n{swerve}");
+        let run = Run::open(&browser.cli.write("swerve.scenario.toml", scenario), None).unwrap();
+        let (text, last) = run.record();
+        assert!(last.player().damage.total > 0.0, "{night}");
+        browser.drop_file(browser.cli.write(&format!("{night}.replay"), text));
+        browser.wait_for_screen(&format!("Replay of {}", run.level().file.name));
+        assert_eq!(browser.take_warnings(), "", "{night}");
+    }
+}
+
 #[test]
 #[ignore = "needs the site; run scripts/test-web"]
 fn each_mirror_shows_its_beacon_where_the_law_of_reflection_puts_it() {
@@ -45,7 +66,7 @@ fn each_mirror_shows_its_beacon_where_the_law_of_reflection_puts_it() {
     let browser = Chromium::new();
     let cli = &browser.cli;
     let level = |props: &str| {
-        straight_road("Yard", 800, &format!("[terrain]\nrelief = 0\ntrees = 0\n{props}"))
+        straight_road("Yard", 800, &format!("[terrain]\nrelief = 0\n{props}"))
     };
     cli.write("yard.toml", level(""));
     cli.write("yard.scenario.toml", "format = 1\nlevel = \"yard.toml\"\nseconds = 3\n");
