@@ -10,7 +10,7 @@ use std::{
 
 use rodio::{
     DeviceSinkBuilder, DeviceTrait, MixerDeviceSink, Source,
-    cpal::{self, DeviceId, traits::HostTrait},
+    cpal::{self, DeviceId, StreamError, traits::HostTrait},
 };
 
 use super::Speaker;
@@ -22,8 +22,15 @@ const HEARTBEAT: Duration = Duration::from_millis(50);
 pub struct AudioOutput {
     _sink: MixerDeviceSink,
     device: Option<DeviceId>,
-    /// Set by the audio thread as it takes samples.
-    has_played: Arc<AtomicBool>,
+    health: Arc<Health>,
+}
+
+/// What the audio thread tells of the device. Some systems report a lost device, and others only
+/// stop asking for samples.
+#[derive(Default)]
+struct Health {
+    has_played: AtomicBool,
+    has_failed: AtomicBool,
 }
 
 impl AudioOutput {
@@ -32,26 +39,32 @@ impl AudioOutput {
         let device = cpal::default_host().default_output_device()?;
         let id = device.id().ok();
         let stream = speaker.stream();
+        let health = Arc::new(Health::default());
+        let reported = health.clone();
+        let on_error = move |error| {
+            if !matches!(error, StreamError::BufferUnderrun) {
+                reported.has_failed.store(true, Ordering::Relaxed);
+            }
+        };
         let mut sink = DeviceSinkBuilder::from_device(device)
             .ok()?
             .with_sample_rate(stream.sample_rate())
-            // Not every system reports a lost device, so `is_working` watches the samples instead.
-            .with_error_callback(|_| {})
+            .with_error_callback(on_error)
             .open_sink_or_fallback()
             .ok()?;
         sink.log_on_drop(false);
-        let has_played = Arc::new(AtomicBool::new(true));
-        let heartbeat = has_played.clone();
+        let heartbeat = health.clone();
         sink.mixer().add(stream.periodic_access(HEARTBEAT, move |_| {
-            heartbeat.store(true, Ordering::Relaxed);
+            heartbeat.has_played.store(true, Ordering::Relaxed);
         }));
-        Some(Self { _sink: sink, device: id, has_played })
+        Some(Self { _sink: sink, device: id, health })
     }
 
-    /// Whether the device has played since the last call, and is still the system's default.
+    /// Whether the device has played since the last call, has not failed, and is still the system's default.
     pub fn is_working(&self) -> bool {
         let default = cpal::default_host().default_output_device();
-        self.has_played.swap(false, Ordering::Relaxed)
+        self.health.has_played.swap(false, Ordering::Relaxed)
+            && !self.health.has_failed.load(Ordering::Relaxed)
             && default.and_then(|device| device.id().ok()) == self.device
     }
 }

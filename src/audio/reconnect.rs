@@ -5,8 +5,8 @@ use std::{io, thread, time::Duration};
 
 use super::{AudioOutput, Speaker};
 
-/// How often the device is checked, or looked for.
-const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// How often the device is checked, or looked for. Bluetooth can take over a second to begin playing.
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Starts the thread that plays `speaker` until the program ends. Opening a device can take seconds,
 /// so it is never done in a frame.

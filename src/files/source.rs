@@ -1,6 +1,6 @@
 //! Reads a level's files from its own folder, which may be in memory, from a recording, or from the
-//! assets built into the binary. Nothing else can be reached through a [`Source`], and all that it reads is kept in a
-//! [`Bundle`] for recordings.
+//! assets built into the binary. Nothing else can be reached through a [`Source`], and all that it
+//! reads is kept in a [`Bundle`] for recordings.
 
 use std::{
     collections::BTreeMap,

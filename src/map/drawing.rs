@@ -93,8 +93,12 @@ pub fn rectangle(Rect { min, max }: Rect) -> Option<Path> {
     polyline([min, vec2(max.x, min.y), max, vec2(min.x, max.y)], true)
 }
 
+fn map_font() -> &'static [u8] {
+    dejavu::sans::regular()
+}
+
 pub fn text_width(text: &str, size: f32) -> f32 {
-    lettering::width(dejavu::sans::regular(), &printable(text), size)
+    lettering::width(map_font(), &printable(text), size)
 }
 
 impl Drawing {
@@ -120,8 +124,9 @@ impl Drawing {
         self.elements.push(Element::Text { baseline_start, size, text: printable(text), color });
     }
 
-    /// Returns `None` if the drawing has no area.
-    pub fn rasterise(&self) -> Option<Pixmap> {
+    /// Returns `None` if the drawing has no area. The font is a parameter so that the browser build,
+    /// whose maps have no text, need not hold it.
+    pub fn rasterise(&self, font: &[u8]) -> Option<Pixmap> {
         let mut pixmap = Pixmap::new(self.size.x as u32, self.size.y as u32)?;
         let whole = rectangle(Rect::from_corners(Vec2::ZERO, self.size))?;
         rasterise_path(&mut pixmap, &whole, Style::Fill, self.background);
@@ -137,7 +142,6 @@ impl Drawing {
                     rasterise_path(&mut pixmap, path, *style, *color);
                 }
                 Element::Text { baseline_start, size, text, color } => {
-                    let font = dejavu::sans::regular();
                     if let Some(path) = lettering::outline(font, text, *baseline_start, *size) {
                         let halo = Style::Solid(TEXT_HALO_WIDTH);
                         rasterise_path(&mut pixmap, &path, halo, self.background);
@@ -150,7 +154,7 @@ impl Drawing {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        Ok(self.rasterise().context("the picture has no size")?.encode_png()?)
+        Ok(self.rasterise(map_font()).context("the picture has no size")?.encode_png()?)
     }
 
     pub fn to_svg(&self) -> Result<Vec<u8>> {

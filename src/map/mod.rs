@@ -19,6 +19,7 @@ use painter::MapPainter;
 use viewport::Viewport;
 
 use crate::{
+    font,
     level::{Level, outline},
     replay::Trail,
 };
@@ -70,6 +71,7 @@ pub fn thumbnail(level: &Level, side: u32) -> RgbaImage {
     let mut painter = MapPainter::new(level, &viewport, &mut drawing);
     painter.draw_landscape();
     painter.draw_spawns_and_goal();
-    let image = drawing.rasterise().and_then(|it| RgbaImage::from_raw(side, side, it.take()));
+    let image =
+        drawing.rasterise(font::screen()).and_then(|it| RgbaImage::from_raw(side, side, it.take()));
     image.unwrap_or_default()
 }

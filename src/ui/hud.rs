@@ -7,7 +7,7 @@ use super::style::{ACCENT, ALERT, BACKGROUND, Fonts, MUTED, TEXT, sanitize, text
 use crate::{
     audio,
     game::{CameraController, Drive, Game, GameMode},
-    input::{Bindings, Labels},
+    input::{Bindings, Device, Labels},
     profile::Settings,
     sim::{EDGE_WARNING, EventKind, Ignition, Outcome, Snapshot},
     store::Persistent,
@@ -23,10 +23,6 @@ const GUIDE_INTERVAL: u32 = 30;
 const MAX_ERRORS: usize = 2;
 const MAX_CAPTIONS: usize = 3;
 
-/// How far down the screen the message is, in percent.
-const MESSAGE_TOP: f32 = 9.0;
-/// The same when large mirrors fill the top of the screen.
-const MESSAGE_TOP_WITH_LARGE_MIRRORS: f32 = 88.0;
 /// A trigger's line is shown for this many seconds, plus the time that it takes to read.
 const LINE_BASE_SECONDS: f32 = 3.0;
 const READING_CHARS_PER_SECOND: f32 = 16.0;
@@ -59,18 +55,16 @@ pub enum HudText {
 /// Spawns each text inside a background plate, inside a strip as wide as the window.
 pub fn spawn_hud(mut commands: Commands, fonts: Res<Fonts>) {
     let slots = [
-        (HudText::Message, &fonts.plain, 22.0, ACCENT, JustifyContent::Center, MESSAGE_TOP),
-        (HudText::CaughtWarning, &fonts.heading, 30.0, ALERT, JustifyContent::Center, 61.0),
-        (HudText::Captions, &fonts.plain, 18.0, TEXT, JustifyContent::End, 84.0),
-        (HudText::Guide, &fonts.plain, 22.0, MUTED, JustifyContent::End, 77.0),
-        (HudText::Notice, &fonts.code, 14.0, ALERT, JustifyContent::End, 1.5),
+        (HudText::Message, &fonts.plain, 22.0, ACCENT),
+        (HudText::CaughtWarning, &fonts.heading, 30.0, ALERT),
+        (HudText::Captions, &fonts.plain, 18.0, TEXT),
+        (HudText::Guide, &fonts.plain, 22.0, MUTED),
+        (HudText::Notice, &fonts.code, 14.0, ALERT),
     ];
-    for (slot, font, size, color, justify_content, top) in slots {
+    for (slot, font, size, color) in slots {
         let strip = Node {
             position_type: PositionType::Absolute,
             width: percent(100),
-            top: percent(top),
-            justify_content,
             padding: UiRect::horizontal(px(24)),
             ..default()
         };
@@ -260,10 +254,23 @@ impl HudContent<'_, '_> {
         Some(guide.clone())
     }
 
-    /// How far down the screen the message belongs, in percent.
-    fn message_top(&self) -> f32 {
+    /// Where a text belongs across the screen, and how far down in percent. Texts keep clear of the
+    /// large mirrors along the top, and of the touch controls in the corners.
+    fn placement(&self, slot: HudText) -> (JustifyContent, f32) {
+        use JustifyContent::{Center, End, Start};
         let large_mirrors = self.settings.large_mirrors && self.free_camera().is_none();
-        if large_mirrors { MESSAGE_TOP_WITH_LARGE_MIRRORS } else { MESSAGE_TOP }
+        let touch = self.labels.device == Device::Touch;
+        match slot {
+            HudText::Message if large_mirrors => (Center, 88.0),
+            HudText::Message if touch => (Center, 12.0),
+            HudText::Message => (Center, 9.0),
+            HudText::CaughtWarning => (Center, 61.0),
+            HudText::Captions if touch => (Start, 38.0),
+            HudText::Captions => (End, 84.0),
+            HudText::Guide if touch => (Start, 29.0),
+            HudText::Guide => (End, 77.0),
+            HudText::Notice => (End, 1.5),
+        }
     }
 }
 
@@ -283,11 +290,12 @@ pub fn update_hud(
         if let Ok(mut node) = nodes.get_mut(plate) {
             node.display = if new_text.is_empty() { Display::None } else { Display::Flex };
         }
-        if matches!(slot, HudText::Message)
-            && let Ok(strip) = parents.get(plate).map(ChildOf::parent)
+        if let Ok(strip) = parents.get(plate).map(ChildOf::parent)
             && let Ok(mut node) = nodes.get_mut(strip)
         {
-            node.top = percent(content.message_top());
+            let (justify_content, top) = content.placement(*slot);
+            node.justify_content = justify_content;
+            node.top = percent(top);
         }
         text.0 = new_text;
     }

@@ -1,11 +1,14 @@
 //! The mouse, or a finger, as menus and the replay timeline see it.
 
+use std::mem;
+
 use bevy::{
     input::{mouse::MouseWheel, touch::TouchPhase},
     prelude::*,
 };
 
 use super::{scroll::Scroll, style::TOUCH_METRICS, touch_controls::TouchAreas};
+use crate::input::{Device, Labels};
 
 /// A finger that moves further than this, in UI pixels, is dragging rather than tapping.
 const TAP_SLOP: f32 = 14.0;
@@ -72,6 +75,8 @@ pub fn update_pointer(
     time: Res<Time<Real>>,
     buttons: Res<ButtonInput<MouseButton>>,
     touch_areas: TouchAreas,
+    labels: Res<Labels>,
+    mut previous_device: Local<Device>,
     mut moves: MessageReader<CursorMoved>,
     mut wheel: MessageReader<MouseWheel>,
     mut touches: MessageReader<TouchInput>,
@@ -86,7 +91,9 @@ pub fn update_pointer(
         pointer.clicked || buttons.pressed(MouseButton::Left) || pointer.finger.is_some();
     let turns = wheel.read().map(|turn| (turn.unit, turn.y));
     pointer.scrolled_rows = pointer.wheel.update(turns, time.delta_secs());
-    for touch in touches.read() {
+    // The first touch lays the menus out afresh, so it would lift from another row than it landed on.
+    let is_laid_out_for_touch = mem::replace(&mut *previous_device, labels.device) == Device::Touch;
+    for touch in touches.read().filter(|_| is_laid_out_for_touch) {
         let physical = touch.position * scale_factor;
         let at = touch.position / ui_scale.0;
         // A thumb that is still on the steering when a menu opens must not choose a row as it lifts.

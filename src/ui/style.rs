@@ -48,6 +48,8 @@ pub const MUTED: Color = Color::srgb(0.52, 0.58, 0.66);
 /// The red of a tail light, for errors and danger.
 pub const ALERT: Color = Color::srgb(1.0, 0.33, 0.25);
 pub const BACKGROUND: Color = Color::srgba(0.012, 0.018, 0.032, 0.965);
+/// For touch controls, through which the cabin just shows.
+pub const BUTTON_COLOR: Color = Color::srgba(0.012, 0.018, 0.032, 0.88);
 
 #[derive(Resource)]
 pub struct Fonts {

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::style::{ACCENT, BACKGROUND};
+use super::style::{ACCENT, BUTTON_COLOR};
 use crate::input::{Action, Nav, PlayerInput};
 
 /// How far a finger drags for full lock, or a full turn of the head, in UI pixels.
@@ -82,7 +82,7 @@ pub fn show_touches(
         let color = match area {
             TouchArea::Drag { .. } => continue,
             TouchArea::Button(action) if input.value(*action) > 0.0 => ACCENT.with_alpha(0.15),
-            _ => BACKGROUND.with_alpha(0.45),
+            _ => BUTTON_COLOR,
         };
         background.set_if_neq(BackgroundColor(color));
     }

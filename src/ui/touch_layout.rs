@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 
 use super::{
-    style::{BACKGROUND, Fonts, MUTED, TEXT, text},
+    style::{BUTTON_COLOR, Fonts, MUTED, TEXT, text},
     touch_controls::{SteeringKnob, TouchArea},
 };
 use crate::{
@@ -110,7 +110,7 @@ fn outlined(size: Vec2, place: Node) -> impl Bundle {
         border_radius: BorderRadius::all(px(12)),
         ..place
     };
-    (node, BorderColor::all(MUTED.with_alpha(0.3)), BackgroundColor(BACKGROUND.with_alpha(0.45)))
+    (node, BorderColor::all(MUTED.with_alpha(0.3)), BackgroundColor(BUTTON_COLOR))
 }
 
 fn caption(content: &str, fonts: &Fonts) -> impl Bundle + use<> {

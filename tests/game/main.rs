@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
 mod architecture;
+mod audio_device;
 mod audio_track;
 mod browser;
 mod cli_contract;

@@ -7,7 +7,7 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 use rearview::{
-    replay::{Recorder, Recording, Run},
+    replay::{ProcessorFamily, Recorder, Recording, Run},
     sim::{Controls, Difficulty, Outcome, Sim},
     units::Tick,
 };
@@ -65,6 +65,23 @@ fn a_recording_verifies_after_its_level_file_is_deleted() {
     cli.ok(&["record", "a.scenario.toml", "--out", "a.replay"]);
     std::fs::remove_file(cli.path("a.toml")).unwrap();
     cli.ok(&["test", "a.replay"]);
+}
+
+#[test]
+fn a_divergence_is_blamed_on_the_processor_only_if_that_rounds_differently() {
+    let cli = CliFixture::new();
+    let diverging = with_one_control_changed(&sample_recording());
+    let own = format!("\"processor\":{}", json!(ProcessorFamily::CURRENT));
+    assert!(diverging.contains(&own));
+    let on_arm = cfg!(target_arch = "aarch64");
+    for (family, is_cause) in
+        [("x86-64", on_arm), ("wasm", on_arm), ("arm64", !on_arm), ("z80", true)]
+    {
+        cli.write("a.replay", diverging.replace(&own, &format!("\"processor\":\"{family}\"")));
+        let report = cli.fails(&["test", "a.replay"]);
+        assert_eq!(report.contains("the cause is the processor family"), is_cause, "{report}");
+        assert_eq!(report.contains("--bless"), !is_cause, "{report}");
+    }
 }
 
 #[test]

@@ -12,6 +12,9 @@ use crate::{
     view::{MirrorMode, Quality},
 };
 
+const HOW_TO_BIND: &str = "Choose it, then press a key or a button. \
+    Move a stick, wheel or pedal all the way, and let go.";
+
 /// Selects one field of the settings.
 type SettingField<T> = fn(&mut Settings) -> &mut T;
 
@@ -198,14 +201,18 @@ impl MenuContext<'_> {
     pub(super) fn controls(&self) -> Page {
         let bindings = &self.settings.controls;
         let actions = Action::all().map(|action| {
-            let row = Row::new(action.label(), Effect::Rebind(action))
-                .value(bindings.of(action).map(|it| self.binding_label(it)).collect::<Vec<_>>().join("  ·  "));
+            let names: Vec<_> = bindings.of(action).map(|it| self.binding_label(it)).collect();
+            let row = Row::new(action.label(), Effect::Rebind(action)).value(names.join("  ·  "));
             match bindings.conflict(action) {
                 Some((other, binding)) => Row {
                     alert: true,
-                    ..row.note(format!("{} is also “{}”.", self.binding_label(binding), other.label()))
+                    ..row.note(format!(
+                        "{} is also “{}”.",
+                        self.binding_label(binding),
+                        other.label()
+                    ))
                 },
-                None => row.note("Choose it, then press a key or a button. Move a stick, wheel or pedal all the way, and let go."),
+                None => row.note(HOW_TO_BIND),
             }
         });
         let rest = [

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use rearview::{game::LevelId, 
+use rearview::{
+    game::LevelId,
     replay::{ProcessorFamily, Recording},
     sim::Outcome,
 };

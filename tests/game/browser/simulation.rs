@@ -3,7 +3,10 @@
 use std::fs;
 
 use bevy::math::{UVec2, uvec2};
-use rearview::{game::NIGHTS, replay::{ProcessorFamily, Recording, Run}};
+use rearview::{
+    game::NIGHTS,
+    replay::{ProcessorFamily, Recording, Run},
+};
 
 use super::chromium::Chromium;
 use crate::{
@@ -65,9 +68,8 @@ fn each_mirror_shows_its_beacon_where_the_law_of_reflection_puts_it() {
     const SIZE: UVec2 = uvec2(1280, 720);
     let browser = Chromium::new();
     let cli = &browser.cli;
-    let level = |props: &str| {
-        straight_road("Yard", 800, &format!("[terrain]\nrelief = 0\n{props}"))
-    };
+    let level =
+        |props: &str| straight_road("Yard", 800, &format!("[terrain]\nrelief = 0\n{props}"));
     cli.write("yard.toml", level(""));
     cli.write("yard.scenario.toml", "format = 1\nlevel = \"yard.toml\"\nseconds = 3\n");
     let shot = [

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rearview::{
     level::Level,
-    replay::{Recording, Run},
+    replay::{ProcessorFamily, Recording, Run},
     sim::{Difficulty, EventKind, Outcome, PreparedLevel},
 };
 
@@ -28,6 +28,10 @@ fn each_night_has_a_recording_that_wins_the_current_level() {
         let recording = Recording::open(&win_file(night, "replay")).unwrap();
         assert_eq!(recording.outcome(), Outcome::Escaped);
         assert_eq!(recording.config.difficulty, Difficulty::Normal);
+        // On other processors the same controls drift off the road. The scenarios still test the level.
+        if !recording.processor.agrees_with(ProcessorFamily::CURRENT) {
+            continue;
+        }
         // A recording carries its own copy of the level, so replay its controls on the current one.
         let level = PreparedLevel::new(open_night(night));
         let mut controls = recording.controls.iter();

@@ -93,3 +93,14 @@ fn a_drag_scrolls_a_menu_without_choosing_and_taps_reach_the_replay_and_back() {
     game.tap_on("BACK");
     assert_eq!(game.screen(), Some(Screen::Title));
 }
+
+#[test]
+fn the_touch_that_brings_up_the_larger_menu_chooses_nothing() {
+    let mut game = HeadlessApp::at_title();
+    game.enable_rendering(1040, 520);
+    game.run_for(0.2);
+    game.tap_on("Settings");
+    assert_eq!(game.screen(), Some(Screen::Title));
+    game.tap_on("Settings");
+    assert_eq!(game.screen(), Some(Screen::Settings));
+}
