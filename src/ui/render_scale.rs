@@ -1,10 +1,7 @@
 //! The render scale setting. Below 100%, the main camera renders to a smaller texture, which is
 //! stretched over the window behind the full-resolution UI.
 
-use bevy::{
-    camera::RenderTarget, core_pipeline::tonemapping::Tonemapping, prelude::*,
-    render::render_resource::TextureFormat,
-};
+use bevy::{camera::RenderTarget, prelude::*, render::render_resource::TextureFormat};
 
 use super::auto_quality::AutoQuality;
 use crate::{profile::Settings, store::Persistent, view::MainCamera};
@@ -61,7 +58,6 @@ fn spawn_upscaler(commands: &mut Commands, texture: Handle<Image>, texture_size:
         Camera2d,
         Camera { order: 1, ..default() },
         Msaa::Off,
-        Tonemapping::None,
         IsDefaultUiCamera,
     ));
     let whole_window = Node {

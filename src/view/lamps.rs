@@ -3,6 +3,7 @@
 
 use bevy::{
     camera::{Hdr, RenderTarget, visibility::RenderLayers},
+    core_pipeline::tonemapping::Tonemapping,
     prelude::*,
     render::render_resource::TextureFormat,
 };
@@ -90,6 +91,7 @@ fn spawn_shadow_cameras(
             RenderTarget::Image(map.clone().into()),
             Hdr,
             Msaa::Off,
+            Tonemapping::None,
         );
         commands.spawn((
             DespawnWithScene,
