@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal},
 };
 
-use winsafe::{AttachConsole, HWND, PidParent, co::MB};
+use winsafe::{AttachConsole, HWND, PidParent, co::MB, prelude::Handle};
 
 /// Sends whatever output is not redirected to the terminal that started the program, if one did.
 pub fn attach() {
