@@ -2,8 +2,8 @@
 
 use super::{AxisMove, Travel};
 
-/// The least movement that counts, of an axis that runs from -1 to 1. It is a quarter turn of a wheel
-/// that turns through 900 degrees, less a margin.
+/// The least movement that counts, of an axis that runs from -1 to 1. It is about 70 degrees on a
+/// wheel that turns through 900.
 const MIN_TRAVEL: f32 = 0.15;
 /// An axis that stops this near its middle or an end is taken to rest exactly there.
 const REST_TOLERANCE: f32 = 0.06;
